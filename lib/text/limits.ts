@@ -1,0 +1,25 @@
+import { encode } from "./utf8.ts";
+
+export const MIB = 1024 * 1024;
+
+export const MAX_INPUT_BYTES = 64 * MIB;
+export const MAX_FILE_BYTES = 64 * MIB;
+export const MAX_BLOCK_BYTES = MIB;
+export const MAX_OUTPUT_BYTES = 16 * MIB;
+
+export function describeLimit(bytes: number): string {
+  return `the limit of ${bytes / MIB} MiB`;
+}
+
+export function exceeds(text: string, bytes: number): boolean {
+  // A UTF-16 unit takes one to three bytes, so most texts need no encoding to tell.
+  return text.length > bytes || (text.length * 3 > bytes && encode(text).length > bytes);
+}
+
+export const INPUT_TOO_LARGE = `the input is larger than ${describeLimit(MAX_INPUT_BYTES)}`;
+
+/** Why a script or a patch cannot be taken at all, if that is so. */
+export function inputProblem(input: string): string | undefined {
+  if (exceeds(input, MAX_INPUT_BYTES)) return INPUT_TOO_LARGE;
+  if (!input.isWellFormed()) return "the input has half a surrogate pair, which UTF-8 cannot hold";
+}
