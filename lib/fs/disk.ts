@@ -1,0 +1,88 @@
+import { type Entry, type FileSystem, SystemError } from "./file_system.ts";
+
+/** The real filesystem. */
+export const disk: FileSystem = {
+  stat: (path) => call(() => stat(path)),
+  list: (directory) => call(() => Array.from(Deno.readDirSync(directory), (entry) => entry.name)),
+  read: (path) => call(() => Deno.readFileSync(path)),
+  checkWritable: (path) => call(() => checkWritable(path)),
+  create: (path, bytes, mode) => call(() => write(path, bytes, { createNew: true, mode })),
+  overwrite: (path, bytes) => call(() => write(path, bytes, {})),
+  copy: (from, to) => call(() => Deno.copyFileSync(from, to)),
+  link: (from, to) => call(() => Deno.linkSync(from, to)),
+  symlink: (target, path) => call(() => Deno.symlinkSync(target, path)),
+  rename: (from, to) => call(() => Deno.renameSync(from, to)),
+  remove: (path) => call(() => Deno.removeSync(path)),
+  makeDirectory: (path) => call(() => Deno.mkdirSync(path)),
+  setMode: (path, mode) => call(() => Deno.chmodSync(path, mode)),
+  setOwner: (path, uid, gid) => call(() => Deno.chownSync(path, uid, gid)),
+  setTimes: (path, accessed, modified) =>
+    call(() => Deno.utimeSync(path, new Date(accessed), new Date(modified))),
+};
+
+function call<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw toSystemError(error);
+  }
+}
+
+/** Keeps the code and the system's reason from one of Deno's errors. */
+export function toSystemError(error: unknown): SystemError {
+  if (error instanceof SystemError) return error;
+  const { code = "", message } = error as Error & { code?: string };
+  const reason = message.split(/ \(os error|: /, 1)[0];
+  return new SystemError(code, reason.charAt(0).toLowerCase() + reason.slice(1));
+}
+
+function stat(path: string): Entry | undefined {
+  let info: Deno.FileInfo;
+  try {
+    info = Deno.lstatSync(path);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(toSystemError(error).code)) return undefined;
+    throw error;
+  }
+  return {
+    type: typeOf(info),
+    id: `${info.dev}:${info.ino}`,
+    mode: info.mode! & 0o7777,
+    uid: info.uid!,
+    gid: info.gid!,
+    links: info.nlink!,
+    size: info.size,
+    accessed: info.atime?.getTime() ?? 0,
+    modified: info.mtime?.getTime() ?? 0,
+    target: info.isSymlink ? Deno.readLinkSync(path) : undefined,
+  };
+}
+
+function typeOf(info: Deno.FileInfo): Entry["type"] {
+  if (info.isFile) return "regular-file";
+  if (info.isSymlink) return "symlink";
+  return info.isDirectory ? "directory" : "special-file";
+}
+
+function checkWritable(path: string): void {
+  if (Deno.permissions.querySync({ name: "write", path }).state === "granted") {
+    return Deno.openSync(path, { write: true }).close();
+  }
+  // A preview has given up write access and cannot try, so it goes by the mode.
+  if (Deno.permissions.querySync({ name: "sys", kind: "uid" }).state !== "granted") return;
+  const { mode, uid } = Deno.lstatSync(path);
+  if (Deno.uid() !== 0 && !(mode! & (uid === Deno.uid() ? 0o200 : 0o022))) {
+    throw new SystemError("EACCES", "permission denied");
+  }
+}
+
+function write(path: string, bytes: Uint8Array, options: Deno.OpenOptions): void {
+  const file = Deno.openSync(path, { write: true, ...options });
+  try {
+    for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+    // Cutting afterwards keeps the old blocks, so a full disk still has room to put them back.
+    if (!options.createNew) file.truncateSync(bytes.length);
+  } finally {
+    file.close();
+  }
+}

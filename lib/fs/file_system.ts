@@ -1,0 +1,64 @@
+/** What a directory entry is, without following it. */
+export interface Entry {
+  type: "regular-file" | "symlink" | "directory" | "special-file";
+  /** Device and inode: equal for hard links of one file. */
+  id: string;
+  /** Permission bits. */
+  mode: number;
+  uid: number;
+  gid: number;
+  links: number;
+  size: number;
+  accessed: number;
+  modified: number;
+  /** The raw target of a symlink. */
+  target?: string;
+}
+
+/**
+ * The one route to the disk, so that tests can put faults in its way. Paths are absolute. Every
+ * failure is a {@linkcode SystemError}.
+ */
+export interface FileSystem {
+  /** Undefined if there is no such entry. */
+  stat(path: string): Entry | undefined;
+  list(directory: string): string[];
+  read(path: string): Uint8Array;
+  /** Throws if the process could not open the file for writing. */
+  checkWritable(path: string): void;
+  /** Fails if the path exists. The umask applies to `mode`. */
+  create(path: string, bytes: Uint8Array, mode: number): void;
+  /** Rewrites a file in place. */
+  overwrite(path: string, bytes: Uint8Array): void;
+  copy(from: string, to: string): void;
+  link(from: string, to: string): void;
+  symlink(target: string, path: string): void;
+  rename(from: string, to: string): void;
+  /** Removes a file, a symlink or an empty directory. */
+  remove(path: string): void;
+  makeDirectory(path: string): void;
+  setMode(path: string, mode: number): void;
+  setOwner(path: string, uid: number, gid: number): void;
+  setTimes(path: string, accessed: number, modified: number): void;
+}
+
+/** A failed system call. The message is the system's reason, such as "permission denied". */
+export class SystemError extends Error {
+  constructor(readonly code: string, reason: string) {
+    super(reason);
+  }
+}
+
+/** Runs `action` and returns its system error, if any. Other errors are bugs, and propagate. */
+export function failureOf(action: () => void): SystemError | undefined {
+  try {
+    action();
+  } catch (error) {
+    return asSystemError(error);
+  }
+}
+
+export function asSystemError(error: unknown): SystemError {
+  if (error instanceof SystemError) return error;
+  throw error;
+}

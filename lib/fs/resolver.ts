@@ -1,0 +1,59 @@
+import { dirname } from "node:path";
+import type { EntryNames } from "./entry_names.ts";
+import { type Entry, SystemError } from "./file_system.ts";
+
+/** Answers for the disk, or for a virtual tree laid over it. */
+export type Lookup = (location: string) => Pick<Entry, "type" | "target"> | undefined;
+
+/**
+ * Turns absolute paths into locations. A location is the one absolute path of a directory entry,
+ * with no symlink among its parents; the entry need not exist.
+ */
+export class Resolver {
+  constructor(private readonly lookup: Lookup, private readonly names: EntryNames) {}
+
+  /** The entry that `path` names, which can be a symlink. */
+  locate(path: string): string {
+    return this.#walk("/", path, false);
+  }
+
+  /** The entry that `path` leads to. A cycle throws ELOOP. */
+  follow(path: string): string {
+    return this.#walk("/", path, true);
+  }
+
+  /** The parents of `location` that are missing, outermost first, or the entry in their way. */
+  parentsOf(location: string): { missing: string[]; obstacle?: string } {
+    const missing: string[] = [];
+    for (let parent = dirname(location);; parent = dirname(parent)) {
+      const entry = this.lookup(parent);
+      if (entry) return { missing, obstacle: entry.type === "directory" ? undefined : parent };
+      missing.unshift(parent);
+    }
+  }
+
+  #walk(start: string, path: string, followLast: boolean, budget = { symlinks: 40 }): string {
+    const names = path.split("/").filter((name) => name !== "" && name !== ".");
+    let location = path.startsWith("/") ? "/" : start;
+    for (const [i, name] of names.entries()) {
+      // Only a symlink's target has "..", and nothing climbs out of a directory that is not there.
+      if (name === ".." && this.lookup(location)?.type !== "directory") {
+        throw new SystemError("ENOENT", "no such file or directory");
+      }
+      const next = name === ".." ? dirname(location) : this.names.pathOf(location, name);
+      const isLast = i === names.length - 1;
+      const target = isLast && !followLast ? undefined : this.lookup(next)?.target;
+      if (target !== undefined && budget.symlinks-- === 0) {
+        throw new SystemError("ELOOP", "too many levels of symlinks");
+      }
+      const reached = target === undefined ? next : this.#walk(location, target, true, budget);
+      // A dangling symlink stays in the path, where it blocks the way as a file would.
+      location = isLast || this.lookup(reached) ? reached : next;
+    }
+    return location;
+  }
+}
+
+export function isWithin(path: string, directory: string): boolean {
+  return path === directory || path.startsWith(directory === "/" ? "/" : `${directory}/`);
+}

@@ -1,0 +1,83 @@
+import { dirname } from "node:path";
+import { type Entry, failureOf, type FileSystem } from "./file_system.ts";
+
+/** The attributes that a staged file is given. What is left out is the process's default. */
+export type Attributes = Partial<Pick<Entry, "mode" | "uid" | "gid">>;
+
+/** Makes temporary entries beside their destinations, and keeps count of those still there. */
+export class Staging {
+  #temporaries = new Set<string>();
+
+  constructor(private readonly fs: FileSystem) {}
+
+  /** An unused name beside `location`. It is short, as that name can be the longest allowed. */
+  reserve(location: string): string {
+    const suffix = Math.random().toString(36).slice(2, 10);
+    const path = `${dirname(location).replace(/\/$/, "")}/.hpatch-${suffix}`;
+    this.#temporaries.add(path);
+    return path;
+  }
+
+  /** Stages new content. `ownerKept` is false if the process could not give it that owner. */
+  write(
+    location: string,
+    bytes: Uint8Array,
+    attributes: Attributes,
+  ): { path: string; ownerKept: boolean } {
+    const path = this.reserve(location);
+    this.fs.create(path, bytes, (attributes.mode ?? 0o666) & 0o777);
+    return { path, ownerKept: this.#give(path, attributes) };
+  }
+
+  /** Stages the entry at `source` itself: by a hard link where that works, else by a copy. */
+  clone(location: string, source: string, entry: Entry): string {
+    const path = this.reserve(location);
+    if (entry.target !== undefined) this.fs.symlink(entry.target, path);
+    else if (failureOf(() => this.fs.link(source, path))) {
+      // Copying through a link that was made after all would empty the source.
+      if (this.fs.stat(path)) this.fs.remove(path);
+      this.fs.copy(source, path);
+      this.#give(path, entry);
+      this.fs.setTimes(path, entry.accessed, entry.modified);
+    }
+    return path;
+  }
+
+  /** Renames a temporary entry into place. */
+  install(temporary: string, location: string): void {
+    this.fs.rename(temporary, location);
+    this.#temporaries.delete(temporary);
+  }
+
+  /** Leaves a temporary entry out of the cleanup. */
+  keep(temporary: string): void {
+    this.#temporaries.delete(temporary);
+  }
+
+  /** Removes the temporary entries, and returns those not known to be gone. */
+  cleanUp(): string[] {
+    const remains = (path: string) => {
+      if (!failureOf(() => this.fs.remove(path))) return false;
+      let present = true;
+      failureOf(() => present = this.fs.stat(path) !== undefined);
+      return present;
+    };
+    const leftovers = [...this.#temporaries].filter(remains);
+    this.#temporaries.clear();
+    return leftovers;
+  }
+
+  #give(path: string, { mode, uid, gid }: Attributes): boolean {
+    if (mode === undefined) return true;
+    const made = this.fs.stat(path);
+    const foreign = uid !== undefined && gid !== undefined &&
+      (made?.uid !== uid || made.gid !== gid);
+    const refused = foreign ? failureOf(() => this.fs.setOwner(path, uid, gid)) : undefined;
+    if (refused && !["EPERM", "EINVAL", "EOPNOTSUPP"].includes(refused.code)) throw refused;
+    // One who cannot give a file away can still give it to a group of their own.
+    if (refused && made) failureOf(() => this.fs.setOwner(path, made.uid, gid!));
+    // A change of owner clears the set-id bits, so the mode comes last.
+    if (foreign || made?.mode !== mode) this.fs.setMode(path, mode);
+    return !refused;
+  }
+}

@@ -1,0 +1,31 @@
+import { Document } from "../text/document.ts";
+import { describeLimit, MAX_FILE_BYTES } from "../text/limits.ts";
+import { decode } from "../text/utf8.ts";
+import type { Entry } from "./file_system.ts";
+
+/** The reason that an entry has no text to read, worded to follow the entry's name. */
+export class NotText extends Error {}
+
+const ENTRY_NOUNS: Record<Entry["type"], string> = {
+  "regular-file": "a regular file",
+  "symlink": "a symlink",
+  "directory": "a directory",
+  "special-file": "a special file (FIFO, socket or device)",
+};
+
+export function describeType(type: Entry["type"]): string {
+  return ENTRY_NOUNS[type];
+}
+
+/** Calls `read` only for a regular file within the size limit: opening a FIFO would block. */
+export function readText(entry: Pick<Entry, "type" | "size">, read: () => Uint8Array): Document {
+  if (entry.type !== "regular-file") {
+    throw new NotText(`is ${describeType(entry.type)}, not a regular file`);
+  }
+  if (entry.size > MAX_FILE_BYTES) {
+    throw new NotText(`is larger than ${describeLimit(MAX_FILE_BYTES)}`);
+  }
+  const content = decode(read());
+  if (content === undefined) throw new NotText("is not valid UTF-8");
+  return Document.from(content);
+}
