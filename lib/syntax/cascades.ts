@@ -1,0 +1,64 @@
+import { Document, indentationOf } from "../text/document.ts";
+import type { Spliced } from "../text/splice.ts";
+import type { Checker } from "./checker.ts";
+import type { Issue } from "./issue.ts";
+import type { Language } from "./languages.ts";
+
+export const MAX_ISSUES = 100;
+
+// Characters to parse again, in all. Past that, the errors in hand are taken as they are.
+const REPARSE_BUDGET = 4_000_000;
+
+/**
+ * One error for each line that needs repair. A later error that goes away when the lines before it
+ * are blanked was only their echo. Blanking also shows the errors that Go's parser skipped over.
+ */
+export function collapseCascades(checker: Checker, edited: Spliced, all: Issue[]): Issue[] {
+  const document = new Document(edited.text);
+  const distinct: Issue[] = [];
+  let { text } = edited;
+  let budget = REPARSE_BUDGET;
+  for (let rest = all; rest.length > 0 && distinct.length < MAX_ISSUES;) {
+    distinct.push(rest[0]);
+    const line = document.lineNear(rest[0].start);
+    const [start, end] = [document.start(line), document.contentEnd(line)];
+    const isBelow = (issue: Issue) => document.lineNear(issue.start) > line;
+    const isNews = (issue: Issue) =>
+      isBelow(issue) && (checker.language === "go" ||
+        all.some((first) => first.start <= issue.end && issue.start <= first.end));
+    rest = rest.filter(isBelow);
+    if (budget <= 0) continue;
+
+    const trials = standIns(document.line(line), checker.language).map((standIn) => {
+      const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
+      budget -= trial.length;
+      return { text: trial, rest: checker.issues(edited, trial).filter(isNews) };
+    });
+    const reach = (trial: { rest: Issue[] }) => trial.rest[0]?.start ?? Infinity;
+    ({ text, rest } = trials.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
+  }
+  return distinct;
+}
+
+/** Ways to blank a line. A line that opens a block needs a stand-in that opens one too. */
+function standIns(line: string, language: Language): string[] {
+  const indentation = indentationOf(line);
+  const brackets = unpairedBrackets(line);
+  const ways = language === "python" ? ["0", "if 0:"] : [];
+  if (brackets) ways.push(brackets, `f${brackets}`);
+  if (language !== "python" && line.trimEnd().endsWith("{")) {
+    const opener = language === "go" ? "func _(){" : "f(){";
+    ways.push(...line.trimStart().startsWith("}") ? ["};{"] : ["{", opener]);
+  }
+  const fitting = ways.map((way) => indentation + way).filter((way) => way.length <= line.length);
+  return ["", ...new Set(fitting)];
+}
+
+function unpairedBrackets(line: string): string {
+  const unpaired: string[] = [];
+  for (const [bracket] of line.matchAll(/[()[\]{}]/g)) {
+    if (["()", "[]", "{}"].includes(unpaired.at(-1) + bracket)) unpaired.pop();
+    else unpaired.push(bracket);
+  }
+  return unpaired.join("");
+}

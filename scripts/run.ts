@@ -1,0 +1,35 @@
+import { dirname } from "node:path";
+
+export const PROJECT = dirname(import.meta.dirname!);
+
+/** Runs a program to its end, showing its output, and throws if it fails. */
+export async function run(
+  program: string,
+  args: string[],
+  options: Deno.CommandOptions = {},
+): Promise<void> {
+  const { success } = await new Deno.Command(program, { args, ...options }).spawn().status;
+  if (!success) throw new Error(`${program} ${args[0] ?? ""} failed`);
+}
+
+/** Runs a program on `input` and collects what it prints. */
+export async function capture(
+  program: string,
+  args: string[],
+  input = "",
+  options: Deno.CommandOptions = {},
+): Promise<{ code: number; stdout: string; stderr: string }> {
+  const streams = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const child = new Deno.Command(program, { args, ...streams, ...options }).spawn();
+  // A program is free to exit without reading its input.
+  const sent = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  const { code, stdout, stderr } = await child.output();
+  await sent;
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
+
+/** A path that the user gave to a task, which itself runs in the project's root. */
+export function callerDirectory(): string {
+  return Deno.env.get("INIT_CWD") ?? Deno.cwd();
+}
