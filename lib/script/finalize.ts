@@ -1,0 +1,39 @@
+import { type Language, languageOf } from "../syntax/languages.ts";
+import type { Evaluation } from "./evaluate.ts";
+import { type Body, isMoved, type PendingFile } from "./pending_files.ts";
+import { applyEdits, revise, type Revision } from "./revision.ts";
+
+export type Revisions = Map<Body, Revision>;
+
+/** Gives each surviving file its final text, adding to the evaluation's notes and faults. */
+export async function finalize(
+  evaluation: Evaluation,
+  options: { checkSyntax: boolean; strict: boolean },
+): Promise<Revisions> {
+  const revisions: Revisions = new Map();
+  for (const file of evaluation.files) {
+    if (file.removed || file.referent) continue;
+    const { body } = file;
+    const edited = applyEdits(body.baseline, body.edits.toArray());
+    const language = options.checkSyntax && languageToCheck(file, edited.text);
+    if (!language) {
+      revisions.set(body, revise(body.baseline, edited));
+      continue;
+    }
+    const { checkSource } = await import("./check_source.ts");
+    const { revision, notes, faults } = await checkSource(file, language, edited, options.strict);
+    if (revision) revisions.set(body, revision);
+    for (const note of notes) evaluation.notes.push(note);
+    for (const fault of faults) evaluation.faults.push(fault);
+  }
+  evaluation.faults.sort((a, b) => a.command.index - b.command.index);
+  return revisions;
+}
+
+function languageToCheck(file: PendingFile, text: string): Language | undefined {
+  const { origin, body } = file;
+  // The target of a symlink can lack the extension that the link has.
+  const language = languageOf(file.path) ?? languageOf(body.mutations[0]?.file.path ?? "");
+  if (!origin || text !== body.baseline.text) return language;
+  return isMoved(file) && languageOf(origin.path) !== language ? language : undefined;
+}

@@ -1,0 +1,156 @@
+import { type Document, splitLines } from "../text/document.ts";
+import { counted, previewRow } from "../text/escape.ts";
+import { shortHash } from "../text/hash.ts";
+import { formatRow, type Row } from "./command.ts";
+import type { Mutation } from "./edit_set.ts";
+import type { Problem } from "./fault.ts";
+import type { Body } from "./pending_files.ts";
+
+const MAX_REPEATED_LIST = 16;
+const MAX_JOINED_LINE = 4096;
+
+/** Words the target failures of one file. All that it shows comes from the baseline. */
+export class Repair {
+  #baseline: Document;
+  #listedHashes = new Set<string>();
+  /** The command that wrote a line with each hash, for the first `#hashed` mutations. */
+  #authors = new Map<string, Mutation>();
+  #hashed = 0;
+
+  constructor(private readonly body: Body) {
+    this.#baseline = body.baseline;
+  }
+
+  unresolvedRow(row: Row, label = "row"): Problem {
+    const baseline = this.#baseline;
+    const twins = baseline.linesWithHash(row.hash);
+    const name = `${label} ${formatRow(row)}`;
+    const advice = dependsOn(this.#authorOf(row.hash));
+    if (row.line > baseline.lineCount && twins.length === 0) {
+      return {
+        reason: "row-missing",
+        message: `${name} is past the file's ${counted(baseline.lineCount, "line")}, and no line ` +
+          `has its hash; ${advice ?? "read the file again, or append with add EOF"}`,
+      };
+    }
+    return {
+      reason: "row-stale",
+      message: `${name} does not match the file; ` +
+        (advice ?? "use a current row, after checking that its text is the one you mean"),
+      context: [
+        ...row.line > baseline.lineCount
+          ? [`${name} is past the file's ${counted(baseline.lineCount, "line")}`]
+          : this.rowsAround(row.line - 1, `${label}: line ${row.line} is now`),
+        this.#whereHashIs(row.hash, twins),
+      ],
+    };
+  }
+
+  /** `found` has the baseline line of each end that did resolve. */
+  unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Problem {
+    const baseline = this.#baseline;
+    const problems: Problem[] = [];
+    const context = ["range start", "range end"].flatMap((label, i) => {
+      const line = found[i];
+      if (line !== undefined) return [`${label} is verified:`, `  ${previewRow(baseline, line)}`];
+      const problem = this.unresolvedRow(rows[i], label);
+      problems.push(problem);
+      return problem.context ?? [problem.message];
+    });
+    if (problems[0].reason === "row-missing") return problems[0];
+    const [first, last] = rows.map((row) => row.line - 1);
+    if (first <= last && last < baseline.lineCount) {
+      const range = `${baseline.row(first)}..${baseline.row(last)}`;
+      const length = counted(last - first + 1, "line");
+      context.push(`unverified candidate at the same line numbers: ${range} (${length})`);
+    }
+    return { ...problems[0], context };
+  }
+
+  missingOccurrence(literal: string, wanted: number, found: number, anchor?: number): Problem {
+    const where = anchor === undefined ? "in the file" : `from line ${anchor + 1} on`;
+    const author = this.body.mutations.find(({ command }) => command.value.includes(literal));
+    const advice = found > 0
+      ? "lower the count"
+      : "copy the text from the file, with its blanks, or target its row";
+    return {
+      reason: "occurrence-missing",
+      message:
+        `found ${found} of ${counted(wanted, "match", "matches")} of the literal ${where}; ` +
+        (dependsOn(author) ?? advice),
+      context: anchor === undefined ? [] : this.rowsAround(anchor, "the anchor is verified at"),
+    };
+  }
+
+  conflict(earlier: Mutation, start: number, end: number): Problem {
+    const baseline = this.#baseline;
+    const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
+    const lines = first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
+    return {
+      reason: "edit-conflict",
+      scope: "multi-command",
+      message: `overlaps the edit of command ${earlier.command.index} at baseline ${lines}; ` +
+        "merge the two into one command, or apply the first alone, reread, and send this one " +
+        "in a later script",
+      context: [...new Set([first, last])].map((line) => previewRow(baseline, line)),
+    };
+  }
+
+  rowsAround(line: number, heading: string): string[] {
+    const baseline = this.#baseline;
+    const near = [line - 1, line, line + 1].filter((n) => n >= 0 && n < baseline.lineCount);
+    return [
+      `${heading} ${baseline.row(line)}:`,
+      ...near.map((n) => `  ${previewRow(baseline, n)}`),
+    ];
+  }
+
+  #whereHashIs(hash: string, lines: readonly number[]): string {
+    if (lines.length === 0) return `hash ${hash} is absent from the file`;
+    const summary = `hash ${hash} is ambiguous, on ${lines.length} lines`;
+    if (this.#listedHashes.has(hash)) return `${summary}, listed above`;
+    if (lines.length > MAX_REPEATED_LIST) this.#listedHashes.add(hash);
+    const rows: string[] = [];
+    for (let i = 0; i < lines.length; i++) {
+      const first = lines[i];
+      const isRun = lines[i + MAX_REPEATED_LIST] === first + MAX_REPEATED_LIST;
+      while (isRun && lines[i + 1] === lines[i] + 1) i++;
+      rows.push(`${first + 1}:${hash}${isRun ? ` through ${lines[i] + 1}:${hash}` : ""}`);
+    }
+    return `${summary}: ${rows.join(", ")}`;
+  }
+
+  #authorOf(hash: string): Mutation | undefined {
+    const { mutations } = this.body;
+    for (; this.#hashed < mutations.length; this.#hashed++) {
+      const mutation = mutations[this.#hashed];
+      for (const line of this.#linesWrittenBy(mutation)) {
+        const written = shortHash(line);
+        if (this.#baseline.linesWithHash(written).length === 0) {
+          this.#authors.set(written, mutation);
+        }
+      }
+    }
+    return this.#authors.get(hash);
+  }
+
+  /** The lines that a command alone would leave, with the old text at their ends. */
+  #linesWrittenBy({ command, spans }: Mutation): string[] {
+    const baseline = this.#baseline;
+    if (command.target?.kind !== "text") return splitLines(command.value);
+    return spans.flatMap(({ start, end }) => {
+      if (command.op === "add") end = start;
+      const from = baseline.start(baseline.lineNear(start));
+      const to = baseline.contentEnd(baseline.lineNear(end));
+      if (to - from > MAX_JOINED_LINE) return [];
+      const { text } = baseline;
+      return splitLines(text.slice(from, start) + command.value + text.slice(end, to));
+    });
+  }
+}
+
+function dependsOn(author?: Mutation): string | undefined {
+  return author &&
+    `command ${author.command.index} writes that text, but targets see only the file as it was: ` +
+      "apply that command on its own, reread, and send this one in a later script";
+}

@@ -1,0 +1,150 @@
+import { Cancellation } from "../fs/cancellation.ts";
+import { disk } from "../fs/disk.ts";
+import { asSystemError, type FileSystem } from "../fs/file_system.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import { Workspace } from "../fs/workspace.ts";
+import { escapeControls, joinLines, quote } from "../text/escape.ts";
+import { inputProblem } from "../text/limits.ts";
+import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
+import { encode } from "../text/utf8.ts";
+import { netActions, toFileChange } from "./actions.ts";
+import { commitActions, describeCommitFailure, partedLinkNotes } from "./commit.ts";
+import { evaluate } from "./evaluate.ts";
+import { type Fault, renderFaults, toFailure, toRejections } from "./fault.ts";
+import { finalize } from "./finalize.ts";
+import { parseScript } from "./parse.ts";
+import { aliasesOf, effectsOf, renderReport } from "./report.ts";
+import type { Attempt, HostTranslation, Rejection } from "./result.ts";
+
+/** The options for running a script. */
+export interface ScriptOptions extends RunOptions {
+  /** Echoed in the result. */
+  attempt?: Attempt;
+  /** Hears of each rejected location. What it throws is ignored, and changes no outcome. */
+  onRejection?: (rejection: Rejection & { category: "syntax" | "file" | "edit" }) => void;
+}
+
+/** Evaluates a whole script, then commits or translates it. Failures are results, not errors. */
+export async function runScript(
+  script: string,
+  goal: "apply" | "translate",
+  options: ScriptOptions,
+  fs: FileSystem = disk,
+): Promise<HostTranslation> {
+  const result = { ...await attempt(script, goal, options, fs), attempt: options.attempt };
+  for (const rejection of result.rejections) {
+    try {
+      options.onRejection?.({ ...rejection, category: categoryOf(rejection) });
+    } catch { /* The hook only observes. */ }
+  }
+  return result;
+}
+
+async function attempt(
+  script: string,
+  goal: "apply" | "translate",
+  options: ScriptOptions,
+  fs: FileSystem,
+): Promise<HostTranslation> {
+  const { root = ".", strict = false, checkSyntax = true, dryRun = false } = options;
+  const cancellation = new Cancellation(options.signal);
+  const problem = inputProblem(script);
+  if (problem) return failed("evaluated", problem);
+  const { commands, faults } = parseScript(script);
+  if (faults.length > 0) return rejected(faults);
+
+  let workspace: Workspace;
+  try {
+    workspace = new Workspace(fs, root, options.permissions);
+  } catch (error) {
+    return failed("evaluated", `cannot work in ${root}: ${asSystemError(error).message}`);
+  }
+  const evaluation = evaluate(commands, workspace, strict);
+  if (evaluation.faults.length > 0) return rejected(evaluation.faults);
+  const revisions = await finalize(evaluation, { checkSyntax, strict });
+  if (evaluation.faults.length > 0) return rejected(evaluation.faults);
+
+  // All that can fail or take time comes before the commit.
+  const actions = netActions(evaluation.files, revisions);
+  const effects = effectsOf(revisions);
+  const writes = goal === "apply" && !dryRun;
+  const alreadySatisfied = actions.length === 0;
+  const result: HostTranslation = {
+    ...blankResult(),
+    report: renderReport(evaluation, revisions, effects, actions),
+    outcome: alreadySatisfied
+      ? { stage: "evaluated", status: "already-satisfied" }
+      : { stage: writes ? "applied" : "translated", status: "succeeded" },
+    change: { files: actions.length, alreadySatisfied, applied: writes && !alreadySatisfied },
+    targetAliases: aliasesOf(effects),
+    notes: foldNotes([
+      ...evaluation.notes,
+      ...writes ? partedLinkNotes(actions) : [],
+      ...dryRun ? [NOTHING_WRITTEN] : [],
+    ]),
+    changes: options.keepChanges
+      ? actions.map((action) => toFileChange(action, (location) => workspace.display(location)))
+      : undefined,
+  };
+  if (goal === "translate") {
+    const { translate, untranslatablePath } = await import("./translate.ts");
+    const path = untranslatablePath(actions);
+    if (path) {
+      return failed("translated", `a patch cannot name ${quote(path)}; use --format git`);
+    }
+    result.patch = translate(actions);
+    result.patchSummary = { files: actions.length, bytes: encode(result.patch).length };
+  }
+  if (await cancellation.requested()) return failed("evaluated", "cancelled; no file was changed");
+
+  const failure = writes && commitActions(actions, workspace);
+  if (!failure) return result;
+  return {
+    ...failed("applied", ...describeCommitFailure(failure, workspace)),
+    change: { ...result.change, applied: failure.phase === "cleanup" },
+    affectedPaths: failure.residue.map(({ location }) => workspace.display(location)),
+  };
+}
+
+/** The result of a failure that is no command's fault. */
+export function failed(
+  stage: HostTranslation["outcome"]["stage"],
+  ...lines: string[]
+): HostTranslation {
+  return {
+    ...blankResult(),
+    diagnostic: `hpatch: ${joinLines(lines.map(escapeControls))}`,
+    outcome: { stage, status: stage === "evaluated" ? "rejected" : "failed" },
+    failures: [{ reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" }],
+  };
+}
+
+function rejected(faults: readonly Fault[]): HostTranslation {
+  const failures = faults.map(toFailure);
+  if (faults.length > 1 && faults[0].reason === "language-syntax") {
+    for (const failure of failures) failure.scope = "multi-command";
+  }
+  const rejections = faults.flatMap(toRejections);
+  return { ...blankResult(), diagnostic: renderFaults(faults), failures, rejections };
+}
+
+function blankResult(): HostTranslation {
+  return {
+    dialect: "script",
+    report: "",
+    diagnostic: "",
+    outcome: { stage: "evaluated", status: "rejected" },
+    change: { files: 0, alreadySatisfied: false, applied: false },
+    patchSummary: { files: 0, bytes: 0 },
+    failures: [],
+    rejections: [],
+    targetAliases: [],
+    affectedPaths: [],
+    notes: [],
+  };
+}
+
+function categoryOf({ reason, operation }: Rejection): "syntax" | "file" | "edit" {
+  if (reason === "script-syntax" || reason === "invalid-count") return "syntax";
+  return operation === "type" || operation === "add" ? "edit" : "file";
+}
