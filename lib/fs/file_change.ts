@@ -1,3 +1,6 @@
+import { cached } from "../text/lists.ts";
+import { sameBytes } from "./inspect.ts";
+
 /** A file or symlink on one side of a change. */
 export interface FileVersion {
   /** Relative to the root if it lies within, else absolute. No parent in it is a symlink. */
@@ -6,7 +9,7 @@ export interface FileVersion {
   mode: number;
   /** The raw target, if this is a symlink. */
   target?: string;
-  /** Absent for a symlink, a plain move, and a file that was too large or not readable. */
+  /** Absent for a symlink, and for a file that was too large or not readable. */
   bytes?: Uint8Array;
 }
 
@@ -20,4 +23,36 @@ export interface FileChange {
   replaced?: FileVersion;
   /** The patch instruction that made the change, from 1. */
   instruction?: number;
+}
+
+/**
+ * Merges a sequence of changes into one for each file, from the first state of the tree to the
+ * last. A change is a move only if its source ends absent and its destination began absent.
+ */
+export function netChanges(changes: readonly FileChange[]): FileChange[] {
+  interface History extends FileChange {
+    /** The path that the content now here had at the start. */
+    cameFrom?: string;
+  }
+  const paths = new Map<string, History>();
+  const touch = (path: string, original?: FileVersion) =>
+    cached(paths, path, () => ({ before: original, cameFrom: original?.path }));
+  for (const { before, after, replaced, instruction } of changes) {
+    const source = before && touch(before.path, before);
+    const cameFrom = source?.cameFrom;
+    if (source) Object.assign(source, { after: undefined, cameFrom: undefined, instruction });
+    if (after) Object.assign(touch(after.path, replaced), { after, cameFrom, instruction });
+  }
+  for (const history of paths.values()) {
+    const source = history.before ? undefined : paths.get(history.cameFrom ?? "");
+    if (source && !source.after) [history.before, source.before] = [source.before, undefined];
+  }
+  return Array.from(paths.values(), ({ before, after, instruction }) => (
+    { before, after, instruction }
+  )).filter(({ before, after }) => before && after ? !isSame(before, after) : before ?? after);
+}
+
+function isSame(a: FileVersion, b: FileVersion): boolean {
+  if (a.path !== b.path || a.mode !== b.mode || a.target !== b.target) return false;
+  return a.target !== undefined || Boolean(a.bytes && b.bytes && sameBytes(a.bytes, b.bytes));
 }

@@ -61,6 +61,14 @@ export class Document {
     return splitLines(this.text);
   }
 
+  /** Each line with its terminator. */
+  wholeLines(): string[] {
+    return Array.from(
+      { length: this.lineCount },
+      (_, line) => this.text.slice(this.start(line), this.start(line + 1)),
+    );
+  }
+
   /** Empty for an unterminated last line. */
   terminator(line: number): string {
     return this.text.slice(this.contentEnd(line), this.start(line + 1));

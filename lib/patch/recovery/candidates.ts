@@ -1,0 +1,69 @@
+import { grammarOfPath } from "../../syntax/languages.ts";
+import type { Span } from "../../text/document.ts";
+import type { EditGroup } from "../instruction.ts";
+import type { LineSearch } from "../line_index.ts";
+import { fenceGrammarOf, isMarkdown, Markdown } from "./markdown.ts";
+import { Rewrapped } from "./rewrapped.ts";
+
+/** Finds every place in one file where an edit group could belong. It prefers none. */
+export class Candidates {
+  #markdown?: Markdown;
+  #rewrapped: Rewrapped;
+
+  constructor(private readonly path: string, private readonly search: LineSearch) {
+    this.#markdown = isMarkdown(path) ? new Markdown(search) : undefined;
+    this.#rewrapped = new Rewrapped(search.document);
+  }
+
+  /** In file order, each once. */
+  async of(group: EditGroup): Promise<Span[]> {
+    const { removed } = group;
+    const found = new Map<string, Span>();
+    const keyOf = ({ start, end }: Span) => `${start} ${end}`;
+    const isAllowed = this.#filterFor(group);
+    const add = (span: Span) => isAllowed(span) && found.set(keyOf(span), span);
+    if (removed.length === 0) {
+      for (const line of this.#insertionPoints(group)) add({ start: line, end: line });
+    } else {
+      for (const start of this.#hits(removed)) add({ start, end: start + removed.length });
+      const isNew = (span: Span) => isAllowed(span) && !found.has(keyOf(span));
+      (await this.#tokenHits(group, isNew)).forEach(add);
+    }
+    return [...found.values()].sort((a, b) => a.start - b.start || a.end - b.end);
+  }
+
+  #filterFor({ chunk, isLast, below }: EditGroup): (span: Span) => boolean {
+    const { anchor, endOfFile } = chunk;
+    const anchorLine = anchor === undefined ? -1 : this.search.loosest.placesOf(anchor)[0] ?? -1;
+    const end = this.search.document.lineCount - below.length;
+    return (span) => span.start > anchorLine && (!(endOfFile && isLast) || span.end === end);
+  }
+
+  #insertionPoints({ chunk, above, below, isLast }: EditGroup): number[] {
+    const hitsOf = (line?: string) => line === undefined ? [] : this.#hits([line]);
+    const isAppended = chunk.endOfFile && isLast && above.length + below.length === 0;
+    return [
+      ...[...hitsOf(above.at(-1)), ...hitsOf(chunk.anchor)].map((line) => line + 1),
+      ...hitsOf(below[0]),
+      ...isAppended ? [this.search.document.lineCount] : [],
+    ];
+  }
+
+  /** Every hit of the first pass that has any. */
+  #hits(lines: string[]): number[] {
+    const markdown = this.#markdown;
+    for (const index of this.search.passes()) {
+      const hits = [...index.hits(lines)].filter((at) => !markdown?.crossesHardBreak(lines, at));
+      if (hits.length > 0) return hits;
+    }
+    return markdown?.tableHits(lines) ?? [];
+  }
+
+  #tokenHits(group: EditGroup, isWanted: (span: Span) => boolean): Promise<Span[]> | Span[] {
+    const grammar = this.#markdown ? fenceGrammarOf(group) : grammarOfPath(this.path);
+    if (!grammar) return [];
+    const sources = this.#markdown?.blocksOf(grammar) ??
+      [{ start: 0, end: this.search.document.lineCount }];
+    return this.#rewrapped.find(group.removed, grammar, sources, isWanted);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Grammar } from "../../syntax/languages.ts";
+import type { Document, Span } from "../../text/document.ts";
+import { groupBy, partitionPoint } from "../../text/lists.ts";
+import { MAX_CANDIDATES } from "../matching_limits.ts";
+
+// More lookalikes than this are counted unparsed, which fails the group for having too many.
+const MAX_PARSED = 16 * MAX_CANDIDATES;
+
+/**
+ * Finds lines that a formatter has wrapped differently. Such lines are equal once all whitespace
+ * is gone, so a parser is loaded only to confirm the few places where that holds.
+ */
+export class Rewrapped {
+  #squeezed?: { text: string; starts: Uint32Array };
+
+  constructor(private readonly document: Document) {}
+
+  /** `sources` are the stretches of lines that are code in `grammar`, in order. */
+  async find(
+    lines: readonly string[],
+    grammar: Grammar,
+    sources: readonly Span[],
+    isWanted: (span: Span) => boolean,
+  ): Promise<Span[]> {
+    const { document } = this;
+    const sourceOf = ({ start, end }: Span) => {
+      const source = sources[partitionPoint(sources.length, (i) => sources[i].end < end)];
+      return source?.start <= start ? source : undefined;
+    };
+    const lookalikes = this.#lookalikes(lines).filter((span) => isWanted(span) && sourceOf(span));
+    if (lookalikes.length === 0 || lookalikes.length > MAX_PARSED) return lookalikes;
+
+    const { loadShapeTest } = await import("../../syntax/token_shape.ts");
+    const hasShape = await loadShapeTest(grammar, lines);
+    return [...groupBy(lookalikes, (span) => sourceOf(span)!)].flatMap(([source, spans]) => {
+      const base = document.start(source.start);
+      const verdicts = hasShape(
+        document.text.slice(base, document.start(source.end)),
+        spans.map(({ start, end }) => (
+          { start: document.start(start) - base, end: document.start(end) - base }
+        )),
+      );
+      return spans.filter((_, i) => verdicts[i]);
+    });
+  }
+
+  /** The runs of whole lines that differ from `lines` in whitespace alone. */
+  #lookalikes(lines: readonly string[]): Span[] {
+    const needle = squeeze(lines.join(""));
+    if (needle === "") return [];
+    const { text, starts } = this.#squeezed ??= squeezeLines(this.document);
+    const spans: Span[] = [];
+    for (let at = text.indexOf(needle); at >= 0;) {
+      // Blank lines take no room, and those at either end are left out.
+      const start = partitionPoint(starts.length, (i) => starts[i] <= at) - 1;
+      const end = partitionPoint(starts.length, (i) => starts[i] < at + needle.length);
+      if (starts[start] === at && starts[end] === at + needle.length) spans.push({ start, end });
+      at = text.indexOf(needle, starts[start + 1]);
+    }
+    return spans;
+  }
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+function squeezeLines(document: Document): { text: string; starts: Uint32Array } {
+  const lines = document.lines().map(squeeze);
+  const starts = new Uint32Array(lines.length + 1);
+  for (const [i, line] of lines.entries()) starts[i + 1] = starts[i] + line.length;
+  return { text: lines.join(""), starts };
+}
