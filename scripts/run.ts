@@ -1,6 +1,7 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
 export const PROJECT = dirname(import.meta.dirname!);
+export const EXECUTABLE = join(PROJECT, "dist/hpatch");
 
 /** Runs a program to its end, showing its output, and throws if it fails. */
 export async function run(

@@ -69,11 +69,17 @@ function checkWritable(path: string): void {
     return Deno.openSync(path, { write: true }).close();
   }
   // A preview has given up write access and cannot try, so it goes by the mode.
-  if (Deno.permissions.querySync({ name: "sys", kind: "uid" }).state !== "granted") return;
+  const user = currentUser();
   const { mode, uid } = Deno.lstatSync(path);
-  if (Deno.uid() !== 0 && !(mode! & (uid === Deno.uid() ? 0o200 : 0o022))) {
+  if (user && !(mode! & (uid === user ? 0o200 : 0o022))) {
     throw new SystemError("EACCES", "permission denied");
   }
+}
+
+/** The process's user id, if the sandbox lets us ask. */
+export function currentUser(): number | undefined {
+  const { state } = Deno.permissions.querySync({ name: "sys", kind: "uid" });
+  return state === "granted" ? Deno.uid() ?? undefined : undefined;
 }
 
 function write(path: string, bytes: Uint8Array, options: Deno.OpenOptions): void {

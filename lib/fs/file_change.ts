@@ -27,7 +27,7 @@ export interface FileChange {
 
 /**
  * Merges a sequence of changes into one for each file, from the first state of the tree to the
- * last. A change is a move only if its source ends absent and its destination began absent.
+ * last. A change is a move only if its source ends absent.
  */
 export function netChanges(changes: readonly FileChange[]): FileChange[] {
   interface History extends FileChange {
@@ -44,12 +44,12 @@ export function netChanges(changes: readonly FileChange[]): FileChange[] {
     if (after) Object.assign(touch(after.path, replaced), { after, cameFrom, instruction });
   }
   for (const history of paths.values()) {
-    const source = history.before ? undefined : paths.get(history.cameFrom ?? "");
-    if (source && !source.after) [history.before, source.before] = [source.before, undefined];
+    const source = paths.get(history.cameFrom ?? "");
+    if (!source || source.after) continue;
+    [history.replaced, history.before, source.before] = [history.before, source.before, undefined];
   }
-  return Array.from(paths.values(), ({ before, after, instruction }) => (
-    { before, after, instruction }
-  )).filter(({ before, after }) => before && after ? !isSame(before, after) : before ?? after);
+  return Array.from(paths.values(), ({ cameFrom: _, ...change }) => change)
+    .filter(({ before, after }) => before && after ? !isSame(before, after) : before ?? after);
 }
 
 function isSame(a: FileVersion, b: FileVersion): boolean {

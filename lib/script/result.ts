@@ -31,6 +31,8 @@ export interface Failure {
   scope: "field-local" | "multi-command" | "new-script" | "new-transaction";
   /** The repair context, which can quote the file. */
   suggestion: string;
+  /** In a session whose every failure is `row-stale`: the command's name in a recovery payload. */
+  handle?: string;
 }
 
 /** One rejected location. It has no text from a file or the script, so it is safe to log. */

@@ -32,12 +32,16 @@ export async function runScript(
   fs: FileSystem = disk,
 ): Promise<HostTranslation> {
   const result = { ...await attempt(script, goal, options, fs), attempt: options.attempt };
+  announceRejections(result, options);
+  return result;
+}
+
+export function announceRejections(result: HostTranslation, options: ScriptOptions): void {
   for (const rejection of result.rejections) {
     try {
       options.onRejection?.({ ...rejection, category: categoryOf(rejection) });
     } catch { /* The hook only observes. */ }
   }
-  return result;
 }
 
 async function attempt(

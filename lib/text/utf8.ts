@@ -7,6 +7,10 @@ export function encode(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
+export function byteLength(text: string): number {
+  return /[^\0-\x7f]/.test(text) ? encode(text).length : text.length;
+}
+
 /** The text, with any byte order mark kept, or undefined if the bytes are not UTF-8. */
 export function decode(bytes: Uint8Array): string | undefined {
   try {
@@ -18,4 +22,11 @@ export function decode(bytes: Uint8Array): string | undefined {
 
 export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
+}
+
+export function concat(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1) return parts[0];
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
 }

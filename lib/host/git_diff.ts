@@ -1,0 +1,107 @@
+import { isAbsolute } from "node:path";
+import { type FileChange, type FileVersion, netChanges } from "../fs/file_change.ts";
+import { sameBytes } from "../fs/inspect.ts";
+import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
+import type { Span } from "../text/document.ts";
+import { joinLines } from "../text/escape.ts";
+import { decode, encode } from "../text/utf8.ts";
+import { RequestError } from "./request_error.ts";
+
+const CONTEXT = 3;
+
+/** The changes as a diff for `git apply`, right to the byte in both directions. */
+export async function gitDiff(
+  changes: readonly FileChange[],
+): Promise<{ patch: string; files: number; bytes: number }> {
+  const net = netChanges(changes);
+  let patch = "";
+  for (const change of net.flatMap(splitReplacement).flatMap(splitTypeChange)) {
+    patch += await fileDiff(change);
+  }
+  return { patch, files: net.length, bytes: encode(patch).length };
+}
+
+/** Git cannot rename onto a file that exists. */
+function splitReplacement({ before, after, replaced }: FileChange): FileChange[] {
+  return replaced ? [{ before }, { before: replaced, after }] : [{ before, after }];
+}
+
+/** Git writes a file that becomes a symlink, or the reverse, as a deletion and an addition. */
+function splitTypeChange({ before, after }: FileChange): FileChange[] {
+  const changesType = before && after &&
+    (before.target === undefined) !== (after.target === undefined);
+  return changesType ? [{ before }, { after }] : [{ before, after }];
+}
+
+async function fileDiff({ before, after }: FileChange): Promise<string> {
+  const [from, to] = [(before ?? after)!.path, (after ?? before)!.path];
+  const outside = [from, to].find((path) => isAbsolute(path));
+  if (outside) throw new RequestError(`a git diff cannot name ${outside}, outside the root`);
+
+  const header = [`diff --git ${quotePath(`a/${from}`)} ${quotePath(`b/${to}`)}`];
+  if (!before) header.push(`new file mode ${modeOf(after!)}`);
+  else if (!after) header.push(`deleted file mode ${modeOf(before)}`);
+  else if (modeOf(before) !== modeOf(after)) {
+    header.push(`old mode ${modeOf(before)}`, `new mode ${modeOf(after)}`);
+  }
+  if (from !== to) header.push(`rename from ${quotePath(from)}`, `rename to ${quotePath(to)}`);
+
+  const [old, fresh] = [before, after].map(contentOf);
+  const isPlainMove = from !== to && !old && !fresh;
+  if (isPlainMove || (old && fresh && sameBytes(old, fresh))) {
+    return header.length > 1 ? joinLines(header) : "";
+  }
+  if (!old || !fresh) {
+    throw new RequestError(`a git diff needs the content of ${from}: unreadable or too large`);
+  }
+  const [oldText, newText] = [old, fresh].map((bytes) =>
+    bytes.includes(0) ? undefined : decode(bytes)
+  );
+  if (oldText === undefined || newText === undefined) {
+    const { binaryPatch } = await import("./git_binary.ts");
+    return joinLines(header) + await binaryPatch(before && old, after && fresh);
+  }
+  const name = (side: string, version?: FileVersion) =>
+    version
+      ? quotePath(`${side}/${version.path}`) + (version.path.includes(" ") ? "\t" : "")
+      : "/dev/null";
+  return joinLines([...header, `--- ${name("a", before)}`, `+++ ${name("b", after)}`]) +
+    hunks(oldText, newText);
+}
+
+function contentOf(version?: FileVersion): Uint8Array | undefined {
+  if (!version) return new Uint8Array();
+  return version.target === undefined ? version.bytes : encode(version.target);
+}
+
+function modeOf({ mode, target }: FileVersion): string {
+  if (target !== undefined) return "120000";
+  return mode & 0o100 ? "100755" : "100644";
+}
+
+function quotePath(path: string): string {
+  const escaped = path.replace(
+    /[^ !#-[\]-~]+/g,
+    (run) => Array.from(encode(run), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
+  );
+  return escaped === path ? path : `"${escaped}"`;
+}
+
+function hunks(oldText: string, newText: string): string {
+  // To git only LF ends a line, and a CR is content.
+  const [before, after] = [oldText, newText].map((text) => text.match(/[^\n]*\n|[^\n]+/g) ?? []);
+  const range = ({ start, end }: Span) => `${start === end ? start : start + 1},${end - start}`;
+  return groupNearby(diff(before, after), CONTEXT).map((group) => {
+    const span = surround(group, CONTEXT, before.length);
+    const [first, last] = [group[0], group.at(-1)!];
+    const newSpan = {
+      start: span.start + first.after.start - first.before.start,
+      end: span.end + last.after.end - last.before.end,
+    };
+    const lines = hunkLines(group, span).map(({ sign, index }) => {
+      const line = (sign === "+" ? after : before)[index];
+      return sign + line + (line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
+    });
+    return `@@ -${range(span)} +${range(newSpan)} @@\n${lines.join("")}`;
+  }).join("");
+}

@@ -1,0 +1,84 @@
+/** Instructions for an agent's prompt. The tests run its examples. */
+export const GUIDE = `# Editing files with hpatch
+
+Read first. Each line comes with its row, LINE:HASH. Copy rows; never guess one.
+
+    hpatch read PATH [START:END]
+    hpatch grep [-F -i -w -C N -g GLOB] PATTERN [PATH...]
+
+Say \`hpatch read app.py\` prints:
+
+    1:de2a import os
+    2:1565 def greet(name):
+    3:1e9d     print("hi", name)
+
+Send one script for all files on standard input. All of it is applied, or none.
+
+    hpatch --session /tmp/edits.json <<'END'
+    in app.py
+    type 1:de2a ""
+    type "greet" "welcome"
+    type 3:1e9d <<PATCH
+        text = f"hi {name}"
+        print(text)
+    PATCH
+    add EOF "welcome('you')\\n"
+    new docs/notes.txt
+    type "Renamed greet.\\n"
+    END
+
+Commands, one a line, no comments:
+- in PATH: choose a file. mv PATH renames it; rm deletes it.
+- new PATH, then type VALUE: create a file.
+- type TARGET VALUE: replace. "" deletes.
+- add TARGET VALUE: insert before the target, or at EOF. End the value with \\n to insert whole lines.
+
+TARGET is one of:
+- 12:9f3a, a whole line
+- 12:9f3a..15:07be, those lines and all between (type only)
+- "text", its first match in the file, also inside longer words; "text" 3, its first 3 matches
+- 12:9f3a "text" [COUNT], the same, searching from that line
+
+VALUE is a JSON string, or <<PATCH, raw lines, and a line PATCH. Write the indentation, and no LINE:HASH. If a line of the text is PATCH, use <<TEXT ... TEXT and start every line with |.
+
+Every target means the file as it was before the script: do not adjust for earlier commands, target new text, or overlap edits.
+
+Go is formatted. Broken Go, Python, JS and TS are refused.
+
+The report lists current rows around each edit; use them next without rereading. With --session, a row or range that you replaced with type can be targeted again, and means its replacement.
+
+If only stale rows were rejected, you get handles. Send one line, HANDLE NEW_TARGET, for each, and the whole script runs again:
+
+    echo 'C4:1a2b 5:9f3a' | hpatch recover --session /tmp/edits.json
+
+Exit 0: done. 1 or 2: nothing changed; fix what the message says. 3: inspect the named paths. Read any "hpatch: note:" lines. --dry-run previews.
+
+Over MCP the tools are read, grep, edit (the script is its input) and recover, and the session is kept for you.
+`;
+
+/** The script language, for constrained decoding. */
+export const GRAMMAR = String.raw`start: (command? NL)* command?
+
+command: "in " PATH
+       | "new " PATH
+       | "mv " PATH
+       | "rm"
+       | "type " ((ROW | RANGE | text) " ")? value
+       | "add " (ROW | text | "EOF") " " value
+
+text: (ROW " ")? LITERAL (" " COUNT)?
+value: STRING | PATCH_BLOCK | TEXT_BLOCK
+
+NL: "\n"
+PATH: /[^\r\n]+/
+COUNT: /[1-9][0-9]*/
+ROW: /[1-9][0-9]*:[0-9a-f]{4}/
+RANGE: ROW ".." ROW
+STRING: /"([^"\\\x00-\x08\x0a-\x1f]|\\["\\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/
+LITERAL: /"([^"\\\x00-\x08\x0a-\x1f]|\\["\\\/nt]|\\u[0-9a-fA-F]{4})+"/
+
+// Any line but PATCH, spelled without lookahead, which decoders lack.
+BODY_LINE: /([^P\n][^\n]*|P([^A\n][^\n]*|A([^T\n][^\n]*|T([^C\n][^\n]*|C([^H\n][^\n]*|H[^\n]+)?)?)?)?)?\n/
+PATCH_BLOCK: /<<PATCH-?\n/ BODY_LINE* "PATCH"
+TEXT_BLOCK: /<<TEXT-?\n(\|[^\n]*\n)*TEXT/
+`;

@@ -1,0 +1,139 @@
+// @ts-types="@modelcontextprotocol/sdk/server/mcp"
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
+import { z } from "zod";
+import type { RunOptions } from "../fs/run_options.ts";
+import { escapeControls } from "../text/escape.ts";
+import { type Note, renderNotes } from "../text/note.ts";
+import { edit, type EditRequest, modelText, succeeded } from "./edit.ts";
+import { grep } from "./grep.ts";
+import { GUIDE } from "./guide.ts";
+import { LineTransport } from "./mcp_transport.ts";
+import { readRows } from "./read.ts";
+import { RequestError } from "./request_error.ts";
+import { Session } from "./session.ts";
+import type { SessionFile } from "./session_file.ts";
+
+const READS = { readOnlyHint: true, openWorldHint: false };
+const WRITES = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: false,
+};
+
+const EDIT_DESCRIPTION = `Edit files with one script, applied whole or not at all. Commands, one a \
+line: in PATH | new PATH | mv PATH | rm | type TARGET VALUE (replace) | add TARGET VALUE (insert \
+before) | add EOF VALUE | type VALUE (right after new). TARGET is a row from read or grep (12:9f3a), \
+a range (12:9f3a..15:07be), or "text" with an optional row before it and count after it, always in \
+the file as it was before the script. VALUE is a JSON string, or <<PATCH, raw lines, and a line \
+PATCH. The report lists current rows. A "*** Begin Patch" patch is accepted too.`;
+
+interface ServerOptions extends RunOptions {
+  version: string;
+  sessionFile?: SessionFile;
+}
+
+/** Serves the tools until `input` ends or `options.signal` aborts, and then until they are idle. */
+export async function serve(
+  input: AsyncIterable<Uint8Array>,
+  write: (line: string) => void,
+  options: ServerOptions,
+): Promise<void> {
+  const server = new McpServer({ name: "hpatch", version: options.version }, {
+    instructions: GUIDE,
+  });
+  const queue = new Queue();
+  registerReadingTools(server, queue, options);
+  registerEditingTools(server, queue, options);
+  const transport = new LineTransport(write);
+  await server.connect(transport);
+  const aborted = new Promise((resolve) => options.signal?.addEventListener("abort", resolve));
+  await Promise.race([transport.pump(input), aborted]);
+  await queue.drain();
+}
+
+function registerReadingTools(server: McpServer, queue: Queue, options: RunOptions): void {
+  const lineNumber = z.number().int().min(1).optional();
+  server.registerTool("read", {
+    description: "Read a file, or its lines from start to end, as LINE:HASH TEXT rows for edit.",
+    inputSchema: z.strictObject({ path: z.string(), start: lineNumber, end: lineNumber }),
+    annotations: READS,
+  }, ({ path, ...range }) => queue.add(() => reply(readRows(path, range, options))));
+
+  const flag = (description: string) => z.boolean().optional().describe(description);
+  const context = z.number().int().min(0).optional().describe("Lines of context");
+  server.registerTool("grep", {
+    description: 'Search files, obeying .gitignore, and get "PATH":LINE:HASH TEXT rows for edit.',
+    inputSchema: z.strictObject({
+      pattern: z.string().describe("A JavaScript regular expression, tried on each line"),
+      paths: z.array(z.string()).optional().describe("Files and directories; the root by default"),
+      globs: z.array(z.string()).optional().describe("Such as *.ts to keep, !dist to leave out"),
+      fixed: flag("The pattern is plain text"),
+      ignoreCase: flag("Ignore letter case"),
+      word: flag("Match whole words only"),
+      before: context,
+      after: context,
+    }),
+    annotations: READS,
+  }, ({ pattern, ...query }, { signal }) =>
+    queue.add(async () => {
+      const { text, notes } = await grep({ ...query, patterns: [pattern] }, { ...options, signal });
+      return reply(text, notes);
+    }));
+}
+
+function registerEditingTools(server: McpServer, queue: Queue, options: ServerOptions): void {
+  const { sessionFile } = options;
+  const session = sessionFile?.session ?? new Session();
+  const run = (input: string, request: EditRequest) =>
+    queue.add(async () => {
+      const dryRun = options.dryRun || request.dryRun;
+      const result = await edit(input, { ...options, ...request, dryRun, session });
+      const notes = [...result.notes, ...sessionFile?.save() ?? []];
+      return { ...reply(modelText(result), notes), isError: !succeeded(result) };
+    });
+  const dryRun = z.boolean().optional().describe("Validate and report, but write nothing");
+
+  server.registerTool("edit", {
+    description: EDIT_DESCRIPTION,
+    inputSchema: z.strictObject({ input: z.string().describe("The script or the patch"), dryRun }),
+    annotations: WRITES,
+  }, ({ input, dryRun }, { signal }) => run(input, { dryRun, signal }));
+
+  server.registerTool("recover", {
+    description: "Run the last script that was rejected for stale rows again, with new targets.",
+    inputSchema: z.strictObject({
+      input: z.string().describe('For each handle, a line "HANDLE NEW_TARGET": C2:1a2b 14:9f3a'),
+      dryRun,
+    }),
+    annotations: WRITES,
+  }, ({ input, dryRun }, { signal }) => run(input, { dryRun, signal, recover: true }));
+}
+
+function reply(text: string, notes: readonly Note[] = []): CallToolResult {
+  const texts = notes.length > 0 ? [text, renderNotes(notes)] : [text];
+  return { content: texts.map((text) => ({ type: "text", text })) };
+}
+
+/** Runs calls one at a time, so that none sees another's half-made edit. */
+class Queue {
+  #last: Promise<unknown> = Promise.resolve();
+
+  add(call: () => CallToolResult | Promise<CallToolResult>): Promise<CallToolResult> {
+    const result = this.#last.then(call).catch((error) => {
+      if (!(error instanceof RequestError)) throw error;
+      return { ...reply(escapeControls(`hpatch: ${error.message}`)), isError: true };
+    });
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  /** Waits for the calls that were received, and for their replies to be sent. */
+  async drain(): Promise<void> {
+    const turn = () => new Promise((resolve) => setTimeout(resolve));
+    await turn();
+    await this.#last;
+    await turn();
+  }
+}

@@ -1,0 +1,76 @@
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import {
+  ErrorCode,
+  type JSONRPCMessage,
+  JSONRPCMessageSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
+import { concat, decode } from "../text/utf8.ts";
+
+// Escaping can double an input that is within its own limit.
+const MAX_MESSAGE_BYTES = 2 * MAX_INPUT_BYTES;
+const LF = 0x0a;
+
+/**
+ * Messages as lines of JSON. The SDK's own stdio transport closes at a large message, leaves a
+ * malformed one unanswered, and turns bad UTF-8 into replacement characters.
+ */
+export class LineTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+
+  constructor(private readonly write: (line: string) => void) {}
+
+  start(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  send(message: JSONRPCMessage): Promise<void> {
+    this.write(`${JSON.stringify(message)}\n`);
+    return Promise.resolve();
+  }
+
+  /** Delivers messages until the input ends. */
+  async pump(input: AsyncIterable<Uint8Array>): Promise<void> {
+    let parts: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of input) {
+      for (let at = 0; at < chunk.length;) {
+        const end = chunk.indexOf(LF, at) + 1 || chunk.length;
+        size += end - at;
+        if (size <= MAX_MESSAGE_BYTES) parts.push(chunk.subarray(at, end));
+        else parts = [];
+        at = end;
+        if (chunk[end - 1] !== LF) continue;
+        if (size <= MAX_MESSAGE_BYTES) this.#receive(concat(parts));
+        else this.#refuse(ErrorCode.InvalidRequest, `is over ${describeLimit(MAX_MESSAGE_BYTES)}`);
+        [parts, size] = [[], 0];
+      }
+    }
+    if (parts.length > 0) this.#receive(concat(parts));
+  }
+
+  #receive(bytes: Uint8Array): void {
+    const line = decode(bytes)?.trim();
+    if (line === undefined) return this.#refuse(ErrorCode.ParseError, "is not valid UTF-8");
+    if (line === "") return;
+    let json: { id?: unknown } | null;
+    try {
+      json = JSON.parse(line);
+    } catch {
+      return this.#refuse(ErrorCode.ParseError, "is not JSON");
+    }
+    const { data } = JSONRPCMessageSchema.safeParse(json);
+    if (data) this.onmessage?.(data);
+    else this.#refuse(ErrorCode.InvalidRequest, "is not JSON-RPC 2.0", json?.id);
+  }
+
+  #refuse(code: ErrorCode, problem: string, id: unknown = null): void {
+    const error = { code, message: `the message ${problem}` };
+    this.write(`${JSON.stringify({ jsonrpc: "2.0", id, error })}\n`);
+  }
+}

@@ -1,0 +1,53 @@
+import { disk } from "../fs/disk.ts";
+import type { Entry } from "../fs/file_system.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import { readText } from "../fs/text_file.ts";
+import { Workspace } from "../fs/workspace.ts";
+import { counted } from "../text/escape.ts";
+import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
+import { concerning, RequestError } from "./request_error.ts";
+import { Rows } from "./rows.ts";
+
+export type ReadOptions = Pick<RunOptions, "root" | "permissions" | "signal">;
+
+/** The rows of a file, or of its lines from `start` to `end`, which count from 1. */
+export function readRows(
+  path: string,
+  { start, end = Infinity }: { start?: number; end?: number },
+  options: ReadOptions,
+): string {
+  const workspace = openWorkspace(options);
+  const document = concerning(path, () => {
+    const location = workspace.resolver.follow(workspace.absolute(path));
+    return readText(readableEntry(workspace, path, location), () => disk.read(location));
+  });
+  if (start !== undefined && start > end) {
+    throw new RequestError(`the range starts at line ${start}, after its end at line ${end}`);
+  }
+  if (start !== undefined && start > document.lineCount) {
+    throw new RequestError(
+      `${path} has ${counted(document.lineCount, "line")}, and no line ${start}`,
+    );
+  }
+  const rows = new Rows();
+  for (let line = (start ?? 1) - 1; line < Math.min(end, document.lineCount); line++) {
+    if (rows.add("", document, line)) continue;
+    throw new RequestError(
+      `the rows of ${path} pass ${describeLimit(MAX_OUTPUT_BYTES)} at line ${line + 1}; ` +
+        "ask for a smaller START:END",
+    );
+  }
+  return rows.text;
+}
+
+export function openWorkspace({ root = ".", permissions }: ReadOptions): Workspace {
+  return concerning(`cannot work in ${root}`, () => new Workspace(disk, root, permissions));
+}
+
+export function readableEntry(workspace: Workspace, path: string, location: string): Entry {
+  const refusal = workspace.policy.refusal("read", location);
+  if (refusal) throw new RequestError(refusal);
+  const entry = workspace.entry(location);
+  if (!entry) throw new RequestError(`${path}: no such file or directory`);
+  return entry;
+}

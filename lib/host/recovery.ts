@@ -1,0 +1,85 @@
+import { type EditCommand, formatTarget, isEdit, type Target } from "../script/command.ts";
+import { problemOf } from "../script/fault.ts";
+import { badSyntax, readTarget, scanTokens } from "../script/operands.ts";
+import { parseScript, type Script } from "../script/parse.ts";
+import type { HostTranslation } from "../script/result.ts";
+import { splitLines } from "../text/document.ts";
+import { clip, escapeControls, joinLines } from "../text/escape.ts";
+import { shortHash } from "../text/hash.ts";
+import { inputProblem } from "../text/limits.ts";
+import { type Splice, Spliced } from "../text/splice.ts";
+import { withoutBom } from "../text/utf8.ts";
+import { RequestError } from "./request_error.ts";
+
+export function isRecoverable({ failures }: HostTranslation): boolean {
+  return failures.length > 0 && failures.every(({ reason }) => reason === "row-stale");
+}
+
+/** Gives each failed command of a recoverable result its handle, as data and in the diagnostic. */
+export function withHandles(result: HostTranslation, input: string): HostTranslation {
+  const script = parseScript(input);
+  const commands = result.failures.map(({ command }) =>
+    script.commands[command! - 1] as EditCommand
+  );
+  const handles = commands.map((command) => handleOf(script, command));
+  const advice = joinLines([
+    'hpatch: to retry without resending values, give recover one "HANDLE NEW_TARGET" line for each:',
+    ...commands.map(({ target }, i) => `  ${handles[i]} (was ${clip(formatTarget(target!), 80)})`),
+  ].map(escapeControls));
+  return {
+    ...result,
+    diagnostic: result.diagnostic + advice,
+    failures: result.failures.map((failure, i) => ({ ...failure, handle: handles[i] })),
+  };
+}
+
+/** The script with a payload's targets swapped in. A bad payload is refused whole. */
+export function retarget(input: string, payload: string): string {
+  const problem = inputProblem(payload);
+  if (problem) throw new RequestError(problem);
+  const script = parseScript(input);
+  const swaps = new Map<EditCommand, Splice>();
+  for (const [i, line] of splitLines(withoutBom(payload)).entries()) {
+    if (line.trim() === "") continue;
+    try {
+      const { command, text } = readLine(line, script);
+      if (swaps.has(command)) badSyntax(`command ${command.index} appears twice`);
+      swaps.set(command, { ...command.targetSource, text });
+    } catch (error) {
+      throw new RequestError(`recovery line ${i + 1}: ${problemOf(error).message}`);
+    }
+  }
+  if (swaps.size === 0) throw new RequestError('the recovery has no "HANDLE NEW_TARGET" line');
+  return new Spliced(script.source, [...swaps.values()].sort((a, b) => a.start - b.start)).text;
+}
+
+function readLine(line: string, script: Script): { command: EditCommand; text: string } {
+  const [, handle, index, text] = /^(C([1-9][0-9]*):[0-9a-f]{4}) (.+)$/s.exec(line) ??
+    badSyntax('write the handle, one space and the new target, as in "C2:1a2b 14:9f3a"');
+  const command = script.commands[Number(index) - 1];
+  if (command && !(isEdit(command) && command.target)) badSyntax(`command ${index} has no target`);
+  if (!command || !isEdit(command) || handleOf(script, command) !== handle) {
+    badSyntax(`${handle} is not a handle of the last rejected script; use those shown last`);
+  }
+  const target = readWholeTarget(text);
+  if (command.op === "add" && target.kind === "range") badSyntax("add takes a row, not a range");
+  if (formatTarget(target) === formatTarget(command.target!)) {
+    badSyntax("the target is the one that was rejected; give a current row");
+  }
+  return { command, text };
+}
+
+function readWholeTarget(text: string): Target {
+  const tokens = scanTokens(text, 0, text.length);
+  if (tokens.length === 0 || tokens.map((token) => token.text).join(" ") !== text) {
+    badSyntax("separate the handle and the parts of the target by single spaces");
+  }
+  const { target, length } = readTarget(tokens, false);
+  if (length < tokens.length) badSyntax("give only the target; the value is kept as it was");
+  if (target.kind === "eof") badSyntax("EOF cannot be a new target; send a new script");
+  return target;
+}
+
+function handleOf({ source }: Script, command: EditCommand): string {
+  return `C${command.index}:${shortHash(source.slice(command.source.start, command.source.end))}`;
+}

@@ -1,0 +1,16 @@
+import { asSystemError } from "../fs/file_system.ts";
+import { NotText } from "../fs/text_file.ts";
+
+/** A request that cannot be met, and that changed nothing. The message is for the user. */
+export class RequestError extends Error {}
+
+/** Runs `action`, and words what the filesystem has against it as a failure of `subject`. */
+export function concerning<T>(subject: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof RequestError) throw error;
+    if (error instanceof NotText) throw new RequestError(`${subject} ${error.message}`);
+    throw new RequestError(`${subject}: ${asSystemError(error).message}`);
+  }
+}

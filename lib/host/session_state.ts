@@ -1,0 +1,67 @@
+import type { TargetAlias } from "../script/result.ts";
+import { RequestError } from "./request_error.ts";
+
+const FORMAT = "hpatch-session";
+const VERSION = 1;
+
+/** What a session remembers. docs/sessions.md describes the stored form. */
+export interface SessionState {
+  id: string;
+  /** How many scripts it has run. */
+  calls: number;
+  /** The one used last comes last. */
+  workspaces: WorkspaceState[];
+}
+
+export interface WorkspaceState {
+  root: string;
+  /** Oldest first. */
+  aliases: TargetAlias[];
+  rejected?: { script: string; chainId: string; attempts: number };
+}
+
+export function serializeState(state: SessionState): string {
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, ...state })}\n`;
+}
+
+/** Throws a message that follows the name of wherever the text came from. */
+export function parseState(text: string): SessionState {
+  let stored: unknown;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    throw new RequestError("is damaged, or is not an hpatch session");
+  }
+  const { format, version, id, calls, workspaces } = fieldsOf(stored);
+  if (format !== FORMAT) throw new RequestError("is not an hpatch session");
+  if (isCount(version) && version > VERSION) {
+    throw new RequestError(`has format version ${version}, which needs a newer hpatch`);
+  }
+  const isWhole = version === VERSION && typeof id === "string" && isCount(calls) &&
+    Array.isArray(workspaces) && workspaces.every(isWorkspace);
+  if (!isWhole) throw new RequestError("is damaged");
+  return { id, calls, workspaces };
+}
+
+function isWorkspace(value: unknown): value is WorkspaceState {
+  const { root, aliases, rejected } = fieldsOf(value);
+  const { script, chainId, attempts } = fieldsOf(rejected);
+  return typeof root === "string" && Array.isArray(aliases) && aliases.every(isAlias) &&
+    (rejected === undefined ||
+      (typeof script === "string" && typeof chainId === "string" && isCount(attempts)));
+}
+
+function isAlias(value: unknown): value is TargetAlias {
+  const { path, before, after } = fieldsOf(value);
+  const isRows = (target: unknown) =>
+    typeof target === "string" && /^\d+:[0-9a-f]{4}(\.\.\d+:[0-9a-f]{4})?$/.test(target);
+  return typeof path === "string" && isRows(before) && isRows(after);
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return Object(value);
+}

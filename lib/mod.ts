@@ -1,0 +1,36 @@
+/**
+ * Edits files from an HPATCH/2 script or a `*** Begin Patch` patch.
+ *
+ * ```ts
+ * import { applyForHostRoot } from "@hpatch/hpatch";
+ * import assert from "node:assert";
+ *
+ * const root = await Deno.makeTempDir();
+ * const result = await applyForHostRoot(root, 'new hi.txt\ntype "hello\\n"\n');
+ * assert.equal(result.outcome.status, "succeeded");
+ * assert.equal(await Deno.readTextFile(`${root}/hi.txt`), "hello\n");
+ * await Deno.remove(root, { recursive: true });
+ * ```
+ *
+ * @module
+ */
+
+export {
+  apply,
+  applyForHost,
+  applyForHostRoot,
+  applyPatch,
+  translateForHostAt,
+} from "./host/api.ts";
+export { Session } from "./host/session.ts";
+export { renderView, type ViewOptions } from "./view/render.ts";
+
+export type { FileChange, FileVersion } from "./fs/file_change.ts";
+export type { PathState } from "./fs/inspect.ts";
+export type { Permissions } from "./fs/permissions.ts";
+export type { RunOptions } from "./fs/run_options.ts";
+export type * from "./patch/result.ts";
+export type { PatchOptions } from "./patch/run.ts";
+export type * from "./script/result.ts";
+export type { ScriptOptions } from "./script/run.ts";
+export type { Note, NoteKind } from "./text/note.ts";

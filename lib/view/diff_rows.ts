@@ -1,0 +1,97 @@
+import type { FileChange, FileVersion } from "../fs/file_change.ts";
+import type { Highlight } from "../syntax/highlight.ts";
+import { grammarOfPath } from "../syntax/languages.ts";
+import { groupNearby, hunkLines, surround } from "../text/diff.ts";
+import type { Document, Span } from "../text/document.ts";
+import { MIB } from "../text/limits.ts";
+import { partitionPoint } from "../text/lists.ts";
+import type { Canvas } from "./canvas.ts";
+import { changedWords, compare } from "./comparison.ts";
+import { type Piece, STYLE } from "./style.ts";
+
+const CONTEXT = 1;
+const MARGIN = "    ";
+const MAX_HIGHLIGHTED_LENGTH = MIB;
+const MAX_SHOWN_LINE = 100_000;
+
+const SIGNS = {
+  " ": { side: "before", tint: undefined, mark: undefined },
+  "-": { side: "before", tint: STYLE.removedLine, mark: STYLE.removedWord },
+  "+": { side: "after", tint: STYLE.addedLine, mark: STYLE.addedWord },
+} as const;
+
+/** Draws a change's diff: numbered, signed, tinted and syntax-coloured. */
+export async function drawDiff(canvas: Canvas, change: FileChange): Promise<void> {
+  const comparison = compare(change);
+  if (!comparison?.differences.length) return;
+  const { before, after, differences } = comparison;
+  const highlights = {
+    before: canvas.hasColor ? await highlightsOf(before, change.before) : [],
+    after: canvas.hasColor ? await highlightsOf(after, change.after) : [],
+  };
+  const digits = String(Math.max(before.lineCount, after.lineCount)).length;
+  for (const [i, group] of groupNearby(differences, CONTEXT).entries()) {
+    if (i > 0) canvas.line([{ text: MARGIN + "⋮".padStart(digits), style: STYLE.dim }]);
+    const words = group.map((difference) => changedWords(comparison, difference));
+    const marks = { before: words.flatMap((w) => w.before), after: words.flatMap((w) => w.after) };
+    const span = surround(group, CONTEXT, before.lineCount);
+    // Context is numbered as it is after the change.
+    let newLine = span.start + group[0].after.start - group[0].before.start;
+    for (const { sign, index } of hunkLines(group, span)) {
+      const { side, tint, mark } = SIGNS[sign];
+      const number = sign === "-" ? index + 1 : ++newLine;
+      const gutter = `${MARGIN}${String(number).padStart(digits)} `;
+      const pieces = piecesOf(comparison[side], index, highlights[side], marks[side], mark);
+      const ending = sign === " " ? "" : oddEnding(comparison[side], index, before);
+      canvas.line([...pieces, { text: ending, style: STYLE.comment }], {
+        prefix: [{ text: gutter, style: STYLE.comment }, { text: `${sign} ` }],
+        tint,
+        isCode: true,
+      });
+    }
+  }
+}
+
+async function highlightsOf({ text }: Document, version?: FileVersion): Promise<Highlight[]> {
+  const grammar = version && grammarOfPath(version.path);
+  if (!grammar || text.length > MAX_HIGHLIGHTED_LENGTH) return [];
+  return (await import("../syntax/highlight.ts")).highlight(grammar, text);
+}
+
+/** A change of terminator alone would otherwise show as two equal lines. */
+function oddEnding(document: Document, line: number, original: Document): string {
+  const terminator = document.terminator(line);
+  if (terminator === original.endingAt(0)) return "";
+  return `  (${{ "": "no final newline", "\n": "LF", "\r": "CR" }[terminator] ?? "CRLF"})`;
+}
+
+function piecesOf(
+  document: Document,
+  line: number,
+  highlights: readonly Highlight[],
+  marks: readonly Span[],
+  markStyle?: string,
+): Piece[] {
+  const start = document.start(line);
+  const end = Math.min(document.contentEnd(line), start + MAX_SHOWN_LINE);
+  const pieces: Piece[] = [];
+  for (let at = start; at < end;) {
+    const [highlight, highlightEdge] = coverAt(highlights, at);
+    const [mark, markEdge] = coverAt(marks, at);
+    const style = mark ? markStyle : highlight && STYLE[highlight.kind];
+    pieces.push({
+      text: document.text.slice(at, at = Math.min(end, highlightEdge, markEdge)),
+      style,
+    });
+  }
+  const rest = document.contentEnd(line) - end;
+  return rest > 0
+    ? [...pieces, { text: ` … ${rest} more characters`, style: STYLE.comment }]
+    : pieces;
+}
+
+/** The span that covers an offset, if one does, and the offset at which that stops being so. */
+function coverAt<S extends Span>(spans: readonly S[], at: number): [S | undefined, number] {
+  const next = spans[partitionPoint(spans.length, (i) => spans[i].end <= at)];
+  return next?.start <= at ? [next, next.end] : [undefined, next?.start ?? Infinity];
+}

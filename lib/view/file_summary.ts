@@ -1,0 +1,81 @@
+import { type FileChange, netChanges } from "../fs/file_change.ts";
+import type { Difference } from "../text/diff.ts";
+import type { Canvas } from "./canvas.ts";
+import { compare, countLines } from "./comparison.ts";
+import { drawDiff } from "./diff_rows.ts";
+import { type Piece, STYLE } from "./style.ts";
+
+const VERBS = {
+  add: { done: "Added", planned: "Would add" },
+  delete: { done: "Deleted", planned: "Would delete" },
+  move: { done: "Moved", planned: "Would move" },
+  edit: { done: "Edited", planned: "Would edit" },
+};
+
+interface SummaryOptions {
+  tense: "done" | "planned";
+  withDiffs: boolean;
+  show: (path: string) => string;
+}
+
+/** Draws the heading, and for several files a row for each. */
+export async function drawSummary(
+  canvas: Canvas,
+  changes: readonly FileChange[],
+  { tense, withDiffs, show }: SummaryOptions,
+): Promise<void> {
+  const files = netChanges(changes).map((change) => ({
+    change,
+    path: (change.before ?? change.after)!.path,
+    differences: compare(change)?.differences ?? [],
+  })).sort((a, b) => a.path < b.path ? -1 : 1);
+  const heading = (title: string, ...rest: Piece[]) =>
+    canvas.line([{ text: title, style: STYLE.bold }, ...rest], { prefix: [{ text: "• " }] });
+  if (files.length === 0) return heading("No files differ");
+  if (files.length > 1) {
+    const all = files.flatMap(({ differences }) => differences);
+    heading(VERBS.edit[tense], { text: ` ${files.length} files` }, ...counts(all));
+  }
+  for (const [i, { change, differences }] of files.entries()) {
+    const name = { text: nameOf(change, show) };
+    const row = [name, ...counts(differences), ...remarks(change, files.length > 1)];
+    if (files.length === 1) heading(VERBS[verbOf(change)][tense], { text: " " }, ...row);
+    else {
+      if (withDiffs && i > 0) canvas.line();
+      canvas.line(row, { prefix: [{ text: "  └ ", style: STYLE.dim }] });
+    }
+    if (withDiffs) await drawDiff(canvas, change);
+  }
+}
+
+function verbOf({ before, after }: FileChange): keyof typeof VERBS {
+  if (!before || !after) return after ? "add" : "delete";
+  return before.path === after.path ? "edit" : "move";
+}
+
+function nameOf({ before, after }: FileChange, show: (path: string) => string): string {
+  return [...new Set([before?.path ?? [], after?.path ?? []].flat())].map(show).join(" → ");
+}
+
+function counts(differences: readonly Difference[]): Piece[] {
+  return [
+    { text: " (" },
+    { text: `+${countLines(differences, "after")}`, style: STYLE.green },
+    { text: " " },
+    { text: `-${countLines(differences, "before")}`, style: STYLE.red },
+    { text: ")" },
+  ];
+}
+
+/** What the name and the counts leave out. A row has no verb of its own. */
+function remarks(change: FileChange, isRow: boolean): Piece[] {
+  const { before, after, replaced } = change;
+  const words = [
+    isRow && !before && "new",
+    isRow && !after && "deleted",
+    replaced && "replaces the destination",
+    before?.target !== undefined && `${after?.target ? "a" : "was a"} symlink to ${before.target}`,
+    verbOf(change) !== "move" && !compare(change) && "content not shown",
+  ].filter(Boolean);
+  return words.length === 0 ? [] : [{ text: ` ${words.join(", ")}`, style: STYLE.dim }];
+}

@@ -1,0 +1,145 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import { isWithin } from "../fs/resolver.ts";
+import { LEDGER_HEADING, ledgerOf, type LedgerRow, openingLines } from "../patch/feedback.ts";
+import type { InstructionResult, PatchResult } from "../patch/result.ts";
+import type { HostTranslation } from "../script/result.ts";
+import { splitLines } from "../text/document.ts";
+import { counted } from "../text/escape.ts";
+import { groupBy } from "../text/lists.ts";
+import { Canvas } from "./canvas.ts";
+import { drawDiff } from "./diff_rows.ts";
+import { drawSummary } from "./file_summary.ts";
+import { STYLE } from "./style.ts";
+
+/** How a result is shown. */
+export interface ViewOptions {
+  /** Show the diffs. */
+  expanded?: boolean;
+  /** Show a finished, collapsed result as the text that a model gets. */
+  debug?: boolean;
+  /** The columns to wrap at. By default nothing is wrapped. */
+  width?: number;
+  /** Use ANSI colours. */
+  color?: boolean;
+  /** Paths are shown relative to this directory, by default the current one. */
+  root?: string;
+  /** Other paths within this directory are shown from `~`. */
+  home?: string;
+}
+
+/**
+ * Renders a result for a person at a terminal. Line counts and diffs need a result that was made
+ * with `keepChanges`. It can be called again with other options.
+ */
+export async function renderView(
+  result: HostTranslation | PatchResult,
+  options: ViewOptions = {},
+): Promise<string> {
+  const canvas = new Canvas(options.width ?? Infinity, options.color ?? false);
+  const isPatch = result.dialect === "patch";
+  if (options.debug && !isPreview(result)) {
+    canvas.line([{ text: `${isPatch ? "apply_patch" : "hpatch"} (debug)`, style: STYLE.bold }]);
+    if (!options.expanded) {
+      return canvas.text + (isPatch ? result.text : result.report + result.diagnostic);
+    }
+  }
+  await (isPatch ? drawPatch(canvas, result, options) : drawScript(canvas, result, options));
+  return canvas.text;
+}
+
+function isPreview(result: HostTranslation | PatchResult): boolean {
+  return result.dialect === "patch"
+    ? result.instructions.some(({ status }) => status === "planned")
+    : result.outcome.stage === "translated" && result.outcome.status === "succeeded";
+}
+
+async function drawScript(canvas: Canvas, result: HostTranslation, options: ViewOptions) {
+  if (result.diagnostic === "") return await drawSuccess(canvas, result, options, options.expanded);
+  drawBanner(canvas, result.outcome.status === "rejected" ? "Script rejected" : "Script failed");
+  for (const line of splitLines(result.diagnostic)) {
+    const text = line.trimStart();
+    canvas.line([{ text }], { prefix: [{ text: " ".repeat(2 + line.length - text.length) }] });
+  }
+}
+
+async function drawPatch(canvas: Canvas, result: PatchResult, options: ViewOptions) {
+  const show = pathPresenter(options);
+  const instructions = result.instructions.map((one) => withPathsShown(one, show));
+  const ledger = ledgerOf({ ...result, instructions }, "→");
+  if (result.status === "succeeded") {
+    await drawSuccess(canvas, result, options, options.expanded && ledger.length === 0);
+  } else drawFailure(canvas, result, show);
+  if (ledger.length === 0) return;
+
+  canvas.line();
+  canvas.line([{ text: LEDGER_HEADING, style: STYLE.bold }]);
+  const changes = groupBy(options.expanded && result.changes || [], (one) => one.instruction);
+  for (const row of ledger) {
+    drawLedgerRow(canvas, row);
+    for (const change of changes.get(row.result.index) ?? []) await drawDiff(canvas, change);
+  }
+}
+
+async function drawSuccess(
+  canvas: Canvas,
+  result: HostTranslation | PatchResult,
+  options: ViewOptions,
+  withDiffs = false,
+) {
+  const isPatch = result.dialect === "patch";
+  const changesNothing = isPatch
+    ? result.changedPaths.length === 0
+    : result.change.alreadySatisfied;
+  const tense = isPreview(result) ? "planned" : "done";
+  if (changesNothing) canvas.line([{ text: "• No files were changed", style: STYLE.bold }]);
+  else if (result.changes) {
+    await drawSummary(canvas, result.changes, { tense, withDiffs, show: pathPresenter(options) });
+  } else {
+    const files = isPatch
+      ? new Set(result.changedPaths.map(({ path }) => path)).size
+      : result.change.files;
+    const text = `• ${tense === "done" ? "Edited" : "Would edit"} ${counted(files, "file")}`;
+    canvas.line([{ text, style: STYLE.bold }]);
+  }
+}
+
+function drawFailure(canvas: Canvas, result: PatchResult, show: (path: string) => string): void {
+  const prefix = [{ text: "  " }];
+  if (result.changedPaths.length > 0) canvas.line([{ text: "• Files changed", style: STYLE.bold }]);
+  for (const { action, path } of result.changedPaths) {
+    canvas.line([{ text: `${action} ${show(path)}` }], { prefix });
+  }
+  drawBanner(canvas, "Failed to apply patch");
+  for (const text of openingLines(result)) canvas.line([{ text }], { prefix });
+}
+
+function drawBanner(canvas: Canvas, title: string): void {
+  canvas.line([{ text: `✘ ${title}`, style: `${STYLE.bold};${STYLE.red}` }]);
+}
+
+function drawLedgerRow(canvas: Canvas, { result, status, label, explanation }: LedgerRow): void {
+  const style = { applied: STYLE.green, failed: STYLE.red }[result.status as string] ?? STYLE.dim;
+  canvas.line(
+    [{ text: `[${status}]`, style }, { text: ` ${label}${explanation && ` — ${explanation}`}` }],
+    { prefix: [{ text: `${result.index}. ` }] },
+  );
+}
+
+function withPathsShown(
+  result: InstructionResult,
+  show: (path: string) => string,
+): InstructionResult {
+  const { kind, path, destination } = result.operation;
+  return {
+    ...result,
+    operation: { kind, path: show(path), destination: destination && show(destination) },
+  };
+}
+
+function pathPresenter({ root = ".", home }: ViewOptions): (path: string) => string {
+  return (path) => {
+    if (!isAbsolute(path)) return path;
+    if (isWithin(path, resolve(root))) return relative(root, path);
+    return home && isWithin(path, home) ? `~/${relative(home, path)}` : path;
+  };
+}
