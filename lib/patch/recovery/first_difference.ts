@@ -22,10 +22,21 @@ export function firstDifference(search: LineSearch, chunk: Chunk): Note[] {
   const agreement = old.map((text, i) => loosest.isAt(text, start + i));
   const agreed = agreement.filter(Boolean).length;
   const differing = agreement.indexOf(false);
-  // Two lines can agree by chance, unless they close in the difference.
-  const isNear = agreed >= 3 || (agreed === 2 && agreement[0] && agreement.at(-1));
   const line = start + differing;
-  if (!isNear || differing < 0 || line < 0 || line >= document.lineCount) return [];
+  if (differing < 0 || line < 0 || line >= document.lineCount) return [];
+  // A line or two can agree by chance, unless they close in the difference or it is a small one.
+  const isNear = agreed >= 3 || (agreement[0] && agreement.at(-1)) ||
+    areAlike(old[differing].trim(), document.line(line).trim());
+  if (!isNear) return [];
   const message = `the nearest match first differs at ${previewRow(document, line)}`;
   return [{ kind: "first-difference", line: line + 1, message }];
+}
+
+/** Whether the two start or end alike for at least half of the longer. */
+function areAlike(a: string, b: string): boolean {
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && a[head] === b[head]) head++;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return 2 * (head + tail) >= Math.max(a.length, b.length);
 }
