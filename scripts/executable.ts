@@ -1,17 +1,10 @@
 // Makes an executable of a program, with this Deno or, where that cannot, with Deno 1.41.
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { capture, PROJECT, run } from "./run.ts";
+import { capture, PROJECT, run, SANDBOX } from "./run.ts";
 
 const OLD_VERSION = "1.41.0";
 const ASSETS = ["gofmt.wasm", "tree-sitter"];
-const PERMISSIONS = [
-  "--no-prompt",
-  "--allow-read",
-  "--allow-write",
-  "--allow-sys=uid",
-  "--allow-env=HOME,NO_COLOR,TERM",
-];
 const V8_FLAGS = [
   // A grep pattern that backtracks without end is handed to V8's linear-time engine.
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
@@ -33,7 +26,7 @@ export async function buildExecutable(
   try {
     const app = join(scratch, "node_modules/app");
     await bundle(entry, app);
-    const flags = [...PERMISSIONS, `--v8-flags=${V8_FLAGS}`, "--no-check", "--output", output];
+    const flags = [...SANDBOX, `--v8-flags=${V8_FLAGS}`, "--no-check", "--output", output];
     if (!runtime && await compileWithThisDeno(app, flags, target)) return;
     if (target && target !== Deno.build.target) {
       throw new Error(`Deno ${OLD_VERSION} can only build for this machine, not for ${target}`);

@@ -3,6 +3,15 @@ import { dirname, join } from "node:path";
 export const PROJECT = dirname(import.meta.dirname!);
 export const EXECUTABLE = join(PROJECT, "dist/hpatch");
 
+/** All that Deno lets the product do: no network, subprocesses or native code. */
+export const SANDBOX = [
+  "--no-prompt",
+  "--allow-read",
+  "--allow-write",
+  "--allow-sys=uid",
+  "--allow-env=HOME,NO_COLOR,TERM",
+];
+
 /** Runs a program to its end, showing its output, and throws if it fails. */
 export async function run(
   program: string,
@@ -17,13 +26,13 @@ export async function run(
 export async function capture(
   program: string,
   args: string[],
-  input = "",
+  input: string | Uint8Array = "",
   options: Deno.CommandOptions = {},
 ): Promise<{ code: number; stdout: string; stderr: string }> {
   const streams = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   const child = new Deno.Command(program, { args, ...streams, ...options }).spawn();
   // A program is free to exit without reading its input.
-  const sent = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  const sent = new Blob([input.slice()]).stream().pipeTo(child.stdin).catch(() => {});
   const { code, stdout, stderr } = await child.output();
   await sent;
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

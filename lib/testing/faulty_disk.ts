@@ -1,0 +1,45 @@
+import { disk } from "../fs/disk.ts";
+import { type FileSystem, SystemError } from "../fs/file_system.ts";
+
+export interface Call {
+  method: keyof FileSystem;
+  /** Its string arguments. */
+  paths: string[];
+  /** Makes the call on the real disk. */
+  proceed(): unknown;
+}
+
+const READ_ONLY: Call["method"][] = ["stat", "list", "read", "checkWritable"];
+const REASONS: Record<string, string> = {
+  EIO: "input/output error",
+  EACCES: "permission denied",
+  EPERM: "operation not permitted",
+  ENOSPC: "no space left on device",
+  EXDEV: "invalid cross-device link",
+  EBUSY: "device or resource busy",
+};
+
+/** The real disk, with every call handed to `intercept`, which proceeds or fails as it likes. */
+export function faultyDisk(intercept: (call: Call) => unknown): FileSystem {
+  return new Proxy(disk, {
+    get: (_, method: keyof FileSystem) => (...args: unknown[]) =>
+      intercept({
+        method,
+        paths: args.filter((arg) => typeof arg === "string"),
+        proceed: () => Reflect.apply(disk[method], disk, args),
+      }),
+  });
+}
+
+export function fail(code = "EIO"): never {
+  throw new SystemError(code, REASONS[code]);
+}
+
+export function isWrite({ method }: Call): boolean {
+  return !READ_ONLY.includes(method);
+}
+
+/** A disk on which the calls that `matches` picks fail, having done nothing. */
+export function failing(matches: (call: Call) => boolean, code?: string): FileSystem {
+  return faultyDisk((call) => matches(call) ? fail(code) : call.proceed());
+}

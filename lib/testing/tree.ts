@@ -1,0 +1,59 @@
+import { dirname, join } from "node:path";
+
+/** A file's content, or an entry that needs more words. */
+export type TreeEntry =
+  | string
+  | { content: string | Uint8Array; mode?: number }
+  | { symlink: string }
+  | { hardLink: string };
+
+export type Tree = Record<string, TreeEntry>;
+
+/** Lends `use` a scratch directory that holds `tree`. */
+export async function inTree<T>(tree: Tree, use: (root: string) => T | Promise<T>): Promise<T> {
+  const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "hpatch-test-" }));
+  try {
+    writeTree(root, tree);
+    return await use(root);
+  } finally {
+    Deno.removeSync(root, { recursive: true });
+  }
+}
+
+export function writeTree(root: string, tree: Tree): void {
+  for (const [name, given] of Object.entries(tree)) {
+    const path = join(root, name);
+    const entry = typeof given === "string" ? { content: given } : given;
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    if ("symlink" in entry) Deno.symlinkSync(entry.symlink, path);
+    else if ("hardLink" in entry) Deno.linkSync(join(root, entry.hardLink), path);
+    else {
+      const { content, mode = 0o644 } = entry;
+      if (typeof content === "string") Deno.writeTextFileSync(path, content, { mode });
+      else Deno.writeFileSync(path, content, { mode });
+    }
+  }
+}
+
+/** Everything under `root`. An empty directory is listed with a final slash. */
+export function readTree(root: string, prefix = ""): Tree {
+  const tree: Tree = {};
+  const names = Array.from(Deno.readDirSync(join(root, prefix)), ({ name }) => prefix + name);
+  if (names.length === 0 && prefix) return { [prefix]: "" };
+  for (const name of names.sort()) {
+    const path = join(root, name);
+    const info = Deno.lstatSync(path);
+    if (info.isDirectory) Object.assign(tree, readTree(root, `${name}/`));
+    else if (info.isSymlink) tree[name] = { symlink: Deno.readLinkSync(path) };
+    else tree[name] = fileEntry(Deno.readFileSync(path), info.mode! & 0o7777);
+  }
+  return tree;
+}
+
+function fileEntry(bytes: Uint8Array, mode: number): TreeEntry {
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const content = text.includes("\uFFFD") ? bytes : text;
+  // Whether the group can write depends on the umask of whoever runs the tests.
+  if ((mode & ~0o020) !== 0o644) return { content, mode };
+  return typeof content === "string" ? content : { content };
+}
