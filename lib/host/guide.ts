@@ -49,7 +49,7 @@ The report lists current rows around each edit; use them next without rereading.
 
 If only stale rows were rejected, you get handles. Send one line, HANDLE NEW_TARGET, for each, and the whole script runs again:
 
-    echo 'C4:1a2b 5:9f3a' | hpatch recover --session /tmp/edits.json
+    echo 'C4:545c 3:6a04' | hpatch recover --session /tmp/edits.json
 
 Exit 0: done. 1 or 2: nothing changed; fix what the message says. 3: inspect the named paths. Read any "hpatch: note:" lines. --dry-run previews.
 

@@ -246,7 +246,7 @@ const STATES: Record<PathState, (path: string) => string> = {
 /** The states that each effect has already given away. */
 const IMPLIED: Partial<Record<InstructionEffect["kind"], PathState[]>> = {
   "created": ["regular-file", "symlink"],
-  "replaced": ["different-entry", "type-changed"],
+  "replaced": ["different-entry", "type-changed", "differs-from-previous"],
   "deleted": ["absent"],
   "previous-deleted": ["absent"],
   "source-remains": ["unchanged"],

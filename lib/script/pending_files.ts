@@ -174,7 +174,7 @@ function refusingErrors<T>(action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (error instanceof NotText) refuse("other", `the path ${error.message}`);
+    if (error instanceof NotText) refuse("other", `the file ${error.message}`);
     if (!(error instanceof SystemError)) throw error;
     const isBadPath = ["ENOENT", "ELOOP", "ENAMETOOLONG", "EINVAL"].includes(error.code);
     refuse(isBadPath ? "file-path" : "other", `the path cannot be read: ${error.message}`);

@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
+import { patchOf, row, update } from "../testing/inputs.ts";
+import { withServer } from "../testing/mcp_client.ts";
+import { inTree, readTree } from "../testing/tree.ts";
+import { concat, encode } from "../text/utf8.ts";
+
+const TREE = { "a.py": "def old():\n    return 1\n", "b.py": "old()\n" };
+
+const serverTest = (name, flags, body) =>
+  Deno.test(
+    name,
+    () =>
+      inTree(TREE, (root) =>
+        withServer([PROGRAM, ...PROGRAM_ARGS, "mcp", ...flags], root, (server) =>
+          body(server, root))),
+  );
+
+serverTest("the tools say which of them write", [], async ({ client }) => {
+  const { tools } = await client.listTools();
+  assert.deepEqual(
+    tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
+    [["read", true], ["grep", true], ["edit", false], ["recover", false]],
+  );
+});
+
+serverTest("a rename, a recovery and an alias work in one session", [], async ({ call }, root) => {
+  const found = await call("grep", { pattern: "old", word: true });
+  const rename = found.text.replace(/^(".*?"):(\S+) .*/gm, 'in $1\ntype $2 "old" "fresh"');
+  assert.equal((await call("edit", { input: rename })).isError, false);
+
+  const stale = await call("edit", { input: 'in a.py\ntype 2:0000 "    return 2"' });
+  assert.equal(stale.isError, true);
+  const [current] = (await call("read", { path: "a.py", start: 2 })).text.split(" ");
+  await call("recover", { input: `${/C2:\w+/.exec(stale.text)} ${current}` });
+
+  const again = await call("edit", { input: `in a.py\ntype ${current} "    return 3"` });
+  assert.match(again.text, /^hpatch: note: a.py:2: target .* was followed/m);
+  assert.deepEqual(readTree(root), { "a.py": "def fresh():\n    return 3\n", "b.py": "fresh()\n" });
+});
+
+serverTest("edits that arrive together run one at a time, in order", [], async ({ call }, root) => {
+  const steps = ["old()", "f(1)", "f(2)", "f(3)"];
+  const preview = await call("edit", { input: "in b.py\nrm", dryRun: true });
+  assert.match(preview.text, /nothing was written/);
+  await Promise.all(
+    steps.slice(1).map((step, i) =>
+      call("edit", {
+        input: i % 2
+          ? patchOf(update("b.py", steps[i], step))
+          : `in b.py\ntype ${row(1, steps[i])} "${step}"`,
+      })
+    ),
+  );
+  assert.equal(readTree(root)["b.py"], "f(3)\n");
+});
+
+serverTest(
+  "the permission flags bind every tool",
+  ["--deny-read=a.py", "--deny-write=b.py"],
+  async ({ call }, root) => {
+    assert.match((await call("read", { path: "a.py" })).text, /forbidden by --deny-read/);
+    assert.doesNotMatch((await call("grep", { pattern: "old" })).text, /a\.py/);
+    assert.match((await call("edit", { input: "in b.py\nrm" })).text, /forbidden by --deny-write/);
+    assert.deepEqual(readTree(root), TREE);
+  },
+);
+
+const message = (fields) => `${JSON.stringify({ jsonrpc: "2.0", ...fields })}\n`;
+const request = (id, name, args) =>
+  message({ id, method: "tools/call", params: { name, arguments: args } });
+
+Deno.test("each bad request gets an error, and the server goes on", () =>
+  inTree(TREE, async (root) => {
+    const bad = [
+      encode("{not json\n"),
+      Uint8Array.of(0xff, 0x0a),
+      encode("[]\n"),
+      encode(message({ id: 1, method: "nonsense" })),
+      encode(request(2, "nonsense", {})),
+      encode(request(3, "edit", { input: "in b.py\nrm", dry_run: true })),
+      encode(request(4, "grep", { pattern: "(" })),
+      encode(request(5, "read", { path: "a\0b" })),
+    ];
+    const input = concat([...bad, encode(request(6, "read", { path: "b.py" }))]);
+    const { code, stdout } = await hpatch(root, ["mcp"], input);
+    const replies = stdout.trimEnd().split("\n").map((line) => JSON.parse(line));
+    const good = replies.filter(({ error, result }) => !error && !result.isError);
+    assert.deepEqual([code, replies.length, good.map(({ id }) => id)], [0, bad.length + 1, [6]]);
+    assert.deepEqual(readTree(root), TREE);
+  }));
+
+Deno.test("an edit that is cancelled while it waits is not made", () =>
+  inTree(TREE, async (root) => {
+    await hpatch(
+      root,
+      ["mcp"],
+      request(1, "edit", { input: 'in a.py\ntype "1" "2"' }) +
+        request(2, "edit", { input: "in b.py\nrm" }) +
+        message({ method: "notifications/cancelled", params: { requestId: 2 } }),
+    );
+    assert.deepEqual(readTree(root), { ...TREE, "a.py": "def old():\n    return 2\n" });
+  }));

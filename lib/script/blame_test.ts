@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { joinLines } from "../text/escape.ts";
+import { row } from "../testing/inputs.ts";
+import { inTree, readTree } from "../testing/tree.ts";
+import { runScript } from "./run.ts";
+
+const functions = (count) =>
+  Array.from({ length: count }, (_, i) => ["", `func F${i}() int {`, `\treturn ${i}`, "}"]).flat();
+
+for (const good of [30, 60]) {
+  Deno.test(`two mistakes in a block beside ${good} good edits are all that is blamed`, async () => {
+    const tree = { "p.go": joinLines(["package p", ...functions(good + 1)]) };
+    const edits = Array.from({ length: good + 1 }, (_, i) => {
+      const value = i === 15
+        ? "<<PATCH\n\ta := 1 +* / 2\n\tb := a\n\tc := b\n\td := ]c\n\treturn d\nPATCH"
+        : `"\\treturn -${i}"`;
+      return `type ${row(4 * i + 4, `\treturn ${i}`)} ${value}`;
+    });
+    await inTree(tree, async (root) => {
+      const result = await runScript(joinLines(["in p.go", ...edits]), "apply", { root });
+      assert.deepEqual(result.rejections.map((r) => [r.command, r.valueLine]), [[17, 1], [17, 4]]);
+      assert.deepEqual(result.diagnostic.match(/^\S.*/gm), [
+        'type: command 17, path "p.go", reason language-syntax: 2 distinct syntax failures',
+      ]);
+      assert.deepEqual(readTree(root), tree);
+    });
+  });
+}
+
+Deno.test("a parser that runs out of stack is named, and the next call works", async () => {
+  await inTree({}, async (root) => {
+    const create = (body) =>
+      runScript(`new p.go\ntype "package p\\nvar x = ${body}\\n"\n`, "apply", { root });
+    const { diagnostic } = await create(`${"(".repeat(90_000)}1${")".repeat(90_000)}`);
+    assert.match(diagnostic, /path "p.go".*ran out of stack.*--no-check-syntax/);
+    await create("1+2");
+    assert.deepEqual(readTree(root), { "p.go": "package p\n\nvar x = 1 + 2\n" });
+  });
+});

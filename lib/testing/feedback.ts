@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import type { FileSystem } from "../fs/file_system.ts";
+import { type PatchOptions, runPatch } from "../patch/run.ts";
+import type { PatchResult } from "../patch/result.ts";
+import { renderView } from "../view/render.ts";
+import { BANNED_WORDS } from "./banned_words.ts";
+import { inTree, readTree, type Tree } from "./tree.ts";
+
+/** Runs a patch on a scratch tree, and holds its feedback to the rules that all feedback obeys. */
+export function tryPatch(
+  tree: Tree,
+  patch: string,
+  fs?: FileSystem,
+  options: PatchOptions = {},
+): Promise<PatchResult & { after: Tree }> {
+  return inTree(tree, async (root) => {
+    const result = await runPatch(patch, { root, keepChanges: true, ...options }, fs);
+    const view = await renderView(result);
+    assert.doesNotMatch(result.text + view, BANNED_WORDS);
+    const ascii = view.replaceAll("→", "->").replaceAll("—", "-");
+    assert.deepEqual(ledgerRows(ascii), ledgerRows(result.text));
+    return { ...result, after: readTree(root) };
+  });
+}
+
+export function ledgerRows(text: string): string[] {
+  return text.split("\nPatch instruction results:\n")[1]?.trimEnd().split("\n") ?? [];
+}
