@@ -72,13 +72,21 @@ async function compileWithThisDeno(
   return false;
 }
 
+// The first line only tells the compiler what to embed. Were the import resolved from a file, any
+// package.json above the run-time temporary directory could break it or redirect it. A data URL
+// has no directory, and is put together at run time so that the compiler leaves it alone.
+const OLD_ENTRY = `() => import("app");
+const scheme = "data:text/javascript,";
+await import(scheme + "import 'app'");
+`;
+
 /** This version embeds no plain files, but does embed all of a package in node_modules. */
 async function compileWithOldDeno(deno: string, cwd: string, flags: string[]): Promise<void> {
   const write = (name: string, text: string) => Deno.writeTextFileSync(join(cwd, name), text);
   const app = { name: "app", version: "1.0.0", type: "module", main: "main.js" };
   write("node_modules/app/package.json", JSON.stringify(app));
   write("package.json", JSON.stringify({ dependencies: { app: "*" } }));
-  write("entry.js", 'import "app";\n');
+  write("entry.js", OLD_ENTRY);
   const args = ["compile", "--quiet", "--unstable-byonm", ...flags, "entry.js"];
   await run(deno, args, { cwd, env: { DENORT_BIN: deno } });
 }

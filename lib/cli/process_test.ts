@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { capture } from "../../scripts/run.ts";
 import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { add, patchOf } from "../testing/inputs.ts";
 import { inTree, readTree } from "../testing/tree.ts";
@@ -59,4 +60,11 @@ Deno.test("a flag's value can hold an equals sign", () =>
   inTree({ "a=b": "x=y\n" }, async (root) => {
     const { stdout } = await hpatch(root, ["grep", "--regexp=x=y", "--allow-read=a=b"]);
     assert.match(stdout, /^"a=b":1:\w{4} x=y\n$/);
+  }));
+
+Deno.test("a stray package.json above the temporary directory is not heeded", () =>
+  inTree({ "package.json": "{ not JSON" }, async (root) => {
+    const env = { TMPDIR: root };
+    const { code, stderr } = await capture(PROGRAM, [...PROGRAM_ARGS, "--version"], "", { env });
+    assert.deepEqual([code, stderr], [0, ""]);
   }));
