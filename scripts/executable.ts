@@ -8,7 +8,11 @@ const ASSETS = ["gofmt.wasm", "tree-sitter"];
 const V8_FLAGS = [
   // A grep pattern that backtracks without end is handed to V8's linear-time engine.
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
+  // A run is short, and with this much room a small one never collects garbage.
+  "--min-semi-space-size=16",
 ];
+// A file uses few of a parser's functions, and only those need validating. Newer V8s lack the flag.
+const OLD_V8_FLAGS = [...V8_FLAGS, "--wasm-lazy-validation"];
 
 export interface BuildOptions {
   /** A target triple for `deno compile`. */
@@ -26,7 +30,7 @@ export async function buildExecutable(
   try {
     const app = join(scratch, "node_modules/app");
     await bundle(entry, app);
-    const flags = [...SANDBOX, `--v8-flags=${V8_FLAGS}`, "--no-check", "--output", output];
+    const flags = [...SANDBOX, "--no-check", "--output", output];
     if (!runtime && await compileWithThisDeno(app, flags, target)) return;
     if (target && target !== Deno.build.target) {
       throw new Error(`Deno ${OLD_VERSION} can only build for this machine, not for ${target}`);
@@ -59,6 +63,7 @@ async function compileWithThisDeno(
   const args = [
     "compile",
     "--no-config",
+    `--v8-flags=${V8_FLAGS}`,
     ...flags,
     ...includes,
     ...target ? ["--target", target] : [],
@@ -87,8 +92,8 @@ async function compileWithOldDeno(deno: string, cwd: string, flags: string[]): P
   write("node_modules/app/package.json", JSON.stringify(app));
   write("package.json", JSON.stringify({ dependencies: { app: "*" } }));
   write("entry.js", OLD_ENTRY);
-  const args = ["compile", "--quiet", "--unstable-byonm", ...flags, "entry.js"];
-  await run(deno, args, { cwd, env: { DENORT_BIN: deno } });
+  const args = ["compile", "--quiet", "--unstable-byonm", `--v8-flags=${OLD_V8_FLAGS}`, ...flags];
+  await run(deno, [...args, "entry.js"], { cwd, env: { DENORT_BIN: deno } });
 }
 
 async function fetchOldDeno(): Promise<string> {

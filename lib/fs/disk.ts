@@ -65,9 +65,10 @@ function typeOf(info: Deno.FileInfo): Entry["type"] {
 }
 
 function checkWritable(path: string): void {
-  if (Deno.permissions.querySync({ name: "write", path }).state === "granted") {
-    return Deno.openSync(path, { write: true }).close();
-  }
+  const mayWrite = (path?: string) =>
+    Deno.permissions.querySync({ name: "write", path }).state === "granted";
+  // Deno remembers each path that it is asked about, so the general question comes first.
+  if (mayWrite() || mayWrite(path)) return Deno.openSync(path, { write: true }).close();
   // A preview has given up write access and cannot try, so it goes by the mode.
   const user = currentUser();
   const { mode, uid } = Deno.lstatSync(path);

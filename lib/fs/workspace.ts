@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
 import { type Entry, type FileSystem, SystemError } from "./file_system.ts";
@@ -46,7 +46,8 @@ export class Workspace {
 
   /** Relative to the root if it lies within, else absolute. */
   display(location: string): string {
-    return isWithin(location, this.root) ? relative(this.root, location) || "." : location;
+    if (!isWithin(location, this.root)) return location;
+    return location.slice(this.root === "/" ? 1 : this.root.length + 1) || ".";
   }
 
   resolverOver(lookup: Lookup): Resolver {

@@ -33,9 +33,11 @@ export function newSide({ lines }: Chunk): string[] {
 
 /** Whether an update asks for no change of content. */
 export function isInert({ chunks }: Instruction): boolean {
-  return chunks.every((chunk) =>
-    !chunk.unterminated && JSON.stringify(oldSide(chunk)) === JSON.stringify(newSide(chunk))
-  );
+  return chunks.every((chunk) => {
+    const [old, fresh] = [oldSide(chunk), newSide(chunk)];
+    return !chunk.unterminated && old.length === fresh.length &&
+      old.every((line, i) => line === fresh[i]);
+  });
 }
 
 /** What an add puts in its file. */

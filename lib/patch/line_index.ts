@@ -77,15 +77,18 @@ export class LineSearch {
     return this.#index(PASSES.length - 1);
   }
 
-  *passes(): Generator<LineIndex> {
-    for (let pass = 0; pass < PASSES.length; pass++) yield this.#index(pass);
+  /** The passes worth trying for `lines`. What the loosest misses, those between need not seek. */
+  *passesFor(lines: readonly string[], from = 0): Generator<LineIndex> {
+    yield this.#index(0);
+    if (this.loosest.hits(lines, from).next().done) return;
+    for (let pass = 1; pass < PASSES.length; pass++) yield this.#index(pass);
   }
 
   /** The first hit, and the next if there is one, of the first pass that has any. */
   find(lines: readonly string[], from = 0): Hit | undefined {
-    for (let pass = 0; pass < PASSES.length; pass++) {
-      const [start, next] = take(this.#index(pass).hits(lines, from), 2);
-      if (start !== undefined) return { start, next, isLoose: pass > 0 };
+    for (const index of this.passesFor(lines, from)) {
+      const [start, next] = take(index.hits(lines, from), 2);
+      if (start !== undefined) return { start, next, isLoose: index !== this.#index(0) };
     }
   }
 

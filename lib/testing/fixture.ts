@@ -22,8 +22,7 @@ export function parseFixtures(text: string): Fixture[] {
   });
 }
 
-/** Runs a case, and renders what happened as its expected result would be written. */
-export function runFixture({ setup }: Fixture): Promise<string> {
+export function parseSetup({ setup }: Fixture): { args: string[]; tree: Tree; input: Uint8Array } {
   const [heading, ...sections] = setup.split(/^-- (.+) --\n/m);
   const words = /^\$ hpatch(.*)/m.exec(heading)?.[1].match(/'[^']*'|\S+/g) ?? [];
   const tree: Tree = {};
@@ -36,9 +35,14 @@ export function runFixture({ setup }: Fixture): Promise<string> {
     else if (link) tree[path] = link === "=" ? { hardLink: other } : { symlink: other };
     else tree[path] = { content, mode: parseInt(mode ?? "644", 8) };
   }
+  return { args: words.map((word) => word.replace(/^'|'$/g, "")), tree, input };
+}
+
+/** Runs a case, and renders what happened as its expected result would be written. */
+export function runFixture(fixture: Fixture): Promise<string> {
+  const { args, tree, input } = parseSetup(fixture);
   return inTree(tree, async (root) => {
     const before = readTree(root);
-    const args = words.map((word) => word.replace(/^'|'$/g, ""));
     const { code, stdout, stderr } = await hpatch(root, args, input);
     const after = readTree(root);
     const changed = Object.keys({ ...before, ...after }).sort()

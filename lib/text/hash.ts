@@ -1,8 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { encode } from "./utf8.ts";
+import { encodeBriefly } from "./utf8.ts";
 
 /** The first four hex digits of the SHA-256 of `text`. */
 export function shortHash(text: string): string {
-  const digest = sha256(encode(text));
+  const digest = sha256(encodeBriefly(text));
   return (digest[0] << 8 | digest[1]).toString(16).padStart(4, "0");
 }

@@ -7,6 +7,14 @@ export function encode(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
+const scratch = new Uint8Array(4096);
+
+/** Bytes that last only until the next call. Allocating costs more than hashing a short line. */
+export function encodeBriefly(text: string): Uint8Array {
+  if (text.length * 3 > scratch.length) return encode(text);
+  return scratch.subarray(0, encoder.encodeInto(text, scratch).written);
+}
+
 export function byteLength(text: string): number {
   return /[^\0-\x7f]/.test(text) ? encode(text).length : text.length;
 }

@@ -52,7 +52,7 @@ export class Candidates {
   /** Every hit of the first pass that has any. */
   #hits(lines: string[]): number[] {
     const markdown = this.#markdown;
-    for (const index of this.search.passes()) {
+    for (const index of this.search.passesFor(lines)) {
       const hits = [...index.hits(lines)].filter((at) => !markdown?.crossesHardBreak(lines, at));
       if (hits.length > 0) return hits;
     }

@@ -11,7 +11,8 @@ const MAX_PARSED = 16 * MAX_CANDIDATES;
  * is gone, so a parser is loaded only to confirm the few places where that holds.
  */
 export class Rewrapped {
-  #squeezed?: { text: string; starts: Uint32Array };
+  #squeezed?: string;
+  #starts?: Uint32Array;
 
   constructor(private readonly document: Document) {}
 
@@ -48,9 +49,10 @@ export class Rewrapped {
   #lookalikes(lines: readonly string[]): Span[] {
     const needle = squeeze(lines.join(""));
     if (needle === "") return [];
-    const { text, starts } = this.#squeezed ??= squeezeLines(this.document);
+    const text = this.#squeezed ??= squeeze(this.document.text);
     const spans: Span[] = [];
     for (let at = text.indexOf(needle); at >= 0;) {
+      const starts = this.#starts ??= squeezedStarts(this.document);
       // Blank lines take no room, and those at either end are left out.
       const start = partitionPoint(starts.length, (i) => starts[i] <= at) - 1;
       const end = partitionPoint(starts.length, (i) => starts[i] < at + needle.length);
@@ -65,9 +67,11 @@ function squeeze(text: string): string {
   return text.replace(/\s+/g, "");
 }
 
-function squeezeLines(document: Document): { text: string; starts: Uint32Array } {
-  const lines = document.lines().map(squeeze);
-  const starts = new Uint32Array(lines.length + 1);
-  for (const [i, line] of lines.entries()) starts[i + 1] = starts[i] + line.length;
-  return { text: lines.join(""), starts };
+/** Where each line starts in the squeezed text. */
+function squeezedStarts(document: Document): Uint32Array {
+  const starts = new Uint32Array(document.lineCount + 1);
+  for (const [i, line] of document.lines().entries()) {
+    starts[i + 1] = starts[i] + squeeze(line).length;
+  }
+  return starts;
 }

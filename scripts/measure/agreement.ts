@@ -1,0 +1,99 @@
+// Gives seeded patches of real files to hpatch and to OpenAI's apply_patch, and sorts the outcomes
+// by the differences that docs/patches.md lists. Argument: the path of that tool.
+import { basename, join, resolve } from "node:path";
+import { applyPatch, type PatchResult } from "../../lib/mod.ts";
+import { patchOf } from "../../lib/testing/inputs.ts";
+import { inTree } from "../../lib/testing/tree.ts";
+import { splitLines } from "../../lib/text/document.ts";
+import { groupBy } from "../../lib/text/lists.ts";
+import { callerDirectory, capture } from "../run.ts";
+import { Dice, npmSources, pythonLibrary, type Sample } from "./samples.ts";
+
+const PATCHES = 1000;
+const UNEXPLAINED = "UNEXPLAINED";
+
+const peer = resolve(callerDirectory(), Deno.args[0]);
+const dice = new Dice(1);
+
+/** How a model misquotes a line. Most hunks quote theirs faithfully. */
+const SLIPS: ((line: string) => string)[] = [
+  (line) => `${line}  `,
+  (line) => line.trimStart(),
+  (line) => line.replaceAll("'", "’").replaceAll("-", "–"),
+  (line) => `${line} misremembered`,
+];
+
+function hunkAt(lines: string[], start: number): string[] {
+  const [above, removed, below] = [dice.below(4), dice.below(4), dice.below(4)];
+  const added = dice.below(3) + (removed === 0 ? 1 : 0);
+  const quote = (sign: string, from: number, to: number) =>
+    lines.slice(Math.max(0, from), to).map((line) =>
+      sign + (dice.below(30) === 0 ? dice.pick(SLIPS)(line) : line)
+    );
+  const anchor = dice.below(5) === 0 && lines[start - above - 1 - dice.below(3)]?.trim();
+  const reachesEnd = start + removed + below >= lines.length;
+  return [
+    anchor ? `@@ ${anchor}` : "@@",
+    ...quote(" ", start - above, start),
+    ...quote("-", start, start + removed),
+    ...Array.from({ length: added }, (_, i) => `+added ${start}.${i}`),
+    ...quote(" ", start + removed, start + removed + below),
+    ...reachesEnd && dice.below(2) === 0 ? ["*** End of File"] : [],
+  ];
+}
+
+function hunksFor({ document }: Sample): string[] {
+  const starts = Array.from({ length: 1 + dice.below(3) }, () => dice.below(document.lineCount));
+  return starts.sort((a, b) => a - b).flatMap((start) => hunkAt(document.lines(), start));
+}
+
+/** The text that a tool leaves, or undefined if it refuses. */
+function outcome(
+  name: string,
+  content: string,
+  apply: (root: string) => Promise<boolean>,
+): Promise<string | undefined> {
+  return inTree(
+    { [name]: content },
+    async (root) => await apply(root) ? Deno.readTextFileSync(join(root, name)) : undefined,
+  );
+}
+
+function classify(result: PatchResult, patch: string, ours?: string, theirs?: string): string {
+  if (ours === theirs) return ours === undefined ? "both refuse" : "the same bytes";
+  const hasNote = (kind: string) => result.notes.some((note) => note.kind === kind);
+  const differOnly = (canonical: (text: string) => string) =>
+    ours !== undefined && theirs !== undefined && canonical(ours) === canonical(theirs);
+  const lines = (text: string) => splitLines(text.trimEnd()).join("\n");
+  const folded = (text: string) => lines(text).replace(/[ \t'’–-]/g, "");
+
+  if (theirs === undefined && hasNote("hunk-recovered")) return "recovered a hunk";
+  if (differOnly(lines)) return "kept the file's line endings and final lines";
+  if (differOnly(folded) && hasNote("hunk-loose")) return "kept the file's own context lines";
+  const hasAnchoredInsertion = /\n@@ .*\n(\+.*\n)+(@@|\*\*\*)/.test(patch);
+  return hasAnchoredInsertion ? "inserted below the anchor" : UNEXPLAINED;
+}
+
+const samples = [...await pythonLibrary(), ...await npmSources()];
+const verdicts: string[] = [];
+while (verdicts.length < PATCHES) {
+  const sample = dice.pick(samples);
+  const [name, { content }] = [basename(sample.path), sample.document];
+  const patch = patchOf(`*** Update File: ${name}`, ...hunksFor(sample));
+  let result: PatchResult;
+  const ours = await outcome(name, content, async (root) => {
+    result = await applyPatch(patch, { root });
+    return result.status === "succeeded";
+  });
+  const theirs = await outcome(
+    name,
+    content,
+    async (cwd) => (await capture(peer, [], patch, { cwd })).code === 0,
+  );
+  verdicts.push(classify(result!, patch, ours, theirs));
+  if (verdicts.at(-1) === UNEXPLAINED) console.log(`${sample.path}\n${patch}${result!.text}`);
+}
+for (const [verdict, { length }] of groupBy(verdicts.sort(), String)) {
+  console.log(`${length} ${verdict}`);
+}
+Deno.exit(verdicts.includes(UNEXPLAINED) ? 1 : 0);

@@ -1,0 +1,81 @@
+// Damages the fixtures' inputs at random and runs them. No call may throw or stall, and a refusal
+// must change nothing. Options: --seconds N, --seed N.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { edit, type EditRequest, modelText, succeeded } from "../../lib/host/edit.ts";
+import { renderView, Session } from "../../lib/mod.ts";
+import { parseFixtures, parseSetup } from "../../lib/testing/fixture.ts";
+import { row } from "../../lib/testing/inputs.ts";
+import { inTree, readTree, type Tree } from "../../lib/testing/tree.ts";
+import { decode } from "../../lib/text/utf8.ts";
+import { PROJECT } from "../run.ts";
+import { Dice, samplesIn } from "./samples.ts";
+
+const STALL_MS = 5000;
+const FRAGMENTS = [
+  ...["\n", "\r", "\r\n", "\t", " ", "\0", "\x1b", "\x85", "\uFEFF", "é", "😀", "\ud800"],
+  ...['"', "\\", "..", ":", "/", "0", "9".repeat(30), "(", "{", "}", "|", "+", "-", "@@", "@@ "],
+  ...["<<PATCH\n", "<<TEXT-\n", "\nPATCH\n", "\nrm\n", "\nmv ", "\nnew ", " EOF ", "1:e3b0"],
+  ...["\n*** End of File\n", "\n*** Move to: ", "\n\\ No newline at end of file\n"],
+];
+
+const { values } = parseArgs({
+  options: { seconds: { type: "string", default: "60" }, seed: { type: "string", default: "1" } },
+});
+const dice = new Dice(Number(values.seed));
+const seeds = samplesIn(join(PROJECT, "testdata"), /\.txt$/)
+  .flatMap(({ document }) => parseFixtures(document.text).map(parseSetup))
+  .map(({ tree, input }) => ({ tree, input: decode(input) ?? "" }))
+  .filter(({ input }) => input !== "");
+
+function damage(text: string): string {
+  for (let blows = 1 + dice.below(3); blows > 0; blows--) {
+    const at = dice.below(text.length + 1);
+    const lineFrom = (source: string) => `\n${dice.pick(source.split("\n"))}\n`;
+    const inserted = dice.pick([
+      "",
+      dice.pick(FRAGMENTS),
+      lineFrom(text),
+      lineFrom(dice.pick(seeds).input),
+    ]);
+    const start = inserted.endsWith("\n") && dice.below(2) ? text.indexOf("\n", at) + 1 : at;
+    const added = start === at ? inserted : inserted.replace(/^\n/, "");
+    text = text.slice(0, start) + added + text.slice(start + dice.pick([0, 0, 1, 5]));
+  }
+  return text;
+}
+
+async function check(root: string, input: string, request: EditRequest): Promise<boolean> {
+  const [before, start] = [readTree(root), performance.now()];
+  try {
+    const result = await edit(input, { ...request, root, keepChanges: true });
+    await renderView(result, { expanded: true, width: 40 });
+    assert.doesNotMatch(modelText(result), /[\0-\x09\x0b-\x1f]/);
+    if (!succeeded(result) || request.translate) assert.deepEqual(readTree(root), before);
+    assert.ok(performance.now() - start < STALL_MS, "stalled");
+    return succeeded(result);
+  } catch (cause) {
+    throw new Error(`failed on ${JSON.stringify({ input, before })}`, { cause });
+  }
+}
+
+function fuzzEdit({ tree, input }: { tree: Tree; input: string }): Promise<boolean> {
+  const translate = dice.pick([undefined, undefined, "git"] as const);
+  return inTree(tree, (root) => check(root, damage(input), { translate }));
+}
+
+function fuzzRecovery(): Promise<boolean> {
+  return inTree({ f: "one\ntwo\n" }, async (root) => {
+    const session = new Session();
+    const { failures } = await session.apply('in f\ntype 1:0000 "1"\nadd 2:0000 "2"\n', { root });
+    const payload = `${failures[0].handle} ${row(1, "one")}\n${failures[1].handle} "two" 1\n`;
+    return check(root, damage(payload), { session, recover: true });
+  });
+}
+
+let [runs, accepted] = [0, 0];
+for (const end = Date.now() + 1000 * Number(values.seconds); Date.now() < end; runs++) {
+  if (await (runs % 5 === 0 ? fuzzRecovery() : fuzzEdit(dice.pick(seeds)))) accepted++;
+}
+console.log(`${runs} inputs, ${accepted} accepted, no fault`);
