@@ -12,4 +12,6 @@ await buildExecutable(join(PROJECT, "main.ts"), EXECUTABLE, {
   target,
   runtime: runtime && resolve(callerDirectory(), runtime),
 });
+// Deno leaves it writable by everyone.
+await Deno.chmod(EXECUTABLE, 0o755);
 console.log(`Built ${EXECUTABLE}`);
