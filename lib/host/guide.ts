@@ -63,10 +63,11 @@ command: "in " PATH
        | "new " PATH
        | "mv " PATH
        | "rm"
-       | "type " ((ROW | RANGE | text) " ")? value
-       | "add " (ROW | text | "EOF") " " value
+       | "type " (ROW " " | RANGE " " | text)? value
+       | "add " (ROW " " | "EOF " | text) value
 
-text: (ROW " ")? LITERAL (" " COUNT)?
+// One terminal for literals and values, so that a lexer need not look ahead to tell them apart.
+text: (ROW " ")? STRING " " (COUNT " ")?
 value: STRING | PATCH_BLOCK | TEXT_BLOCK
 
 NL: "\n"
@@ -75,7 +76,6 @@ COUNT: /[1-9][0-9]*/
 ROW: /[1-9][0-9]*:[0-9a-f]{4}/
 RANGE: ROW ".." ROW
 STRING: /"([^"\\\x00-\x08\x0a-\x1f]|\\["\\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/
-LITERAL: /"([^"\\\x00-\x08\x0a-\x1f]|\\["\\\/nt]|\\u[0-9a-fA-F]{4})+"/
 
 // Any line but PATCH, spelled without lookahead, which decoders lack.
 BODY_LINE: /([^P\n][^\n]*|P([^A\n][^\n]*|A([^T\n][^\n]*|T([^C\n][^\n]*|C([^H\n][^\n]*|H[^\n]+)?)?)?)?)?\n/
