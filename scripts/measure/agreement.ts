@@ -61,17 +61,13 @@ function outcome(
 
 function classify(result: PatchResult, patch: string, ours?: string, theirs?: string): string {
   if (ours === theirs) return ours === undefined ? "both refuse" : "the same bytes";
-  const hasNote = (kind: string) => result.notes.some((note) => note.kind === kind);
-  const differOnly = (canonical: (text: string) => string) =>
-    ours !== undefined && theirs !== undefined && canonical(ours) === canonical(theirs);
-  const lines = (text: string) => splitLines(text.trimEnd()).join("\n");
-  const folded = (text: string) => lines(text).replace(/[ \t'’–-]/g, "");
-
-  if (theirs === undefined && hasNote("hunk-recovered")) return "recovered a hunk";
-  if (differOnly(lines)) return "kept the file's line endings and final lines";
-  if (differOnly(folded) && hasNote("hunk-loose")) return "kept the file's own context lines";
+  const isRecovered = result.notes.some(({ kind }) => kind === "hunk-recovered");
+  if (theirs === undefined && isRecovered) return "recovered a hunk";
+  if (ours === undefined || theirs === undefined) return UNEXPLAINED;
+  if (theirs === `${ours}\n`) return "left the last line unterminated";
+  const [a, b] = [ours, theirs].map((text) => splitLines(text).sort().join("\n"));
   const hasAnchoredInsertion = /\n@@ .*\n(\+.*\n)+(@@|\*\*\*)/.test(patch);
-  return hasAnchoredInsertion ? "inserted below the anchor" : UNEXPLAINED;
+  return hasAnchoredInsertion && a === b ? "inserted below the anchor" : UNEXPLAINED;
 }
 
 const samples = [...await pythonLibrary(), ...await npmSources()];

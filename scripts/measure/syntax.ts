@@ -82,11 +82,14 @@ async function measureComments(): Promise<void> {
 }
 
 async function measureGo(): Promise<void> {
-  await tally("Go: files that came out as gofmt writes them", await goLibrary(), async (sample) => {
+  await tally("Go: files treated as gofmt treats them", await goLibrary(), async (sample) => {
     const stripped = sample.document.text.replace(/^[ \t]+/gm, "");
-    const { stdout } = await capture("gofmt", [], `${stripped}\n`);
-    const { text } = await tryOn({ ...sample, document: new Document(stripped) }, 'add EOF "\\n"');
-    return text === stdout;
+    const gofmt = await capture("gofmt", [], `${stripped}\n`);
+    const ours = await tryOn({ ...sample, document: new Document(stripped) }, 'add EOF "\\n"');
+    if (gofmt.code === 0) return ours.text === gofmt.stdout;
+    // Without its indentation, a comment can turn into a malformed line directive.
+    console.log(`  refused by gofmt: ${sample.path}`);
+    return ours.diagnostic !== "";
   });
 }
 
