@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { capture } from "../../scripts/run.ts";
-import { hpatch } from "../testing/command.ts";
+import { HAS_GIT, hpatch } from "../testing/command.ts";
 import { add, move, patchOf, remove, update } from "../testing/inputs.ts";
 import { inTree, readTree } from "../testing/tree.ts";
 
-const hasGit = await capture("git", ["--version"]).then(() => true, () => false);
 const executable = (content) => ({ content, mode: 0o755 });
 
 const CASES = {
@@ -50,7 +49,7 @@ const CASES = {
 };
 
 for (const [name, [tree, input]] of Object.entries(CASES)) {
-  Deno.test(`git apply makes and undoes an edit of ${name}`, { ignore: !hasGit }, async () => {
+  Deno.test(`git apply makes and undoes an edit of ${name}`, { ignore: !HAS_GIT }, async () => {
     const edited = await inTree(tree, async (root) => {
       assert.equal((await hpatch(root, [], input)).code, 0);
       return readTree(root);

@@ -16,3 +16,5 @@ export function hpatch(
 ): ReturnType<typeof capture> {
   return capture(PROGRAM, [...PROGRAM_ARGS, ...args], input, { cwd });
 }
+
+export const HAS_GIT = await capture("git", ["--version"]).then(() => true, () => false);
