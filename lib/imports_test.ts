@@ -41,3 +41,10 @@ Deno.test("the engines reach the disk only through the filesystem port", () => {
   const direct = sources.filter(({ layer, text }) => layer !== "cli" && /\bDeno\.\w/.test(text));
   assert.deepEqual(direct.map(({ path }) => path), ["fs/disk.ts"]);
 });
+
+Deno.test("what a server can import again and again is imported once", () => {
+  const eager = sources.filter(({ layer, text }) =>
+    layer !== "cli" && /(?<!lazily\(\(\) => )import\("/.test(text)
+  );
+  assert.deepEqual(eager.map(({ path }) => path), []);
+});

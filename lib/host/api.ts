@@ -3,6 +3,10 @@ import type { PatchResult } from "../patch/result.ts";
 import type { PatchOptions } from "../patch/run.ts";
 import type { HostTranslation } from "../script/result.ts";
 import type { ScriptOptions } from "../script/run.ts";
+import { lazily } from "../text/lazy.ts";
+
+const loadScriptEngine = lazily(() => import("../script/run.ts"));
+const loadPatchEngine = lazily(() => import("../patch/run.ts"));
 
 /**
  * Applies a script. On failure it throws an `Error` whose message is the diagnostic and whose
@@ -18,7 +22,7 @@ export async function applyForHost(
   script: string,
   options: ScriptOptions = {},
 ): Promise<HostTranslation> {
-  const { runScript } = await import("../script/run.ts");
+  const { runScript } = await loadScriptEngine();
   return runScript(script, "apply", options);
 }
 
@@ -37,12 +41,12 @@ export async function translateForHostAt(
   script: string,
   options: Omit<ScriptOptions, "root"> = {},
 ): Promise<HostTranslation> {
-  const { runScript } = await import("../script/run.ts");
+  const { runScript } = await loadScriptEngine();
   return runScript(script, "translate", { ...options, root });
 }
 
 /** Applies a `*** Begin Patch` patch. A failure is part of the result, and is not thrown. */
 export async function applyPatch(patch: string, options: PatchOptions = {}): Promise<PatchResult> {
-  const { runPatch } = await import("../patch/run.ts");
+  const { runPatch } = await loadPatchEngine();
   return runPatch(patch, options);
 }

@@ -1,10 +1,15 @@
 import type { RunOptions } from "../fs/run_options.ts";
 import type { PatchResult } from "../patch/result.ts";
 import type { HostTranslation } from "../script/result.ts";
+import { lazily } from "../text/lazy.ts";
 import { applyForHost, applyPatch, translateForHostAt } from "./api.ts";
 import { dialectOf } from "./dialect.ts";
 import { RequestError } from "./request_error.ts";
 import type { Session } from "./session.ts";
+
+const loadPatchEngine = lazily(() => import("../patch/run.ts"));
+const loadOutcomes = lazily(() => import("../script/outcomes.ts"));
+const loadGitFormat = lazily(() => import("./git_diff.ts"));
 
 /** In the git format, a patch's result has a translation too. */
 export type EditResult = HostTranslation | PatchResult & { patch?: string };
@@ -39,8 +44,8 @@ export async function refusal(
   stage: "evaluated" | "translated" = "evaluated",
 ): Promise<EditResult> {
   return dialect === "patch"
-    ? (await import("../patch/run.ts")).rejectRequest(message)
-    : (await import("../script/run.ts")).failed(stage, message);
+    ? (await loadPatchEngine()).rejectRequest(message)
+    : (await loadOutcomes()).failed(stage, message);
 }
 
 export function succeeded(result: EditResult): boolean {
@@ -56,7 +61,7 @@ async function translateForGit(input: string, request: EditRequest): Promise<Edi
   const preview = { translate: undefined, dryRun: true, keepChanges: true };
   const result = await edit(input, { ...request, ...preview });
   if (!succeeded(result)) return result;
-  const { gitDiff } = await import("./git_diff.ts");
+  const { gitDiff } = await loadGitFormat();
   try {
     const { patch, ...patchSummary } = await gitDiff(result.changes!);
     const notes = result.notes.filter(({ kind }) => kind !== "nothing-written");

@@ -4,8 +4,11 @@ import { sameBytes } from "../fs/inspect.ts";
 import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Span } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
+import { lazily } from "../text/lazy.ts";
 import { decode, encode } from "../text/utf8.ts";
 import { RequestError } from "./request_error.ts";
+
+const loadBinaryFormat = lazily(() => import("./git_binary.ts"));
 
 const CONTEXT = 3;
 
@@ -58,7 +61,7 @@ async function fileDiff({ before, after }: FileChange): Promise<string> {
     bytes.includes(0) ? undefined : decode(bytes)
   );
   if (oldText === undefined || newText === undefined) {
-    const { binaryPatch } = await import("./git_binary.ts");
+    const { binaryPatch } = await loadBinaryFormat();
     return joinLines(header) + await binaryPatch(before && old, after && fresh);
   }
   const name = (side: string, version?: FileVersion) =>

@@ -1,10 +1,13 @@
 import type { Document } from "../text/document.ts";
+import { lazily } from "../text/lazy.ts";
 import type { Note } from "../text/note.ts";
 import { withoutBom } from "../text/utf8.ts";
 import { type Chunk, editGroups, oldSide, withoutFinalBlank } from "./instruction.ts";
 import { applyLineEdits, evidence, type LineEdit } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
 import type { MatchingEvidence } from "./result.ts";
+
+const loadRecovery = lazily(() => import("./recovery/recover.ts"));
 
 /** The edited text, or why there is none. The notes have no path yet. */
 export type Match =
@@ -26,7 +29,7 @@ export async function matchChunks(
   );
   const search = new LineSearch(document, sought);
   return matchStrictly(search, chunks) ??
-    (await import("./recovery/recover.ts")).recover(path, search, chunks);
+    (await loadRecovery()).recover(path, search, chunks);
 }
 
 /** To OpenAI's tool a byte order mark is part of line 1, so patches made for it can hold one. */

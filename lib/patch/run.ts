@@ -26,7 +26,7 @@ export async function runPatch(
   options: PatchOptions,
   fs: FileSystem = disk,
 ): Promise<PatchResult> {
-  return withText(await attempt(patch, options, fs));
+  return withText(await runStages(patch, options, fs));
 }
 
 /** The result for a patch that cannot be taken at all. */
@@ -34,7 +34,7 @@ export function rejectRequest(detail: string): PatchResult {
   return withText(notStarted([], { kind: "request-rejected", detail }));
 }
 
-async function attempt(patch: string, options: PatchOptions, fs: FileSystem): Promise<Facts> {
+async function runStages(patch: string, options: PatchOptions, fs: FileSystem): Promise<Facts> {
   const { root = "." } = options;
   const cancellation = new Cancellation(options.signal);
   const problem = inputProblem(patch);

@@ -1,9 +1,12 @@
 import type { RunOptions } from "../fs/run_options.ts";
+import { lazily } from "../text/lazy.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Lowered, Lowering } from "./lower.ts";
 import type { Overlay } from "./overlay.ts";
 import { Invalid, type Plan, resultOf } from "./plan.ts";
 import { proveSkippable } from "./skip.ts";
+
+const loadSyntaxCheck = lazily(() => import("./check_syntax.ts"));
 
 /** Plans each instruction in turn. If one fails, its plan is the last. */
 export async function validate(
@@ -38,7 +41,7 @@ export async function validate(
   }
   if (!options.checkSyntax) return plans;
 
-  const { findSyntaxError } = await import("./check_syntax.ts");
+  const { findSyntaxError } = await loadSyntaxCheck();
   const broken = await findSyntaxError(plans.flatMap(({ change }) => change ?? []));
   if (!broken) return plans;
   const verdict = { status: "failed", error: broken.error } as const;

@@ -1,7 +1,10 @@
 import { type Language, languageOf } from "../syntax/languages.ts";
+import { lazily } from "../text/lazy.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { type Body, isMoved, type PendingFile } from "./pending_files.ts";
 import { applyEdits, revise, type Revision } from "./revision.ts";
+
+const loadSourceCheck = lazily(() => import("./check_source.ts"));
 
 export type Revisions = Map<Body, Revision>;
 
@@ -20,7 +23,7 @@ export async function finalize(
       revisions.set(body, revise(body.baseline, edited));
       continue;
     }
-    const { checkSource } = await import("./check_source.ts");
+    const { checkSource } = await loadSourceCheck();
     const { revision, notes, faults } = await checkSource(file, language, edited, options.strict);
     if (revision) revisions.set(body, revision);
     for (const note of notes) evaluation.notes.push(note);

@@ -3,18 +3,21 @@ import { disk } from "../fs/disk.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { Workspace } from "../fs/workspace.ts";
-import { escapeControls, joinLines, quote } from "../text/escape.ts";
+import { quote } from "../text/escape.ts";
+import { lazily } from "../text/lazy.ts";
 import { inputProblem } from "../text/limits.ts";
 import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
 import { netActions, toFileChange } from "./actions.ts";
 import { commitActions, describeCommitFailure, partedLinkNotes } from "./commit.ts";
 import { evaluate } from "./evaluate.ts";
-import { type Fault, renderFaults, toFailure, toRejections } from "./fault.ts";
 import { finalize } from "./finalize.ts";
+import { blankResult, failed, rejected } from "./outcomes.ts";
 import { parseScript } from "./parse.ts";
 import { aliasesOf, effectsOf, renderReport } from "./report.ts";
 import type { Attempt, HostTranslation, Rejection } from "./result.ts";
+
+const loadTranslator = lazily(() => import("./translate.ts"));
 
 /** The options for running a script. */
 export interface ScriptOptions extends RunOptions {
@@ -31,7 +34,7 @@ export async function runScript(
   options: ScriptOptions,
   fs: FileSystem = disk,
 ): Promise<HostTranslation> {
-  const result = { ...await attempt(script, goal, options, fs), attempt: options.attempt };
+  const result = { ...await runStages(script, goal, options, fs), attempt: options.attempt };
   announceRejections(result, options);
   return result;
 }
@@ -44,7 +47,7 @@ export function announceRejections(result: HostTranslation, options: ScriptOptio
   }
 }
 
-async function attempt(
+async function runStages(
   script: string,
   goal: "apply" | "translate",
   options: ScriptOptions,
@@ -91,7 +94,7 @@ async function attempt(
       : undefined,
   };
   if (goal === "translate") {
-    const { translate, untranslatablePath } = await import("./translate.ts");
+    const { translate, untranslatablePath } = await loadTranslator();
     const path = untranslatablePath(actions);
     if (path) {
       return failed("translated", `a patch cannot name ${quote(path)}; use --format git`);
@@ -107,44 +110,6 @@ async function attempt(
     ...failed("applied", ...describeCommitFailure(failure, workspace)),
     change: { ...result.change, applied: failure.phase === "cleanup" },
     affectedPaths: failure.residue.map(({ location }) => workspace.display(location)),
-  };
-}
-
-/** The result of a failure that is no command's fault. */
-export function failed(
-  stage: HostTranslation["outcome"]["stage"],
-  ...lines: string[]
-): HostTranslation {
-  return {
-    ...blankResult(),
-    diagnostic: `hpatch: ${joinLines(lines.map(escapeControls))}`,
-    outcome: { stage, status: stage === "evaluated" ? "rejected" : "failed" },
-    failures: [{ reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" }],
-  };
-}
-
-function rejected(faults: readonly Fault[]): HostTranslation {
-  const failures = faults.map(toFailure);
-  if (faults.length > 1 && faults[0].reason === "language-syntax") {
-    for (const failure of failures) failure.scope = "multi-command";
-  }
-  const rejections = faults.flatMap(toRejections);
-  return { ...blankResult(), diagnostic: renderFaults(faults), failures, rejections };
-}
-
-function blankResult(): HostTranslation {
-  return {
-    dialect: "script",
-    report: "",
-    diagnostic: "",
-    outcome: { stage: "evaluated", status: "rejected" },
-    change: { files: 0, alreadySatisfied: false, applied: false },
-    patchSummary: { files: 0, bytes: 0 },
-    failures: [],
-    rejections: [],
-    targetAliases: [],
-    affectedPaths: [],
-    notes: [],
   };
 }
 

@@ -3,11 +3,14 @@ import type { Highlight } from "../syntax/highlight.ts";
 import { grammarOfPath } from "../syntax/languages.ts";
 import { groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Document, Span } from "../text/document.ts";
+import { lazily } from "../text/lazy.ts";
 import { MIB } from "../text/limits.ts";
 import { partitionPoint } from "../text/lists.ts";
 import type { Canvas } from "./canvas.ts";
 import { changedWords, compare } from "./comparison.ts";
 import { type Piece, STYLE } from "./style.ts";
+
+const loadHighlighter = lazily(() => import("../syntax/highlight.ts"));
 
 const CONTEXT = 1;
 const MARGIN = "    ";
@@ -55,7 +58,7 @@ export async function drawDiff(canvas: Canvas, change: FileChange): Promise<void
 async function highlightsOf({ text }: Document, version?: FileVersion): Promise<Highlight[]> {
   const grammar = version && grammarOfPath(version.path);
   if (!grammar || text.length > MAX_HIGHLIGHTED_LENGTH) return [];
-  return (await import("../syntax/highlight.ts")).highlight(grammar, text);
+  return (await loadHighlighter()).highlight(grammar, text);
 }
 
 /** A change of terminator alone would otherwise show as two equal lines. */

@@ -1,7 +1,10 @@
 import type { Grammar } from "../../syntax/languages.ts";
 import type { Document, Span } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
 import { groupBy, partitionPoint } from "../../text/lists.ts";
 import { MAX_CANDIDATES } from "../matching_limits.ts";
+
+const loadTokenShapes = lazily(() => import("../../syntax/token_shape.ts"));
 
 // More lookalikes than this are counted unparsed, which fails the group for having too many.
 const MAX_PARSED = 16 * MAX_CANDIDATES;
@@ -31,7 +34,7 @@ export class Rewrapped {
     const lookalikes = this.#lookalikes(lines).filter((span) => isWanted(span) && sourceOf(span));
     if (lookalikes.length === 0 || lookalikes.length > MAX_PARSED) return lookalikes;
 
-    const { loadShapeTest } = await import("../../syntax/token_shape.ts");
+    const { loadShapeTest } = await loadTokenShapes();
     const hasShape = await loadShapeTest(grammar, lines);
     return [...groupBy(lookalikes, (span) => sourceOf(span)!)].flatMap(([source, spans]) => {
       const base = document.start(source.start);
