@@ -3,6 +3,7 @@ import type { Entry } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { readText } from "../fs/text_file.ts";
 import { Workspace } from "../fs/workspace.ts";
+import type { Document } from "../text/document.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { concerning, RequestError } from "./request_error.ts";
@@ -16,11 +17,7 @@ export function readRows(
   { start, end = Infinity }: { start?: number; end?: number },
   options: ReadOptions,
 ): string {
-  const workspace = openWorkspace(options);
-  const document = concerning(path, () => {
-    const location = workspace.resolver.follow(workspace.absolute(path));
-    return readText(readableEntry(workspace, path, location), () => disk.read(location));
-  });
+  const document = readDocument(path, options);
   if (start !== undefined && start > end) {
     throw new RequestError(`the range starts at line ${start}, after its end at line ${end}`);
   }
@@ -38,6 +35,14 @@ export function readRows(
     );
   }
   return rows.text;
+}
+
+export function readDocument(path: string, options: ReadOptions): Document {
+  const workspace = openWorkspace(options);
+  return concerning(path, () => {
+    const location = workspace.resolver.follow(workspace.absolute(path));
+    return readText(readableEntry(workspace, path, location), () => disk.read(location));
+  });
 }
 
 export function openWorkspace({ root = ".", permissions }: ReadOptions): Workspace {

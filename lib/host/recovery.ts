@@ -59,7 +59,10 @@ function readLine(line: string, script: Script): { command: EditCommand; text: s
   const command = script.commands[Number(index) - 1];
   if (command && !(isEdit(command) && command.target)) badSyntax(`command ${index} has no target`);
   if (!command || !isEdit(command) || handleOf(script, command) !== handle) {
-    badSyntax(`${handle} is not a handle of the last rejected script; use those shown last`);
+    badSyntax(
+      `${handle} is not a handle of the last rejected script; ` +
+        "use one that its rejection listed, or send the script again",
+    );
   }
   const target = readWholeTarget(text);
   if (command.op === "add" && target.kind === "range") badSyntax("add takes a row, not a range");

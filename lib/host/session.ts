@@ -7,7 +7,7 @@ import type { HostTranslation, TargetAlias } from "../script/result.ts";
 import { announceRejections, runScript, type ScriptOptions } from "../script/run.ts";
 import { exceeds, inputProblem, MIB } from "../text/limits.ts";
 import { foldNotes } from "../text/note.ts";
-import { aliasRelations, followAliases } from "./aliases.ts";
+import { aliasRelations, currentRows, followAliases, unchained } from "./aliases.ts";
 import { isRecoverable, retarget, withHandles } from "./recovery.ts";
 import { RequestError } from "./request_error.ts";
 import {
@@ -106,7 +106,7 @@ export class Session {
     };
     // A recovery's targets were read from the file as it is now.
     const aliases = chain || inputProblem(written) ? [] : workspace.aliases;
-    const { script, notes } = followAliases(written, aliases);
+    const { script, notes } = followAliases(written, aliases, currentRows(options));
     let result = await runScript(script, goal, { ...options, attempt, onRejection: undefined });
     result.notes = [...foldNotes(notes), ...result.notes];
 
@@ -116,9 +116,13 @@ export class Session {
         rejection.targetAliasRelation = relations.get(rejection.command);
       }
       const isKept = (chain || isRecoverable(result)) && !exceeds(script, MAX_RETAINED_BYTES);
+      const getsHandles = isKept && isRecoverable(result);
       const { chainId, number: attempts } = attempt;
-      workspace.rejected = isKept ? { script, chainId, attempts } : undefined;
-      if (isKept && isRecoverable(result)) result = withHandles(result, script);
+      // A dry run must not cost the caller the handles in hand, unless it gives new ones.
+      if (getsHandles || !options.dryRun) {
+        workspace.rejected = isKept ? { script, chainId, attempts } : undefined;
+      }
+      if (getsHandles) result = withHandles(result, script);
       announceRejections(result, options);
     } else if (!options.dryRun) this.#remember(workspace, goal, result);
     return result;
@@ -145,7 +149,7 @@ export class Session {
 
 /** Files have changed, so the rejected script is out of date too. */
 function keepAliases(workspace: WorkspaceState, aliases: readonly TargetAlias[]): void {
-  workspace.aliases = workspace.aliases.concat(aliases).slice(-MAX_ALIASES);
+  workspace.aliases = workspace.aliases.concat(unchained(aliases)).slice(-MAX_ALIASES);
   workspace.rejected = undefined;
 }
 

@@ -23,7 +23,7 @@ export class SessionFile {
       this.session = text.trim() === "" ? new Session() : Session.restore(text);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      throw new RequestError(`${subject} ${error.message}; name another, or remove it`);
+      throw new RequestError(`${subject}: ${error.message}; name another, or remove it`);
     }
     this.#saved = this.session.serialize();
   }

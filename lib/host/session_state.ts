@@ -24,22 +24,21 @@ export function serializeState(state: SessionState): string {
   return `${JSON.stringify({ format: FORMAT, version: VERSION, ...state })}\n`;
 }
 
-/** Throws a message that follows the name of wherever the text came from. */
 export function parseState(text: string): SessionState {
   let stored: unknown;
   try {
     stored = JSON.parse(text);
   } catch {
-    throw new RequestError("is damaged, or is not an hpatch session");
+    throw new RequestError("the text is damaged, or is not an hpatch session");
   }
   const { format, version, id, calls, workspaces } = fieldsOf(stored);
-  if (format !== FORMAT) throw new RequestError("is not an hpatch session");
+  if (format !== FORMAT) throw new RequestError("the text is not an hpatch session");
   if (isCount(version) && version > VERSION) {
-    throw new RequestError(`has format version ${version}, which needs a newer hpatch`);
+    throw new RequestError(`the session has format version ${version}, which needs a newer hpatch`);
   }
   const isWhole = version === VERSION && typeof id === "string" && isCount(calls) &&
     Array.isArray(workspaces) && workspaces.every(isWorkspace);
-  if (!isWhole) throw new RequestError("is damaged");
+  if (!isWhole) throw new RequestError("the session is damaged");
   return { id, calls, workspaces };
 }
 

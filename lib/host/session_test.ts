@@ -20,6 +20,39 @@ sessionTest("aliases chain, and each use gives a note", async (session, at) => {
   assert.deepEqual(notes.map(({ kind }) => kind), ["alias-followed"]);
 });
 
+sessionTest("a row that is current is not followed, and a note says so", async (session, at) => {
+  await session.apply(typing(TWO, "two\nand a half"), at);
+  const { notes } = await session.apply(typing(TWO, "2"), at);
+  assert.equal(readTree(at.root).a, "one\n2\nand a half\nthree\nfour\nfive\n");
+  assert.deepEqual(notes.map(({ kind }) => kind), ["alias-ignored"]);
+});
+
+sessionTest("a row that was restored means itself again", async (session, at) => {
+  await session.apply(typing(ONE, "five"), at);
+  writeTree(at.root, TREE);
+  const { notes } = await session.apply(typing(ONE, "1"), at);
+  assert.deepEqual([readTree(at.root).a, notes], ["1\ntwo\nthree\nfour\nfive\n", []]);
+});
+
+sessionTest("the aliases of one script do not lead into each other", async (session, at) => {
+  const cases = [
+    [`add ${ONE} "top\\n"\ntype ${ONE} "two"\ntype ${TWO} "2"`, ONE, "top\nX\n2\nthree\n"],
+    [`type ${ONE} ""\ntype ${THREE} "two"\ntype ${TWO} "2"`, THREE, "2\nX\n"],
+  ];
+  for (const [commands, target, expected] of cases) {
+    writeTree(at.root, TREE);
+    await session.apply(`in a\n${commands}`, at);
+    await session.apply(typing(target, "X"), at);
+    assert.equal(readTree(at.root).a, `${expected}four\nfive\n`);
+  }
+});
+
+sessionTest("an absurd line number is stored in a form that opens", async (session, at) => {
+  await session.apply(typing(`${"9".repeat(30)}:${shortHash("two")}`, "2"), at);
+  assert.equal(readTree(at.root).a, "one\n2\nthree\nfour\nfive\n");
+  assert.equal(Session.restore(session.serialize()).serialize(), session.serialize());
+});
+
 sessionTest("an anchor is never rewritten", async (session, at) => {
   await session.apply(typing(TWO, "e"), at);
   const { failures } = await session.apply(`in a\ntype ${TWO} "e" "E"\n`, at);
@@ -78,6 +111,13 @@ sessionTest("stale rows are mended over several numbered attempts", async (sessi
     [["chain-1", 1, false], ["chain-1", 2, true], ["chain-1", 3, true]],
   );
   assert.match((await session.recover("C2:0000 1:0000", at)).diagnostic, /no rejected script/);
+});
+
+sessionTest("a failed dry run leaves the handles usable", async (session, at) => {
+  const [handle] = handlesOf(await session.apply(`in a\n${BLOCK}`, at));
+  await session.recover(`${handle} "absent"`, { ...at, dryRun: true });
+  await session.recover(`${handle} ${TWO}`, at);
+  assert.match(readTree(at.root).a, /^one\n2\n/);
 });
 
 sessionTest("there are no handles unless every failure is a stale row", async (session, at) => {

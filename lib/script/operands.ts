@@ -86,13 +86,23 @@ function readText(tokens: readonly Token[], at: number, anchor?: Row) {
       `${excerpt(next)} is not a count; after the literal write a number from 1, or the value`,
     );
   }
-  const target: Target = { kind: "text", anchor, literal, count: hasCount ? Number(next.text) : 1 };
+  const target: Target = {
+    kind: "text",
+    anchor,
+    literal,
+    count: hasCount ? toCount(next.text) : 1,
+  };
   return { target, length: at + (hasCount ? 2 : 1) };
 }
 
 function readRow(text: string, token: Token): Row {
   const match = /^([1-9][0-9]*):([0-9a-f]{4})$/.exec(text) ?? badRow(token);
-  return { line: Number(match[1]), hash: match[2] };
+  return { line: toCount(match[1]), hash: match[2] };
+}
+
+/** A larger number is as far out of reach, but would not print as digits. */
+function toCount(digits: string): number {
+  return Math.min(Number(digits), Number.MAX_SAFE_INTEGER);
 }
 
 function badRow(token: Token): never {

@@ -13,6 +13,7 @@ export type NoteKind =
   | "first-difference"
   | "hard-link-parted"
   | "alias-followed"
+  | "alias-ignored"
   | "nothing-written"
   | "output-cut"
   | "file-passed-over"
