@@ -27,6 +27,19 @@ for (const good of [30, 60]) {
   });
 }
 
+Deno.test("a stray bracket does not hide the errors below it", async () => {
+  await inTree({ "p.go": joinLines(["package p", ...functions(3)]) }, async (root) => {
+    for (const stray of [")", "]", "(", "["]) {
+      const edits = [0, 1, 2].map((i) => `type "return ${i}" "return ${i} ${stray})]"`);
+      const { rejections } = await runScript(joinLines(["in p.go", ...edits]), "apply", { root });
+      assert.deepEqual(rejections.map((r) => [r.command, r.generatedLine]), [[2, 4], [3, 8], [
+        4,
+        12,
+      ]]);
+    }
+  });
+});
+
 Deno.test("a parser that runs out of stack is named, and the next call works", async () => {
   await inTree({}, async (root) => {
     const create = (body) =>

@@ -32,10 +32,16 @@ export function collapseCascades(checker: Checker, edited: Spliced, all: Issue[]
     const trials = standIns(document.line(line), checker.language).map((standIn) => {
       const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
       budget -= trial.length;
-      return { text: trial, rest: checker.issues(edited, trial).filter(isNews) };
+      const issues = checker.issues(edited, trial);
+      const mends = issues.every((issue) => document.lineNear(issue.start) !== line);
+      return { text: trial, mends, rest: issues.filter(isNews) };
     });
+    // After a stand-in that is an error itself, a parser can skip far ahead, over real errors.
+    const mending = trials.some(({ mends }) => mends)
+      ? trials.filter(({ mends }) => mends)
+      : trials;
     const reach = (trial: { rest: Issue[] }) => trial.rest[0]?.start ?? Infinity;
-    ({ text, rest } = trials.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
+    ({ text, rest } = mending.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
   }
   return distinct;
 }

@@ -51,7 +51,9 @@ export class Checker {
 async function loadFinder(language: Language): Promise<(text: string) => Issue[]> {
   if (language === "go") return goIssues;
   const parse = await loadParser(language);
-  return (text) => {
+  return (source) => {
+    // A lone CR ends a line in these languages, but not in their grammars.
+    const text = source.replace(/\r(?!\n)/g, "\n");
     const issues = language === "python"
       ? pythonIssues(text, parse)
       : parse(text, (root) => treeIssues(root, text));
