@@ -40,6 +40,15 @@ Deno.test("a stray bracket does not hide the errors below it", async () => {
   });
 });
 
+Deno.test("an open bracket in Python does not hide the errors of later edits", async () => {
+  const text = [1, 2, 3].map((i) => `def f${i}():\n    x = g(${i})\n    h(x)\n\n`).join("");
+  await inTree({ "p.py": text }, async (root) => {
+    const script = 'in p.py\ntype "g(1)" "g(1))"\ntype "g(2)" "g(2"\ntype "g(3)" "g(3))"\n';
+    const { rejections } = await runScript(script, "apply", { root });
+    assert.deepEqual(rejections.map((r) => r.generatedLine), [2, 6, 10]);
+  });
+});
+
 Deno.test("a parser that runs out of stack is named, and the next call works", async () => {
   await inTree({}, async (root) => {
     const create = (body) =>

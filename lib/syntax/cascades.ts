@@ -23,8 +23,11 @@ export function collapseCascades(checker: Checker, edited: Spliced, all: Issue[]
     const line = document.lineNear(rest[0].start);
     const [start, end] = [document.start(line), document.contentEnd(line)];
     const isBelow = (issue: Issue) => document.lineNear(issue.start) > line;
+    // Tree-sitter can object to a stand-in far from it, so a new error must be at a later edit.
+    const nextEdit = edited.extents.find((extent) => extent.start > end)?.start ?? Infinity;
+    const isAtLaterEdit = (issue: Issue) => issue.end > nextEdit && edited.touches(issue);
     const isNews = (issue: Issue) =>
-      isBelow(issue) && (checker.language === "go" ||
+      isBelow(issue) && (checker.language === "go" || isAtLaterEdit(issue) ||
         all.some((first) => first.start <= issue.end && issue.start <= first.end));
     rest = rest.filter(isBelow);
     if (budget <= 0) continue;
