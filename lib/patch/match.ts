@@ -1,8 +1,9 @@
 import type { Document } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
+import { occurrences, take } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import { withoutBom } from "../text/utf8.ts";
-import { type Chunk, editGroups, oldSide, withoutFinalBlank } from "./instruction.ts";
+import { type Chunk, editGroups, newSide, oldSide, withoutFinalBlank } from "./instruction.ts";
 import { applyLineEdits, evidence, type LineEdit } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
 import type { MatchingEvidence } from "./result.ts";
@@ -59,14 +60,16 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Match | un
       const spans = [hit.start, hit.next].map((start) => ({ start, end: start + length }));
       return { failure: evidence("numbered-ambiguous", spans), notes: [] };
     }
-    if (length > 0) cursor = hit.start + length;
 
     const groups = editGroups(chunk);
     for (const group of groups) {
       const start = hit.start + group.offset;
       edits.push({ start, end: start + group.removed.length, group });
     }
-    if (groups.length > 0) notes.push(...doubtsAbout(hit, anchor));
+    if (groups.length > 0) {
+      notes.push(...doubtsAbout(hit, anchor), ...repetition(search.document, chunk, hit, anchor));
+    }
+    if (length > 0) cursor = hit.start + length;
   }
   // An appended chunk does not move the cursor, so later ones can lie above it.
   edits.sort((a, b) => a.start - b.start);
@@ -111,4 +114,21 @@ function doubtsAbout({ start, next, isLoose }: Hit, anchor?: Hit): Note[] {
     notes.push({ kind: "hunk-loose", line, message });
   }
   return notes;
+}
+
+/**
+ * A hunk that is sent twice can still fit: where it only adds lines, or at a twin further from its
+ * anchor. Its own result is then at that place, or on the way there.
+ */
+function repetition(document: Document, chunk: Chunk, { start }: Hit, anchor?: Hit): Note[] {
+  if (!chunk.lines.some(({ sign, text }) => sign === "+" && text.trim() !== "")) return [];
+  const result = newSide(chunk);
+  const growth = result.length - oldSide(chunk).length;
+  const from = anchor ? anchor.start + 1 : Math.max(0, start - growth);
+  const to = Math.min(document.lineCount, start + result.length - (growth > 0 ? 0 : 1));
+  return take(occurrences(result, (line) => document.line(line), from, to), 1).map((line) => ({
+    kind: "hunk-repeated",
+    line: start + 1,
+    message: `a hunk was placed here although its result was already at line ${line + 1}`,
+  }));
 }

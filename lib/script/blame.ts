@@ -126,8 +126,8 @@ class Replay {
 function locate(issue: Issue, { mutation, extent }: Suspect, document: Document): Location {
   // An error of many lines is shown where it reaches the edit.
   const offset = extent.start < issue.end ? Math.max(issue.start, extent.start) : issue.start;
-  const { isBlock, value } = mutation.command;
-  const rows = isBlock ? new Document(value).lineCount : 0;
+  const { block, value } = mutation.command;
+  const rows = block ? new Document(value).lineCount : 0;
   if (rows === 0) return { issue, offset };
   // Counted from the end, as a line ending can have been supplied before the value.
   const below = document.lineNear(extent.end - 1) - document.lineNear(offset);

@@ -35,8 +35,8 @@ export interface EditCommand extends Header {
   /** Absent for the initializer of a new file. */
   target?: Target;
   value: string;
-  /** Whether the value was a block, whose rows a diagnostic can point at. */
-  isBlock: boolean;
+  /** The closing word, if the value was a block. A diagnostic can point at a block's rows. */
+  block?: string;
   /** Where the whole command, and its target, lie in the script. */
   source: Span;
   targetSource: Span;

@@ -7,6 +7,7 @@ import type { Edit, Mutation } from "./edit_set.ts";
 import { type Fault, MAX_FAULTS, problemOf, Refusal, refuse } from "./fault.ts";
 import { type Body, type PendingFile, PendingFiles } from "./pending_files.ts";
 import type { Reason } from "./result.ts";
+import { slipsIn } from "./slips.ts";
 import { Targets } from "./targets.ts";
 
 /** A script's effects, all still in memory. */
@@ -88,6 +89,7 @@ class Evaluator {
     const { spans, liberties } = command.target
       ? targets.resolve(command.target)
       : { spans: [{ start: 0, end: 0 }], liberties: [] };
+    liberties.push(...slipsIn(command, spans, body.baseline));
     if (this.strict && liberties.length > 0) throw new Refusal(liberties[0].refusal);
     refusePastedRows(command.value, body.baseline);
     for (const { note } of liberties) this.notes.push({ ...note, path: file.path });

@@ -124,21 +124,29 @@ function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader):
         "and no blanks inside a range",
     );
   }
-  if (extra) badSyntax(`${excerpt(extra)} follows the value; remove it`);
+  if (extra) {
+    const isCount = target?.kind === "text" && /^\d+$/.test(extra.text);
+    const advice = isCount ? "a count goes between the literal and the value" : "remove it";
+    badSyntax(`${excerpt(extra)} follows the value; ${advice}`);
+  }
   return {
     index: header.index,
     line: header.line,
     op,
     target,
-    value: block ?? decodeString(value),
-    isBlock: block !== undefined,
+    value: block?.body ?? decodeString(value),
+    block: block?.closer,
     source: { start, end: lines.end },
     targetSource: { start: tokens[0].start, end: tokens[length - 1]?.end ?? tokens[0].start },
   };
 }
 
-/** Consumes the lines that belong to a header, and returns its block's value if it has one. */
-function readFrame(tokens: Token[], headerEnd: number, lines: LineReader): string | undefined {
+/** Consumes the lines that belong to a header, and returns its block if it has one. */
+function readFrame(
+  tokens: Token[],
+  headerEnd: number,
+  lines: LineReader,
+): { closer: string; body: string } | undefined {
   const opener = tokens.find((token) => !token.isString && token.text.includes("<<"));
   if (!opener) {
     const reached = tokens.at(-1)?.end ?? 0;
@@ -160,7 +168,7 @@ function readFrame(tokens: Token[], headerEnd: number, lines: LineReader): strin
   if (exceeds(body, MAX_BLOCK_BYTES)) {
     badSyntax(`the block is over ${describeLimit(MAX_BLOCK_BYTES)}; split it among commands`);
   }
-  return match[2] ? body.replace(/\r?\n$/, "") : body;
+  return { closer: match[1], body: match[2] ? body.replace(/\r?\n$/, "") : body };
 }
 
 function readBody(closer: string, lines: LineReader): string {

@@ -3,7 +3,6 @@ import { disk } from "../fs/disk.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { Workspace } from "../fs/workspace.ts";
-import { quote } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputProblem } from "../text/limits.ts";
 import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
@@ -94,11 +93,9 @@ async function runStages(
       : undefined,
   };
   if (goal === "translate") {
-    const { translate, untranslatablePath } = await loadTranslator();
-    const path = untranslatablePath(actions);
-    if (path) {
-      return failed("translated", `a patch cannot name ${quote(path)}; use --format git`);
-    }
+    const { translate, untranslatable } = await loadTranslator();
+    const obstacle = untranslatable(actions);
+    if (obstacle) return failed("translated", `a patch cannot ${obstacle}; use --format git`);
     result.patch = translate(actions);
     result.patchSummary = { files: actions.length, bytes: encode(result.patch).length };
   }

@@ -1,16 +1,22 @@
 import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import { type Document, type Span, splitLines } from "../text/document.ts";
-import { joinLines } from "../text/escape.ts";
+import { joinLines, quote } from "../text/escape.ts";
 import { occurrences, take } from "../text/lists.ts";
 import type { Action } from "./actions.ts";
 import { isMoved } from "./pending_files.ts";
 
 const CONTEXT = 3;
 
-/** A path that a patch header would misread, since it is trimmed and ends at a line break. */
-export function untranslatablePath(actions: readonly Action[]): string | undefined {
-  return actions.flatMap(({ file }) => [file.path, file.origin?.path ?? ""])
+/** What a patch cannot do among the actions, if anything. */
+export function untranslatable(actions: readonly Action[]): string | undefined {
+  // `apply_patch` moves a symlink by reading through it, and checks what it reads.
+  const changed = new Set(actions.map(({ file }) => file));
+  const link = [...changed].find((file) => !file.removed && changed.has(file.referent!));
+  if (link) return `move the symlink ${quote(link.origin!.path)} and change its target too`;
+  // A header is trimmed, and ends at a line break.
+  const misread = actions.flatMap(({ file }) => [file.path, file.origin?.path ?? ""])
     .find((path) => /^\p{White_Space}|\p{White_Space}$|[\r\n]/u.test(path));
+  return misread && `name ${quote(misread)}`;
 }
 
 /** The actions as a patch for `apply_patch`. */

@@ -54,7 +54,7 @@ async function placeGroups(
   const notes = mapping.map(({ start }): Note => ({
     kind: "hunk-recovered",
     line: start + 1,
-    message: "a hunk did not match as written, and was placed by recovery",
+    message: "a hunk did not match as written, and recovery placed it without its context",
   }));
   return { text: applyLineEdits(search.document, mapping), notes };
 }
