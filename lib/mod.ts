@@ -29,8 +29,29 @@ export type { FileChange, FileVersion } from "./fs/file_change.ts";
 export type { PathState } from "./fs/inspect.ts";
 export type { Permissions } from "./fs/permissions.ts";
 export type { RunOptions } from "./fs/run_options.ts";
-export type * from "./patch/result.ts";
+export type {
+  ChangedPath,
+  FileEntry,
+  FinalPathState,
+  FormatError,
+  InstructionEffect,
+  InstructionError,
+  InstructionReason,
+  InstructionResult,
+  LineRange,
+  MatchingEvidence,
+  OperationLabel,
+  PatchFailure,
+  PatchResult,
+} from "./patch/result.ts";
 export type { PatchOptions } from "./patch/run.ts";
-export type * from "./script/result.ts";
+export type {
+  Attempt,
+  Failure,
+  HostTranslation,
+  Reason,
+  Rejection,
+  TargetAlias,
+} from "./script/result.ts";
 export type { ScriptOptions } from "./script/run.ts";
 export type { Note, NoteKind } from "./text/note.ts";

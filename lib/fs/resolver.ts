@@ -1,6 +1,10 @@
 import { dirname } from "node:path";
+import { exceeds } from "../text/limits.ts";
 import type { EntryNames } from "./entry_names.ts";
 import { type Entry, SystemError } from "./file_system.ts";
+
+const MAX_NAME_BYTES = 255;
+const MAX_PATH_BYTES = 4095;
 
 /** Answers for the disk, or for a virtual tree laid over it. */
 export type Lookup = (location: string) => Pick<Entry, "type" | "target"> | undefined;
@@ -41,6 +45,10 @@ export class Resolver {
         throw new SystemError("ENOENT", "no such file or directory");
       }
       const next = name === ".." ? dirname(location) : this.names.pathOf(location, name);
+      // The system would say so too, but only once the directories above have been made.
+      if (exceeds(name, MAX_NAME_BYTES) || exceeds(next, MAX_PATH_BYTES)) {
+        throw new SystemError("ENAMETOOLONG", "file name too long");
+      }
       const isLast = i === names.length - 1;
       const target = isLast && !followLast ? undefined : this.lookup(next)?.target;
       if (target !== undefined && budget.symlinks-- === 0) {

@@ -99,9 +99,9 @@ function rollBack(fs: FileSystem, staging: Staging, steps: Step[], made: string[
   residue.push(...temporaries(staging));
   for (const location of made) {
     failureOf(() => fs.remove(location));
-    if (inspect(fs, location, {}).state !== "absent") {
-      residue.push({ location, state: "directory" });
-    }
+    const { state } = inspect(fs, location, {});
+    if (state === "absent") continue;
+    residue.push({ location, state: state === "not-verified" ? state : "directory" });
   }
   return residue;
 }

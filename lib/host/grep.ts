@@ -52,19 +52,18 @@ function textOf(
   { path, location, entry, isNamed }: Found,
   passOver: (message: string) => void,
 ): Document | undefined {
-  let isRead = false;
+  let isBinary = false;
+  const read = () => {
+    const bytes = disk.read(location);
+    isBinary = bytes.includes(0);
+    if (isBinary) throw new RequestError(`${path} is binary`);
+    return bytes;
+  };
   try {
-    const document = concerning(path, () =>
-      readText(entry, () => {
-        const bytes = disk.read(location);
-        isRead = true;
-        return bytes;
-      }));
-    if (!document.text.includes("\0")) return document;
-    throw new RequestError(`${path} is binary`);
+    return concerning(path, () => readText(entry, read));
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    if (isNamed || !isRead) passOver(`not searched: ${error.message}`);
+    if (isNamed || !isBinary) passOver(`not searched: ${error.message}`);
   }
 }
 

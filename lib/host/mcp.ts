@@ -61,7 +61,6 @@ function registerReadingTools(server: McpServer, queue: Queue, options: RunOptio
     annotations: READS,
   }, ({ path, ...range }) => queue.add(() => reply(readRows(path, range, options))));
 
-  const flag = (description: string) => z.boolean().optional().describe(description);
   const context = z.number().int().min(0).optional().describe("Lines of context");
   server.registerTool("grep", {
     description: 'Search files, obeying .gitignore, and get "PATH":LINE:HASH TEXT rows for edit.',
@@ -89,26 +88,37 @@ function registerEditingTools(server: McpServer, queue: Queue, options: ServerOp
   const run = (input: string, request: EditRequest) =>
     queue.add(async () => {
       const dryRun = options.dryRun || request.dryRun;
-      const result = await edit(input, { ...options, ...request, dryRun, session });
+      const checkSyntax = options.checkSyntax ?? request.checkSyntax;
+      const result = await edit(input, { ...options, ...request, dryRun, checkSyntax, session });
       const notes = [...result.notes, ...sessionFile?.save() ?? []];
       return { ...reply(modelText(result), notes), isError: !succeeded(result) };
     });
-  const dryRun = z.boolean().optional().describe("Validate and report, but write nothing");
+  const settings = {
+    dryRun: flag("Validate and report, but write nothing"),
+    checkSyntax: flag("False is --no-check-syntax, for valid code that was refused"),
+  };
 
   server.registerTool("edit", {
     description: EDIT_DESCRIPTION,
-    inputSchema: z.strictObject({ input: z.string().describe("The script or the patch"), dryRun }),
+    inputSchema: z.strictObject({
+      input: z.string().describe("The script or the patch"),
+      ...settings,
+    }),
     annotations: WRITES,
-  }, ({ input, dryRun }, { signal }) => run(input, { dryRun, signal }));
+  }, ({ input, ...given }, { signal }) => run(input, { ...given, signal }));
 
   server.registerTool("recover", {
     description: "Run the last script that was rejected for stale rows again, with new targets.",
     inputSchema: z.strictObject({
       input: z.string().describe('For each handle, a line "HANDLE NEW_TARGET": C2:1a2b 14:9f3a'),
-      dryRun,
+      ...settings,
     }),
     annotations: WRITES,
-  }, ({ input, dryRun }, { signal }) => run(input, { dryRun, signal, recover: true }));
+  }, ({ input, ...given }, { signal }) => run(input, { ...given, signal, recover: true }));
+}
+
+function flag(description: string): z.ZodOptional<z.ZodBoolean> {
+  return z.boolean().optional().describe(description);
 }
 
 function reply(text: string, notes: readonly Note[] = []): CallToolResult {

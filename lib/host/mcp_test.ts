@@ -39,6 +39,18 @@ serverTest("a rename, a recovery and an alias work in one session", [], async ({
   assert.deepEqual(readTree(root), { "a.py": "def fresh():\n    return 3\n", "b.py": "fresh()\n" });
 });
 
+for (const [flags, isError] of [[[], false], [["--check-syntax"], true]]) {
+  serverTest(
+    `a call ${isError ? "cannot waive a flag's" : "can waive the"} check`,
+    flags,
+    async ({ call }) => {
+      const input = 'new c.py\ntype "def ("';
+      assert.equal((await call("edit", { input })).isError, true);
+      assert.equal((await call("edit", { input, checkSyntax: false })).isError, isError);
+    },
+  );
+}
+
 serverTest("edits that arrive together run one at a time, in order", [], async ({ call }, root) => {
   const steps = ["old()", "f(1)", "f(2)", "f(3)"];
   const preview = await call("edit", { input: "in b.py\nrm", dryRun: true });

@@ -90,6 +90,18 @@ Deno.test("replacing a file that cannot be read says nothing of that", async () 
   assert.deepEqual(ledgerRows(text), ["1. [APPLIED] Add a - a is still a regular file."]);
 });
 
+Deno.test("an add is judged in a directory that cannot be listed", async () => {
+  const fs = failing(({ method }) => method === "list", "EACCES");
+  const { instructions } = await tryPatch({ f: "x\n" }, patchOf(add("f", "x")), fs);
+  assert.equal(instructions[0].status, "no-change");
+});
+
+Deno.test("a dry run can be cancelled", async () => {
+  const options = { dryRun: true, signal: AbortSignal.abort() };
+  const { failure } = await tryPatch({}, patchOf(add("f", "x")), undefined, options);
+  assert.equal(failure.kind, "cancelled");
+});
+
 Deno.test("a fulfilled move without its earlier instruction is an internal error", () => {
   const result = { reason: "already-moved", effects: [], finalStates: [] };
   assert.throws(() => explain(result, []), /refers to no instruction/);

@@ -192,6 +192,9 @@ export class Lowering {
   /** The last check of an add or a move, and its first change to the overlay. */
   #put(place: Place, node: Node): { directories: Step[]; effects: InstructionEffect[] } {
     const { need, overlay } = this;
+    if (place.path.endsWith("/")) {
+      reject({ kind: "not-permitted", detail: `${place.path} ends in a slash; name the file too` });
+    }
     const previous = overlay.at(place.location);
     const parents = need.missingParents(place);
     need.writable(previous, place);

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import type { Entry } from "../fs/file_system.ts";
+import { type Entry, failureOf } from "../fs/file_system.ts";
 import type { Observation } from "../fs/inspect.ts";
 import type { Resolver } from "../fs/resolver.ts";
 import type { Attributes } from "../fs/staging.ts";
@@ -57,7 +57,10 @@ export class Overlay {
     const [directory, name] = [dirname(location), basename(this.workspace.absolute(path))];
     if (this.at(location)?.origin !== location) return name === basename(location);
     const list = () => new Set(this.workspace.fs.list(directory));
-    return cached(this.#listings, directory, list).has(name);
+    // A directory that cannot be listed gives no sign of another spelling.
+    let isListed = true;
+    failureOf(() => isListed = cached(this.#listings, directory, list).has(name));
+    return isListed;
   }
 
   /** The locations that were looked at since the last call: all that a decision rested on. */

@@ -57,7 +57,8 @@ async function runStages(patch: string, options: PatchOptions, fs: FileSystem): 
     const detail = `filesystem access failed for ${root}: ${asSystemError(error).message}`;
     return notStarted(instructions, { kind: "setup-failed", detail });
   }
-  const plans = await validate(instructions, overlay, options);
+  const plans = await validate(instructions, overlay, cancellation, options);
+  if (!plans) return notStarted(instructions, { kind: "cancelled", afterInstruction: 0 });
   const { result: last, notes } = plans.at(-1)!;
   if (last.status === "failed") return { ...invalid(instructions, plans, last), notes };
 

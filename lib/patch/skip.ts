@@ -1,6 +1,7 @@
 import { asSystemError } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { encode } from "../text/utf8.ts";
+import type { Future } from "./future.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
 import { inheritance, newFile, type Node, type Overlay, USUAL_MODE } from "./overlay.ts";
 import type { Verdict } from "./plan.ts";
@@ -20,14 +21,14 @@ interface Later {
 /** Proves, if it can, that later instructions erase all that a failed one could have done. */
 export function proveSkippable(
   overlay: Overlay,
-  instructions: readonly Instruction[],
+  rest: Future,
   failed: Instruction,
 ): Verdict | undefined {
   if (failed.kind !== "update") return undefined;
   try {
-    const future = lookAhead(overlay, instructions, failed);
     const source = overlay.locate(failed.path);
     const destination = overlay.locate(failed.destination ?? failed.path);
+    const future = lookAhead(overlay, rest.after(failed, [source, destination]));
     const isMove = source !== destination;
     const relatedInstructions = isMove
       ? settlersOfMove(overlay, future, source, destination)
@@ -92,8 +93,7 @@ function touches({ touched }: Later, location: string): boolean {
 /** Plays the entry changes of the later instructions on a scratch layer. */
 function* lookAhead(
   overlay: Overlay,
-  instructions: readonly Instruction[],
-  failed: Instruction,
+  instructions: Iterable<Instruction>,
 ): Generator<Later> {
   const { workspace } = overlay;
   const need = new Preconditions(overlay);
@@ -103,8 +103,7 @@ function* lookAhead(
   const resolver = workspace.resolverOver(at);
   const locate = (path: string) => resolver.locate(workspace.absolute(path));
 
-  for (let i = failed.index; i < instructions.length; i++) {
-    const instruction = instructions[i];
+  for (const instruction of instructions) {
     const { kind, path, destination } = instruction;
     const reads = kind === "update" && !isInert(instruction);
     if (kind === "update" && !reads && destination === undefined) continue;

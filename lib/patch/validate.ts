@@ -1,5 +1,7 @@
+import type { Cancellation } from "../fs/cancellation.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { lazily } from "../text/lazy.ts";
+import { Future } from "./future.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Lowered, Lowering } from "./lower.ts";
 import type { Overlay } from "./overlay.ts";
@@ -8,13 +10,15 @@ import { proveSkippable } from "./skip.ts";
 
 const loadSyntaxCheck = lazily(() => import("./check_syntax.ts"));
 
-/** Plans each instruction in turn. If one fails, its plan is the last. */
+/** Plans each instruction in turn. If one fails, its plan is the last. Undefined if cancelled. */
 export async function validate(
   instructions: readonly Instruction[],
   overlay: Overlay,
+  cancellation: Cancellation,
   options: RunOptions,
-): Promise<Plan[]> {
+): Promise<Plan[] | undefined> {
   const lowering = new Lowering(overlay, options);
+  const future = new Future(overlay, instructions);
   const plans: Plan[] = [];
   const planOf = (instruction: Instruction, { verdict, change, ...rest }: Lowered): Plan => ({
     steps: [],
@@ -26,12 +30,13 @@ export async function validate(
   });
 
   for (const instruction of instructions) {
+    if (await cancellation.requested()) return undefined;
     try {
       plans.push(planOf(instruction, await lowering.lower(instruction)));
     } catch (error) {
       if (!(error instanceof Invalid)) throw error;
       const isRefused = error.verdict.error?.kind === "not-permitted";
-      const verdict = isRefused ? undefined : proveSkippable(overlay, instructions, instruction);
+      const verdict = isRefused ? undefined : proveSkippable(overlay, future, instruction);
       if (verdict) plans.push({ ...planOf(instruction, { verdict }), watched: [] });
       else {
         const failure = { ...error.verdict, status: "failed" } as const;

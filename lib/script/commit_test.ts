@@ -118,6 +118,7 @@ Deno.test("a path that cannot be inspected is not called unchanged", async () =>
   let isBroken = false;
   const result = await run(failing(({ method }) => isBroken ||= method === "rename"));
   assert.match(result.diagnostic, /a.txt could not be verified/);
+  assert.doesNotMatch(result.diagnostic, /leftover directory/);
 });
 
 Deno.test("an updated file is never absent or torn", async () => {

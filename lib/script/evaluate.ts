@@ -1,5 +1,6 @@
 import type { Workspace } from "../fs/workspace.ts";
 import { type Document, endsLine, type Span, withCrlf } from "../text/document.ts";
+import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../text/limits.ts";
 import { cached } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import type { Command, EditCommand } from "./command.ts";
@@ -8,7 +9,7 @@ import { type Fault, MAX_FAULTS, problemOf, Refusal, refuse } from "./fault.ts";
 import { type Body, type PendingFile, PendingFiles } from "./pending_files.ts";
 import type { Reason } from "./result.ts";
 import { slipsIn } from "./slips.ts";
-import { Targets } from "./targets.ts";
+import { Targets, TOO_MANY_EDITS } from "./targets.ts";
 
 /** A script's effects, all still in memory. */
 export interface Evaluation {
@@ -46,6 +47,7 @@ class Evaluator {
   active?: PendingFile;
   readonly notes: Note[] = [];
   #targets = new Map<Body, Targets>();
+  #spent = { edits: 0, characters: 0 };
 
   constructor(readonly files: PendingFiles, private readonly strict: boolean) {}
 
@@ -96,6 +98,7 @@ class Evaluator {
 
     const mutation: Mutation = { command, file, spans };
     const text = textFor(command, spans[0], body.baseline);
+    this.#spend(spans.length, text);
     const edits = spans.map(({ start, end }): Edit => (
       { start, end: command.op === "add" ? start : end, text, mutation }
     ));
@@ -110,6 +113,14 @@ class Evaluator {
     }
     for (const edit of edits) body.edits.add(edit);
     body.mutations.push(mutation);
+  }
+
+  /** A count multiplies a value, so a short script can ask for more than memory holds. */
+  #spend(edits: number, text: string): void {
+    if ((this.#spent.edits += edits) > MAX_EDITS) throw new Refusal(TOO_MANY_EDITS);
+    if ((this.#spent.characters += edits * text.length) > MAX_FILE_BYTES) {
+      refuse("other", `the script's new text passes ${describeLimit(MAX_FILE_BYTES)}; split it`);
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Document, type Span, withCrlf } from "../text/document.ts";
+import { MAX_EDITS } from "../text/limits.ts";
 import type { Note } from "../text/note.ts";
 import { formatRow, type Row, rowsOf, type Target } from "./command.ts";
 import { type Problem, Refusal, refuse } from "./fault.ts";
@@ -15,6 +16,11 @@ export interface Resolution {
   spans: Span[];
   liberties: Liberty[];
 }
+
+export const TOO_MANY_EDITS: Problem = {
+  reason: "other",
+  message: `the script passes the limit of ${MAX_EDITS} edited places; split it`,
+};
 
 /** Finds what targets denote in one file's baseline. */
 export class Targets {
@@ -123,6 +129,7 @@ export class Targets {
 function findAll(text: string, needle: string, from: number, limit: number): Span[] {
   const spans: Span[] = [];
   for (let start; spans.length < limit && (start = text.indexOf(needle, from)) >= 0;) {
+    if (spans.length > MAX_EDITS) throw new Refusal(TOO_MANY_EDITS);
     spans.push({ start, end: from = start + needle.length });
   }
   return spans;

@@ -7,6 +7,10 @@ export const MAX_FILE_BYTES = 64 * MIB;
 export const MAX_BLOCK_BYTES = MIB;
 export const MAX_OUTPUT_BYTES = 16 * MIB;
 
+// Each line of input and each edit costs far more memory than its bytes.
+export const MAX_INPUT_LINES = 2_000_000;
+export const MAX_EDITS = 2_000_000;
+
 export function describeLimit(bytes: number): string {
   return `the limit of ${bytes / MIB} MiB`;
 }
@@ -22,4 +26,14 @@ export const INPUT_TOO_LARGE = `the input is larger than ${describeLimit(MAX_INP
 export function inputProblem(input: string): string | undefined {
   if (exceeds(input, MAX_INPUT_BYTES)) return INPUT_TOO_LARGE;
   if (!input.isWellFormed()) return "the input has half a surrogate pair, which UTF-8 cannot hold";
+  if (hasMoreLines(input, MAX_INPUT_LINES)) {
+    return `the input is longer than the limit of ${MAX_INPUT_LINES} lines`;
+  }
+}
+
+function hasMoreLines(text: string, most: number): boolean {
+  if (text.length <= most) return false;
+  let at = 0;
+  for (let line = 0; line < most; line++) at = text.indexOf("\n", at) + 1 || text.length;
+  return at < text.length;
 }

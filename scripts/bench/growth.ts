@@ -1,4 +1,4 @@
-import { add, patchOf, row, update } from "../../lib/testing/inputs.ts";
+import { add, patchOf, remove, row, update } from "../../lib/testing/inputs.ts";
 import { joinLines } from "../../lib/text/escape.ts";
 import { EXECUTABLE } from "../run.ts";
 import { formatCost, type Job, printRow, race } from "./timing.ts";
@@ -74,6 +74,13 @@ const CASES: Record<string, (scale: number) => Case> = {
   "instructions": (k) => ({
     files: {},
     input: patchOf(...times(k * 500, (i) => `${add(`f${i}`, "a")}\n${update(`f${i}`, "a", "b")}`)),
+  }),
+  "skipped instructions": (k) => ({
+    files: {},
+    input: patchOf(
+      ...times(k * 500, (i) => update(`f${i}`, "a", "b")),
+      ...times(k * 500, (i) => remove(`f${i}`)),
+    ),
   }),
   "one hunk, found": (k) => oneHunk(k * 10_000, "    rate = 10 + 1999", 0),
   "one hunk, not found": (k) => oneHunk(k * 10_000, "    rate = nothing()", 1),
