@@ -1,5 +1,6 @@
 import { grammarOfPath } from "../../syntax/languages.ts";
 import type { Span } from "../../text/document.ts";
+import { partitionPoint } from "../../text/lists.ts";
 import type { EditGroup } from "../instruction.ts";
 import type { LineSearch } from "../line_index.ts";
 import { fenceGrammarOf, isMarkdown, Markdown } from "./markdown.ts";
@@ -17,19 +18,17 @@ export class Candidates {
 
   /** In file order, each once. */
   async of(group: EditGroup): Promise<Span[]> {
-    const { removed } = group;
-    const found = new Map<string, Span>();
-    const keyOf = ({ start, end }: Span) => `${start} ${end}`;
+    const { length } = group.removed;
     const isAllowed = this.#filterFor(group);
-    const add = (span: Span) => isAllowed(span) && found.set(keyOf(span), span);
-    if (removed.length === 0) {
-      for (const line of this.#insertionPoints(group)) add({ start: line, end: line });
-    } else {
-      for (const start of this.#hits(removed)) add({ start, end: start + removed.length });
-      const isNew = (span: Span) => isAllowed(span) && !found.has(keyOf(span));
-      (await this.#tokenHits(group, isNew)).forEach(add);
-    }
-    return [...found.values()].sort((a, b) => a.start - b.start || a.end - b.end);
+    const starts = length === 0 ? this.#insertionPoints(group) : this.#hits(group.removed);
+    const found = starts.map((start) => ({ start, end: start + length })).filter(isAllowed);
+    if (length === 0) return found;
+    // Not a Set: a file can have more equal lines than one can hold.
+    const isFound = ({ start, end }: Span) =>
+      end - start === length &&
+      starts[partitionPoint(starts.length, (i) => starts[i] < start)] === start;
+    const rewrapped = await this.#tokenHits(group, (span) => isAllowed(span) && !isFound(span));
+    return found.concat(rewrapped).sort((a, b) => a.start - b.start || a.end - b.end);
   }
 
   #filterFor({ chunk, isLast, below }: EditGroup): (span: Span) => boolean {
@@ -46,7 +45,7 @@ export class Candidates {
       ...[...hitsOf(above.at(-1)), ...hitsOf(chunk.anchor)].map((line) => line + 1),
       ...hitsOf(below[0]),
       ...isAppended ? [this.search.document.lineCount] : [],
-    ];
+    ].sort((a, b) => a - b).filter((line, i, all) => line !== all[i - 1]);
   }
 
   /** Every hit of the first pass that has any. */
