@@ -116,17 +116,18 @@ function doubtsAbout({ start, next, isLoose }: Hit, anchor?: Hit): Note[] {
   return notes;
 }
 
-/**
- * A hunk that is sent twice can still fit: where it only adds lines, or at a twin further from its
- * anchor. Its own result is then at that place, or on the way there.
- */
+/** A hunk that is sent twice passes its own result on the way from its anchor to a twin. */
 function repetition(document: Document, chunk: Chunk, { start }: Hit, anchor?: Hit): Note[] {
-  if (!chunk.lines.some(({ sign, text }) => sign === "+" && text.trim() !== "")) return [];
-  const result = newSide(chunk);
-  const growth = result.length - oldSide(chunk).length;
-  const from = anchor ? anchor.start + 1 : Math.max(0, start - growth);
-  const to = Math.min(document.lineCount, start + result.length - (growth > 0 ? 0 : 1));
-  return take(occurrences(result, (line) => document.line(line), from, to), 1).map((line) => ({
+  if (!anchor || !chunk.lines.some(({ sign, text }) => sign === "+" && text.trim() !== "")) {
+    return [];
+  }
+  const results = occurrences(
+    newSide(chunk),
+    (line) => document.line(line),
+    anchor.start + 1,
+    start,
+  );
+  return take(results, 1).map((line) => ({
     kind: "hunk-repeated",
     line: start + 1,
     message: `a hunk was placed here although its result was already at line ${line + 1}`,
