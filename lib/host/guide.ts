@@ -4,7 +4,7 @@ export const GUIDE = `# Editing files with hpatch
 Read first. Each line comes with its row, LINE:HASH. Copy rows; never guess one.
 
     hpatch read PATH [START:END]
-    hpatch grep [-F -i -w -C N -g GLOB] PATTERN [PATH...]
+    hpatch grep [-F -i -w -C N -g GLOB] JS_REGEX [PATH...]
 
 Say \`hpatch read app.py\` prints:
 
@@ -27,7 +27,7 @@ Send one script for all files on standard input. All of it is applied, or none.
     type "Renamed greet.\\n"
     END
 
-Commands, one a line, no comments:
+Commands, one a line, no comments, paths unquoted:
 - in PATH: choose a file. mv PATH renames it; rm deletes it.
 - new PATH, then type VALUE: create a file.
 - type TARGET VALUE: replace. "" deletes.
@@ -36,7 +36,7 @@ Commands, one a line, no comments:
 TARGET is one of:
 - 12:9f3a, a whole line
 - 12:9f3a..15:07be, those lines and all between (type only)
-- "text", its first match in the file, also inside longer words; "text" 3, its first 3 matches
+- "text", its first match in the file, also inside longer words; "text" 3, its first 3 matches (type "old" 3 "new")
 - 12:9f3a "text" [COUNT], the same, searching from that line
 
 VALUE is a JSON string, or <<PATCH, raw lines, and a line PATCH. Write the indentation, and no LINE:HASH. If a line of the text is PATCH, use <<TEXT ... TEXT and start every line with |.
@@ -45,7 +45,7 @@ Every target means the file as it was before the script: do not adjust for earli
 
 Go is formatted. Broken Go, Python, JS and TS are refused.
 
-The report lists current rows around each edit; use them next without rereading. With --session, a row or range that you replaced with type can be targeted again, and means its replacement.
+The report lists current rows around each edit; use them next without rereading, but not their text, which is cut and escaped. With --session, a row or range that you replaced with type, and that no longer matches, can be targeted again (not as an anchor), and means its replacement.
 
 If only stale rows were rejected, you get handles. Send one line, HANDLE NEW_TARGET, for each, and the whole script runs again:
 
