@@ -12,6 +12,8 @@ const V8_FLAGS = [
   "--min-semi-space-size=16",
   // The default heap is too small for the worst inputs within the limits, and V8 would abort.
   "--max-old-space-size=16384",
+  // With that much room, a server would let its garbage pile up.
+  "--heap-growing-percent=50",
 ];
 // A file uses few of a parser's functions, and only those need validating. Newer V8s lack the flag.
 const OLD_V8_FLAGS = [...V8_FLAGS, "--wasm-lazy-validation"];
