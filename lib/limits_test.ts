@@ -13,9 +13,6 @@ const refusal = (name, tree, input, message) =>
       assert.deepEqual([readTree(root), [...Deno.readDirSync(root)].length], [tree, 1]);
     }));
 
-const LONG = "é".repeat(128);
-const DEEP = "directory/".repeat(420);
-
 refusal(
   "a patch of too many lines",
   { f: "" },
@@ -34,12 +31,13 @@ refusal(
   `in f\ntype "a" 1000 "${"x".repeat(70_000)}"`,
   /limit of 64 MiB/,
 );
-for (const [what, path] of [["name", `d/${LONG}/f`], ["path", `${DEEP}f`]]) {
-  refusal(`a script with too long a ${what}`, { f: "" }, `new ${path}`, /file-path.*too long\n$/);
-  refusal(
-    `a patch with too long a ${what}`,
-    { f: "" },
-    patchOf(add("a", ""), add(path, "")),
-    /too long/,
-  );
+
+const IMPOSSIBLE = [
+  ["too long a name", `d/${"é".repeat(128)}/f`, /too long/],
+  ["too long a path", `${"directory/".repeat(420)}f`, /too long/],
+  ["a NUL in a name", "d/a\0b", /NUL byte/],
+];
+for (const [what, path, message] of IMPOSSIBLE) {
+  refusal(`a script with ${what}`, { f: "" }, `new ${path}`, message);
+  refusal(`a patch with ${what}`, { f: "" }, patchOf(add("a", ""), add(path, "")), message);
 }

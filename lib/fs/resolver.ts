@@ -45,10 +45,7 @@ export class Resolver {
         throw new SystemError("ENOENT", "no such file or directory");
       }
       const next = name === ".." ? dirname(location) : this.names.pathOf(location, name);
-      // The system would say so too, but only once the directories above have been made.
-      if (exceeds(name, MAX_NAME_BYTES) || exceeds(next, MAX_PATH_BYTES)) {
-        throw new SystemError("ENAMETOOLONG", "file name too long");
-      }
+      requirePossible(name, next);
       const isLast = i === names.length - 1;
       const target = isLast && !followLast ? undefined : this.lookup(next)?.target;
       if (target !== undefined && budget.symlinks-- === 0) {
@@ -59,6 +56,14 @@ export class Resolver {
       location = isLast || this.lookup(reached) ? reached : next;
     }
     return location;
+  }
+}
+
+/** The system would refuse these too, but only once the directories above have been made. */
+function requirePossible(name: string, location: string): void {
+  if (name.includes("\0")) throw new SystemError("EINVAL", "a file name cannot hold a NUL byte");
+  if (exceeds(name, MAX_NAME_BYTES) || exceeds(location, MAX_PATH_BYTES)) {
+    throw new SystemError("ENAMETOOLONG", "file name too long");
   }
 }
 
