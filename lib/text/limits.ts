@@ -26,6 +26,9 @@ export const INPUT_TOO_LARGE = `the input is larger than ${describeLimit(MAX_INP
 export function inputProblem(input: string): string | undefined {
   if (exceeds(input, MAX_INPUT_BYTES)) return INPUT_TOO_LARGE;
   if (!input.isWellFormed()) return "the input has half a surrogate pair, which UTF-8 cannot hold";
+  if (!input.trimEnd().includes("\n") && input.trim().includes("\r")) {
+    return "the input's lines end in a lone CR; save it with LF or CRLF";
+  }
   if (hasMoreLines(input, MAX_INPUT_LINES)) {
     return `the input is longer than the limit of ${MAX_INPUT_LINES} lines`;
   }
