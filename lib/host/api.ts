@@ -6,7 +6,7 @@ import type { ScriptOptions } from "../script/run.ts";
 import { lazily } from "../text/lazy.ts";
 
 const loadScriptEngine = lazily(() => import("../script/run.ts"));
-const loadPatchEngine = lazily(() => import("../patch/run.ts"));
+export const loadPatchEngine = lazily(() => import("../patch/run.ts"));
 
 /**
  * Applies a script. On failure it throws an `Error` whose message is the diagnostic and whose

@@ -2,12 +2,11 @@ import type { RunOptions } from "../fs/run_options.ts";
 import type { PatchResult } from "../patch/result.ts";
 import type { HostTranslation } from "../script/result.ts";
 import { lazily } from "../text/lazy.ts";
-import { applyForHost, applyPatch, translateForHostAt } from "./api.ts";
+import { applyForHost, applyPatch, loadPatchEngine, translateForHostAt } from "./api.ts";
 import { dialectOf } from "./dialect.ts";
 import { RequestError } from "./request_error.ts";
 import type { Session } from "./session.ts";
 
-const loadPatchEngine = lazily(() => import("../patch/run.ts"));
 const loadOutcomes = lazily(() => import("../script/outcomes.ts"));
 const loadGitFormat = lazily(() => import("./git_diff.ts"));
 

@@ -5,7 +5,7 @@ import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Span } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
-import { decode, encode } from "../text/utf8.ts";
+import { byteLength, decode, encode } from "../text/utf8.ts";
 import { RequestError } from "./request_error.ts";
 
 const loadBinaryFormat = lazily(() => import("./git_binary.ts"));
@@ -21,7 +21,7 @@ export async function gitDiff(
   for (const change of net.flatMap(splitReplacement).flatMap(splitTypeChange)) {
     patch += await fileDiff(change);
   }
-  return { patch, files: net.length, bytes: encode(patch).length };
+  return { patch, files: net.length, bytes: byteLength(patch) };
 }
 
 /** Git cannot rename onto a file that exists. */

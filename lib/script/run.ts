@@ -6,7 +6,7 @@ import { Workspace } from "../fs/workspace.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputProblem } from "../text/limits.ts";
 import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
-import { encode } from "../text/utf8.ts";
+import { byteLength } from "../text/utf8.ts";
 import { netActions, toFileChange } from "./actions.ts";
 import { commitActions, describeCommitFailure, partedLinkNotes } from "./commit.ts";
 import { evaluate } from "./evaluate.ts";
@@ -97,7 +97,7 @@ async function runStages(
     const obstacle = untranslatable(actions);
     if (obstacle) return failed("translated", `a patch cannot ${obstacle}; use --format git`);
     result.patch = translate(actions);
-    result.patchSummary = { files: actions.length, bytes: encode(result.patch).length };
+    result.patchSummary = { files: actions.length, bytes: byteLength(result.patch) };
   }
   if (await cancellation.requested()) return failed("evaluated", "cancelled; no file was changed");
 

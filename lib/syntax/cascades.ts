@@ -40,11 +40,10 @@ export function collapseCascades(checker: Checker, edited: Spliced, all: Issue[]
       return { text: trial, mends, rest: issues.filter(isNews) };
     });
     // After a stand-in that is an error itself, a parser can skip far ahead, over real errors.
-    const mending = trials.some(({ mends }) => mends)
-      ? trials.filter(({ mends }) => mends)
-      : trials;
+    const mending = trials.filter(({ mends }) => mends);
+    const choices = mending.length > 0 ? mending : trials;
     const reach = (trial: { rest: Issue[] }) => trial.rest[0]?.start ?? Infinity;
-    ({ text, rest } = mending.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
+    ({ text, rest } = choices.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
   }
   return distinct;
 }

@@ -21,12 +21,6 @@ function onFile(lines: string[], commands: string[], rest: Partial<Case> = {}, n
   };
 }
 
-/** Targets every hundredth line, by the row that `rowOf` gives it. */
-function sparseEdits(size: number, rowOf: (line: number, text: string) => string): Case {
-  const lines = sampleLines("txt", size);
-  return onFile(lines, times(size / 100, (i) => `type ${rowOf(i * 100 + 1, lines[i * 100])} "x"`));
-}
-
 function rewrite(size: number, flags: string[]): Case {
   const lines = sampleLines("txt", size);
   const shuffled = times(size, (i) => lines[i * 7919 % size]);
@@ -56,7 +50,10 @@ const CASES: Record<string, (scale: number) => Case> = {
     const lines = ["moved", ...times(k * 10_000, (i) => `filler ${i % 100}`)];
     return onFile(lines, times(k * 1000, (i) => `add ${row(i + 2, "moved")} "x"`));
   },
-  "stale rows": (k) => ({ ...sparseEdits(k * 10_000, (line) => `${line}:0000`), code: 1 }),
+  "stale rows": (k) => {
+    const commands = times(k * 100, (i) => `type ${i * 100 + 1}:0000 "x"`);
+    return onFile(sampleLines("txt", k * 10_000), commands, { code: 1 });
+  },
   "matches of a literal": (k) =>
     onFile(sampleLines("txt", k * 20_000), [`type "north" ${k * 20_000} "south"`]),
   "identical lines, translated": (k) =>
