@@ -2,20 +2,22 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const ENGINE = ["syntax", "fs", "text"];
-const MAY_IMPORT: Record<string, string[]> = {
-  cli: ["host", "view", "script", "patch", ...ENGINE],
-  host: ["script", "patch", ...ENGINE],
-  view: ["script", "patch", ...ENGINE],
-  script: ENGINE,
-  patch: ENGINE,
-  syntax: ["text"],
-  fs: ["text"],
-  text: [],
-};
+/** A folder may import from the layers below its own. */
+const LAYERS = [
+  ["cli"],
+  ["mcp"],
+  ["engine"],
+  ["session"],
+  ["search", "output"],
+  ["script", "patch"],
+  ["languages"],
+  ["fs"],
+  ["text"],
+];
+const depthOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
 const lib = import.meta.dirname!;
-const sources = Object.keys(MAY_IMPORT).flatMap((layer) =>
+const sources = LAYERS.flat().flatMap((layer) =>
   readdirSync(join(lib, layer), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts") && !name.endsWith("_test.ts"))
     .map((name) => ({
@@ -34,7 +36,7 @@ Deno.test("imports run one way, and the dialects never meet", () => {
     })).filter(({ imported }) => imported !== layer && imported !== "..")
   );
   assert.ok(crossings.length > 0);
-  assert.deepEqual(crossings.filter((c) => !MAY_IMPORT[c.layer].includes(c.imported)), []);
+  assert.deepEqual(crossings.filter((c) => depthOf(c.imported) <= depthOf(c.layer)), []);
 });
 
 Deno.test("the engines reach the disk only through the filesystem port", () => {

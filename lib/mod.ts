@@ -21,9 +21,9 @@ export {
   applyForHostRoot,
   applyPatch,
   translateForHostAt,
-} from "./host/api.ts";
-export { Session } from "./host/session.ts";
-export { renderView, type ViewOptions } from "./view/render.ts";
+} from "./engine/api.ts";
+export { Session } from "./session/session.ts";
+export { renderView, type ViewOptions } from "./output/render.ts";
 
 export type { FileChange, FileVersion } from "./fs/file_change.ts";
 export type { PathState } from "./fs/inspect.ts";
@@ -54,4 +54,5 @@ export type {
   TargetAlias,
 } from "./script/result.ts";
 export type { ScriptOptions } from "./script/run.ts";
+export type { Caution } from "./text/caution.ts";
 export type { Note, NoteKind } from "./text/note.ts";

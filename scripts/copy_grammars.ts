@@ -1,7 +1,7 @@
 // Copies the Tree-sitter runtime and the grammars that we use into wasm/tree-sitter/.
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { GRAMMARS } from "../lib/syntax/languages.ts";
+import { GRAMMARS } from "../lib/languages/languages.ts";
 import { PROJECT } from "./run.ts";
 // Importing from a package is what makes Deno fetch it.
 import "web-tree-sitter";

@@ -96,7 +96,9 @@ async function compileWithOldDeno(deno: string, cwd: string, flags: string[]): P
   write("node_modules/app/package.json", JSON.stringify(app));
   write("package.json", JSON.stringify({ dependencies: { app: "*" } }));
   write("entry.js", OLD_ENTRY);
-  const args = ["compile", "--quiet", "--unstable-byonm", `--v8-flags=${OLD_V8_FLAGS}`, ...flags];
+  // File locks and fsync were not yet stable in this version.
+  const unstable = ["--unstable-byonm", "--unstable-fs"];
+  const args = ["compile", "--quiet", ...unstable, `--v8-flags=${OLD_V8_FLAGS}`, ...flags];
   await run(deno, [...args, "entry.js"], { cwd, env: { DENORT_BIN: deno } });
 }
 

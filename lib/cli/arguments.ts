@@ -27,6 +27,7 @@ const FLAGS = {
   "deny-write": { type: "string", commands: IN_A_ROOT },
   "dry-run": { type: "boolean", commands: EDITING },
   "strict": { type: "boolean", commands: EDITING },
+  "agent": { type: "boolean", commands: IN_A_ROOT },
   "check-syntax": { type: "boolean", commands: EDITING },
   "no-check-syntax": { type: "boolean", commands: EDITING },
   "session": { type: "string", commands: EDITING },
@@ -112,6 +113,7 @@ export class Arguments {
         denyWrite: this.#paths("deny-write"),
       },
       strict: this.has("strict"),
+      agent: this.has("agent"),
       dryRun: this.has("dry-run"),
       checkSyntax: checks || skips ? checks : undefined,
     };

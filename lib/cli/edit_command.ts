@@ -1,6 +1,6 @@
-import { dialectOf } from "../host/dialect.ts";
-import { edit, type EditRequest, type EditResult, refusal, succeeded } from "../host/edit.ts";
-import { RequestError } from "../host/request_error.ts";
+import { dialectOf } from "../engine/dialect.ts";
+import { edit, type EditRequest, type EditResult, refusal, succeeded } from "../engine/edit.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { decode } from "../text/utf8.ts";
 import type { Arguments } from "./arguments.ts";
 import { EXIT, UsageError } from "./exit.ts";
@@ -44,7 +44,9 @@ async function run(args: Arguments, request: EditRequest): Promise<EditResult> {
       throw new UsageError("the input is a patch already; add --format git, or use --dry-run");
     }
     const path = args.value("session");
-    const file = path ? new (await import("../host/session_file.ts")).SessionFile(path) : undefined;
+    const file = path
+      ? new (await import("../session/session_file.ts")).SessionFile(path)
+      : undefined;
     const result = await edit(input, {
       ...request,
       session: file?.session,

@@ -1,5 +1,5 @@
 import manifest from "../../deno.json" with { type: "json" };
-import { RequestError } from "../host/request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { Arguments } from "./arguments.ts";
 import { editCommand } from "./edit_command.ts";
 import { EXIT, UsageError } from "./exit.ts";
@@ -41,7 +41,7 @@ async function dispatch(args: Arguments): Promise<number> {
       return await (await import("./mcp_command.ts")).mcpCommand(args, version);
     case "guide": {
       args.limitOperands(0);
-      const { GRAMMAR, GUIDE } = await import("../host/guide.ts");
+      const { GRAMMAR, GUIDE } = await import("../engine/guide.ts");
       return deliver(args.has("grammar") ? GRAMMAR : GUIDE);
     }
   }

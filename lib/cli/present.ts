@@ -1,4 +1,4 @@
-import { type EditResult, modelText, succeeded } from "../host/edit.ts";
+import { type EditResult, modelText, succeeded } from "../engine/edit.ts";
 import { renderNotes } from "../text/note.ts";
 import { type Output, write } from "./streams.ts";
 
@@ -24,7 +24,7 @@ export async function present(result: EditResult, view: View, root?: string): Pr
 
 async function patchText(patch: string): Promise<string> {
   if (!Deno.stdout.isTerminal()) return patch;
-  return (await import("../view/patch_colors.ts")).colorPatch(patch, takesColor(Deno.stdout));
+  return (await import("../output/patch_colors.ts")).colorPatch(patch, takesColor(Deno.stdout));
 }
 
 async function resultText(
@@ -34,7 +34,7 @@ async function resultText(
   root?: string,
 ): Promise<string> {
   if (view === "model") return modelText(result);
-  const { renderView } = await import("../view/render.ts");
+  const { renderView } = await import("../output/render.ts");
   return renderView(result, {
     expanded: view === "full",
     debug: view === "debug",

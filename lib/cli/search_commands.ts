@@ -1,5 +1,5 @@
-import { readRows } from "../host/read.ts";
-import { RequestError } from "../host/request_error.ts";
+import { readRows } from "../search/read.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { escapeControls } from "../text/escape.ts";
 import { type Note, renderNotes } from "../text/note.ts";
 import type { Arguments } from "./arguments.ts";
@@ -35,7 +35,7 @@ export async function grepCommand(args: Arguments): Promise<number> {
     before: args.count("before-context") ?? args.count("context"),
     after: args.count("after-context") ?? args.count("context"),
   };
-  const { grep } = await import("../host/grep.ts");
+  const { grep } = await import("../search/grep.ts");
   return print(args, () => grep(query, args.runOptions));
 }
 

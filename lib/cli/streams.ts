@@ -1,5 +1,5 @@
 import { toSystemError } from "../fs/disk.ts";
-import { RequestError } from "../host/request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { escapeControls } from "../text/escape.ts";
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES } from "../text/limits.ts";
 import { concat, encode } from "../text/utf8.ts";

@@ -1,5 +1,5 @@
 import { inspect, type Inspection } from "../fs/inspect.ts";
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { replacement } from "./effects.ts";
 import type { Expectations } from "./expectations.ts";
 import type { Place, Step } from "./plan.ts";
@@ -32,11 +32,11 @@ interface Attempt {
  * steps, which speaks only for a path that can no longer be inspected.
  */
 export function inspectAftermath(
-  workspace: Workspace,
+  tree: WorkTree,
   expected: Expectations,
   { steps, done, leftovers, error }: Attempt,
 ): Aftermath {
-  const survey = new Survey(workspace, expected, error);
+  const survey = new Survey(tree, expected, error);
   const directories = steps.filter(({ kind }) => kind === "make-directory");
   const arrival = steps.find(({ kind }) => kind !== "make-directory" && kind !== "remove");
   const removal = steps.find(({ kind }) => kind === "remove");
@@ -46,7 +46,7 @@ export function inspectAftermath(
   const source = arrival?.kind === "rename" ? arrival.source : removal?.place;
   if (source) survey.source(source, done.includes(removal ?? arrival!), arrival, arrived);
   for (const location of leftovers) {
-    survey.confirm({ kind: "temporary-remains", path: workspace.display(location) });
+    survey.confirm({ kind: "temporary-remains", path: tree.display(location) });
   }
   return survey.aftermath;
 }
@@ -55,7 +55,7 @@ class Survey {
   readonly aftermath: Aftermath;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly tree: WorkTree,
     private readonly expected: Expectations,
     error: InstructionError,
   ) {
@@ -63,7 +63,7 @@ class Survey {
   }
 
   directory(place: Place, isDone: boolean): void {
-    const { entry, state } = inspect(this.workspace.fs, place.location, {});
+    const { entry, state } = inspect(this.tree.fs, place.location, {});
     if (state === "not-verified") this.#record(place, { state });
     if (entry || (isDone && state === "not-verified")) {
       this.confirm({ kind: "directory-created", path: place.path });
@@ -119,7 +119,7 @@ class Survey {
 
   #inspect(place: Place, requested?: Uint8Array): Inspection {
     const before = this.expected.at(place.location);
-    return this.#record(place, inspect(this.workspace.fs, place.location, before, requested));
+    return this.#record(place, inspect(this.tree.fs, place.location, before, requested));
   }
 
   #record({ path }: Place, inspection: Inspection): Inspection {

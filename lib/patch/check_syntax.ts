@@ -1,11 +1,13 @@
-import { type FileChange, netChanges } from "../fs/file_change.ts";
-import { Checker } from "../syntax/checker.ts";
-import { ParserCrash } from "../syntax/issue.ts";
-import { type Language, languageOf } from "../syntax/languages.ts";
+import { netChanges } from "../fs/file_change.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import { Checker } from "../languages/checker.ts";
+import { ParserCrash } from "../languages/syntax_fault.ts";
+import { type Language, languageOf } from "../languages/languages.ts";
 import { diff } from "../text/diff.ts";
 import { Document } from "../text/document.ts";
 import { Spliced } from "../text/splice.ts";
 import { decode } from "../text/utf8.ts";
+import type { Plan } from "./plan.ts";
 import type { InstructionError } from "./result.ts";
 
 /**
@@ -13,8 +15,11 @@ import type { InstructionError } from "./result.ts";
  * one closes. An error belongs to the last instruction that changed the file.
  */
 export async function findSyntaxError(
-  changes: readonly FileChange[],
+  plans: readonly Plan[],
+  options: RunOptions,
 ): Promise<{ index: number; error: InstructionError } | undefined> {
+  if (!(options.checkSyntax ?? options.agent)) return undefined;
+  const changes = plans.flatMap(({ change }) => change ?? []);
   const net = netChanges(changes).sort((a, b) => a.instruction! - b.instruction!);
   for (const { before, after, instruction } of net) {
     const language = after && languageOf(after.path);
@@ -22,9 +27,9 @@ export async function findSyntaxError(
     if (!language || content === undefined) continue;
     const baseline = Document.from((before?.bytes && decode(before.bytes)) ?? "");
     const oldLanguage = before && languageOf(before.path);
-    const problem = await check(language, oldLanguage, baseline, Document.from(content));
-    if (problem) {
-      return { index: instruction!, error: { kind: "syntax", path: after.path, ...problem } };
+    const fault = await check(language, oldLanguage, baseline, Document.from(content));
+    if (fault) {
+      return { index: instruction!, error: { kind: "syntax", path: after.path, ...fault } };
     }
   }
 }
@@ -43,8 +48,8 @@ async function check(
   }));
   try {
     const checker = await Checker.load(language, { text: baseline.text, language: oldLanguage });
-    const [issue] = checker.issues(new Spliced(baseline.text, splices));
-    return issue && { line: final.lineNear(issue.start) + 1, detail: issue.message };
+    const [fault] = checker.faults(new Spliced(baseline.text, splices));
+    return fault && { line: final.lineNear(fault.start) + 1, detail: fault.message };
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     return { detail: error.message };

@@ -25,7 +25,7 @@ export async function execute(
   cancellation: Cancellation,
   onInstruction?: (result: InstructionResult) => void,
 ): Promise<Execution> {
-  const expected = new Expectations(overlay.workspace.fs, overlay.observed);
+  const expected = new Expectations(overlay.tree.fs, overlay.observed);
   const finished: InstructionResult[] = [];
   const stopped = (kind: "cancelled" | "stopped") => (
     { finished, stop: { kind, afterInstruction: finished.length } }
@@ -47,20 +47,20 @@ export async function execute(
 
 function findDrift(
   { watched }: Plan,
-  { workspace }: Overlay,
+  { tree }: Overlay,
   expected: Expectations,
 ): Aftermath | undefined {
   for (const location of watched) {
     // Replacing a directory above the root would show in the root.
-    if (location !== workspace.root && isWithin(workspace.root, location)) continue;
+    if (location !== tree.root && isWithin(tree.root, location)) continue;
     let error: InstructionError | undefined;
     try {
       if (expected.hasDrifted(location)) {
-        error = { kind: "drift", path: workspace.display(location) };
+        error = { kind: "drift", path: tree.display(location) };
       }
     } catch (cause) {
       const detail = asSystemError(cause).message;
-      error = { kind: "inaccessible", path: workspace.display(location), detail };
+      error = { kind: "inaccessible", path: tree.display(location), detail };
     }
     if (error) return { error, effects: [], finalStates: [], changed: [], tree: "unchanged" };
   }
@@ -68,11 +68,11 @@ function findDrift(
 
 function runSteps(
   plan: Plan,
-  { workspace }: Overlay,
+  { tree }: Overlay,
   expected: Expectations,
 ): Aftermath | undefined {
-  const staging = new Staging(workspace.fs);
-  const runner = new StepRunner(workspace.fs, staging, (location) => expected.at(location));
+  const staging = new Staging(tree.fs);
+  const runner = new StepRunner(tree.fs, staging, (location) => expected.at(location));
   const steps = [...plan.steps];
   const done: Step[] = [];
   let cause = failureOf(() => {
@@ -92,7 +92,7 @@ function runSteps(
     step: !cause ? "clean-up" : nameOf(steps[done.length], plan),
     detail: cause?.message ?? "it could not be removed",
   };
-  return inspectAftermath(workspace, expected, { steps, done, leftovers, error });
+  return inspectAftermath(tree, expected, { steps, done, leftovers, error });
 }
 
 /** The step that failed. With none left to run, it was their verification. */

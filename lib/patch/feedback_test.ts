@@ -109,7 +109,12 @@ Deno.test("a fulfilled move without its earlier instruction is an internal error
 
 Deno.test("no string that feedback is worded from has a banned word", () => {
   const wordings = ["clauses.ts", "feedback.ts", "match.ts", "run.ts", "recovery/recover.ts"]
-    .concat("../fs/permissions.ts", "../fs/text_file.ts", "../text/limits.ts", "../view/render.ts")
+    .concat(
+      "../fs/permissions.ts",
+      "../fs/text_file.ts",
+      "../text/limits.ts",
+      "../output/render.ts",
+    )
     .map((name) => Deno.readTextFileSync(new URL(name, import.meta.url)))
     .flatMap((source) => source.replace(/\/\*[^]*?\*\/|\/\/.*/g, "").match(/"[^"\n]*"|`[^`]*`/g));
   assert.ok(wordings.length > 200);

@@ -2,17 +2,15 @@ import { basename, dirname, join } from "node:path";
 import type { FileVersion } from "../fs/file_change.ts";
 import { failureOf } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import type { Document } from "../text/document.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
-import type { Note } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
 import { replacement } from "./effects.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
-import { matchChunks } from "./match.ts";
 import { inheritance, newFile, type Node, type Overlay, USUAL_MODE } from "./overlay.ts";
-import { Invalid, type Place, type Plan, type Step, type Verdict } from "./plan.ts";
+import type { Place, Plan, Step, Verdict } from "./plan.ts";
 import { Preconditions, reject } from "./preconditions.ts";
 import type { InstructionEffect, InstructionReason } from "./result.ts";
+import { reviseText } from "./revise.ts";
 
 export type Lowered = Partial<Omit<Plan, "result" | "watched">> & { verdict: Verdict };
 
@@ -77,7 +75,7 @@ export class Lowering {
   async #update(place: Place, instruction: Instruction): Promise<Lowered> {
     const { target, node, document } = this.need.text(place, "path");
     this.need.permit("write", target);
-    const { edited, notes } = await this.#edit(place, document, instruction);
+    const { edited, notes } = await reviseText(place.path, document, instruction, this.options);
     if (edited.text === document.text) return { ...noChange("same-result"), notes };
     this.need.writable(node, place);
 
@@ -102,7 +100,7 @@ export class Lowering {
       ? noChange("same-entry")
       : await this.#update(source, instruction);
     const [from, into] = [instruction.path, instruction.destination!]
-      .map((path) => join(dirname(to.location), basename(this.overlay.workspace.absolute(path))));
+      .map((path) => join(dirname(to.location), basename(this.overlay.tree.absolute(path))));
     if (from === into) return lowered;
 
     const node = this.need.changeable(source, "source") ??
@@ -153,7 +151,7 @@ export class Lowering {
     const old = need.changeable(source, "source");
     const previous = need.changeable(to, "destination");
     const { document } = need.text(source, "source");
-    const { edited, notes } = await this.#edit(source, document, instruction);
+    const { edited, notes } = await reviseText(source.path, document, instruction, this.options);
     need.writable(old, source);
 
     const bytes = encode(edited.content);
@@ -173,20 +171,6 @@ export class Lowering {
       },
       notes,
     };
-  }
-
-  async #edit(
-    { path }: Place,
-    document: Document,
-    { chunks }: Instruction,
-  ): Promise<{ edited: Document; notes: Note[] }> {
-    const match = await matchChunks(path, document, chunks);
-    const notes = match.notes.map((note) => ({ ...note, path }));
-    if (match.failure) throw new Invalid({ matching: match.failure }, notes);
-    if (this.options.strict && notes.length > 0) {
-      reject({ kind: "strict", path, line: notes[0].line, detail: notes[0].message });
-    }
-    return { edited: document.with(match.text), notes };
   }
 
   /** The last check of an add or a move, and its first change to the overlay. */
@@ -211,7 +195,7 @@ export class Lowering {
   /** Whether a symlink's chain passes through an entry. */
   #leadsTo(link: Place, entry: Place): boolean {
     let passes = false;
-    const resolver = this.overlay.workspace.resolverOver((location) => {
+    const resolver = this.overlay.tree.resolverOver((location) => {
       passes ||= location === entry.location;
       return this.overlay.at(location);
     });
@@ -222,10 +206,11 @@ export class Lowering {
 
   #version({ location }: Place, node?: Node): FileVersion | undefined {
     if (!node) return undefined;
-    const { keepChanges, checkSyntax } = this.options;
-    const isWanted = (keepChanges || checkSyntax) && node.type === "regular-file";
+    const { keepChanges, checkSyntax, strict, agent } = this.options;
+    const isWanted = (keepChanges || checkSyntax || strict || agent) &&
+      node.type === "regular-file";
     return {
-      path: this.overlay.workspace.display(location),
+      path: this.overlay.tree.display(location),
       mode: node.attributes.mode ?? USUAL_MODE,
       target: node.target,
       bytes: isWanted && node.size <= MAX_FILE_BYTES ? this.need.peek(node) : undefined,

@@ -3,7 +3,7 @@ import { type Entry, failureOf } from "../fs/file_system.ts";
 import type { Observation } from "../fs/inspect.ts";
 import type { Resolver } from "../fs/resolver.ts";
 import type { Attributes } from "../fs/staging.ts";
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { cached } from "../text/lists.ts";
 
 /** A file, symlink or directory. Its hard links all share one node. */
@@ -25,12 +25,12 @@ export class Overlay {
   #listings = new Map<string, Set<string>>();
   #consulted = new Set<string>();
 
-  constructor(readonly workspace: Workspace) {
-    this.resolver = workspace.resolverOver((location) => this.at(location));
+  constructor(readonly tree: WorkTree) {
+    this.resolver = tree.resolverOver((location) => this.at(location));
   }
 
   locate(path: string): string {
-    return this.resolver.locate(this.workspace.absolute(path));
+    return this.resolver.locate(this.tree.absolute(path));
   }
 
   at(location: string): Node | undefined {
@@ -47,16 +47,16 @@ export class Overlay {
   }
 
   read(node: Node): Uint8Array {
-    return node.bytes ??= this.observed.get(node.origin!)!.bytes = this.workspace.fs.read(
+    return node.bytes ??= this.observed.get(node.origin!)!.bytes = this.tree.fs.read(
       node.origin!,
     );
   }
 
   /** Whether `path` is how the entry at `location` is spelled, on a disk that folds names. */
   isSpelled(path: string, location: string): boolean {
-    const [directory, name] = [dirname(location), basename(this.workspace.absolute(path))];
+    const [directory, name] = [dirname(location), basename(this.tree.absolute(path))];
     if (this.at(location)?.origin !== location) return name === basename(location);
-    const list = () => new Set(this.workspace.fs.list(directory));
+    const list = () => new Set(this.tree.fs.list(directory));
     // A directory that cannot be listed gives no sign of another spelling.
     let isListed = true;
     failureOf(() => isListed = cached(this.#listings, directory, list).has(name));
@@ -75,7 +75,7 @@ export class Overlay {
       // On disk, the way to this location can still lead through a symlink that the patch removes.
       const parent = location === "/" ? undefined : this.#node(dirname(location));
       const isOnDisk = location === "/" || (parent?.type === "directory" && parent.origin);
-      const entry = isOnDisk ? this.workspace.entry(location) : undefined;
+      const entry = isOnDisk ? this.tree.entry(location) : undefined;
       this.observed.set(location, { entry });
       if (!entry) return undefined;
       const { type, target, links, size, mode, uid, gid } = entry;

@@ -8,7 +8,7 @@ export interface Patch {
   /** One for each header, even after an error, as the ledger lists them all. */
   instructions: Instruction[];
   /** The first error, and the instruction that owns it if one does. */
-  error?: { problem: FormatError; owner?: Instruction };
+  error?: { fault: FormatError; owner?: Instruction };
 }
 
 const BEGIN = /^\*\*\* Begin Patch( \*\*\*)?$/;
@@ -28,7 +28,7 @@ export function parsePatch(input: string): Patch {
   const patch: Patch = { instructions: [] };
   const reject = (index: number, expected: Expected, owner?: Instruction) => {
     const text = clip(lines[index], 64);
-    patch.error ??= { problem: { kind: "format", line: index + 1, text, expected }, owner };
+    patch.error ??= { fault: { kind: "format", line: index + 1, text, expected }, owner };
   };
   const begins = BEGIN.test(trim(lines[0]));
   if (!begins) reject(0, "begin");

@@ -37,7 +37,7 @@ export interface Plan {
 export type Verdict = Partial<Omit<InstructionResult, "index" | "operation">>;
 
 /** Ends the validation of an instruction. */
-export class Invalid {
+export class Refusal {
   constructor(
     readonly verdict: Pick<InstructionResult, "error" | "matching">,
     readonly notes: Note[] = [],

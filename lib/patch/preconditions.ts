@@ -5,27 +5,27 @@ import type { Access } from "../fs/permissions.ts";
 import { NotText, readText } from "../fs/text_file.ts";
 import type { Document } from "../text/document.ts";
 import type { Node, Overlay } from "./overlay.ts";
-import { Invalid, type Place } from "./plan.ts";
+import { type Place, Refusal } from "./plan.ts";
 import type { InstructionError } from "./result.ts";
 
 type Role = (InstructionError & { kind: "wrong-type" })["role"];
 
 export function reject(error: InstructionError): never {
-  throw new Invalid({ error });
+  throw new Refusal({ error });
 }
 
-/** What instructions need of the virtual tree. Each method throws `Invalid` if it is not so. */
+/** What instructions need of the virtual tree. Each method throws `Refusal` if it is not so. */
 export class Preconditions {
   constructor(private readonly overlay: Overlay) {}
 
   place(written: string): Place {
-    const { workspace } = this.overlay;
-    const path = isAbsolute(written) ? workspace.display(workspace.absolute(written)) : written;
+    const { tree } = this.overlay;
+    const path = isAbsolute(written) ? tree.display(tree.absolute(written)) : written;
     return { path, location: accessing(path, () => this.overlay.locate(written)) };
   }
 
   permit(access: Access, { location }: Place): void {
-    const detail = this.overlay.workspace.policy.refusal(access, location);
+    const detail = this.overlay.tree.policy.refusal(access, location);
     if (detail) reject({ kind: "not-permitted", detail });
   }
 
@@ -44,16 +44,16 @@ export class Preconditions {
     const { overlay } = this;
     const { missing, obstacle } = overlay.resolver.parentsOf(location);
     if (obstacle) {
-      const path = overlay.workspace.display(obstacle);
+      const path = overlay.tree.display(obstacle);
       reject({ kind: "wrong-type", role: "parent", path, entryType: overlay.at(obstacle)!.type });
     }
-    return missing.map((location) => ({ location, path: overlay.workspace.display(location) }));
+    return missing.map((location) => ({ location, path: overlay.tree.display(location) }));
   }
 
   /** A rename would get round a file's write protection, and must not. */
   writable(node: Node | undefined, { path }: Place): void {
     if (node?.type !== "regular-file" || !node.origin) return;
-    const error = failureOf(() => this.overlay.workspace.fs.checkWritable(node.origin!));
+    const error = failureOf(() => this.overlay.tree.fs.checkWritable(node.origin!));
     if (error) reject({ kind: "read-only", path, detail: error.message });
   }
 
@@ -82,7 +82,7 @@ export class Preconditions {
 
   /** A file's content, if it can and may be read. */
   peek(node: Node): Uint8Array | undefined {
-    if (!node.bytes && !this.overlay.workspace.policy.refusal("read", node.origin!)) {
+    if (!node.bytes && !this.overlay.tree.policy.refusal("read", node.origin!)) {
       failureOf(() => this.overlay.read(node));
     }
     return node.bytes;
@@ -93,7 +93,7 @@ function accessing<T>(path: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (error instanceof Invalid) throw error;
+    if (error instanceof Refusal) throw error;
     if (error instanceof NotText) reject({ kind: "not-text", path, detail: error.message });
     const { code, message } = asSystemError(error);
     if (code === "ELOOP") reject({ kind: "cyclic", path });

@@ -2,8 +2,8 @@ import { Cancellation } from "../fs/cancellation.ts";
 import { disk } from "../fs/disk.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import { Workspace } from "../fs/workspace.ts";
-import { inputProblem } from "../text/limits.ts";
+import { WorkTree } from "../fs/work_tree.ts";
+import { inputFault } from "../text/limits.ts";
 import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
 import { execute, type Execution } from "./execute.ts";
 import { type Facts, renderFeedback } from "./feedback.ts";
@@ -37,22 +37,22 @@ export function rejectRequest(detail: string): PatchResult {
 async function runStages(patch: string, options: PatchOptions, fs: FileSystem): Promise<Facts> {
   const { root = "." } = options;
   const cancellation = new Cancellation(options.signal);
-  const problem = inputProblem(patch);
-  if (problem) return rejectRequest(problem);
+  const fault = inputFault(patch);
+  if (fault) return rejectRequest(fault);
   const { instructions, error } = parsePatch(patch);
   if (error?.owner) {
     return invalid(
       instructions,
       [],
-      resultOf(error.owner, { status: "failed", error: error.problem }),
+      resultOf(error.owner, { status: "failed", error: error.fault }),
     );
   }
-  if (error) return notStarted(instructions, error.problem);
+  if (error) return notStarted(instructions, error.fault);
   if (instructions.length === 0) return rejectRequest("the patch has no instructions");
 
   let overlay: Overlay;
   try {
-    overlay = new Overlay(new Workspace(fs, root, options.permissions));
+    overlay = new Overlay(new WorkTree(fs, root, options.permissions));
   } catch (error) {
     const detail = `filesystem access failed for ${root}: ${asSystemError(error).message}`;
     return notStarted(instructions, { kind: "setup-failed", detail });

@@ -95,13 +95,13 @@ function* lookAhead(
   overlay: Overlay,
   instructions: Iterable<Instruction>,
 ): Generator<Later> {
-  const { workspace } = overlay;
+  const { tree } = overlay;
   const need = new Preconditions(overlay);
   const scratch = new Map<string, Node | undefined>();
   const at = (location: string) =>
     scratch.has(location) ? scratch.get(location) : overlay.at(location);
-  const resolver = workspace.resolverOver(at);
-  const locate = (path: string) => resolver.locate(workspace.absolute(path));
+  const resolver = tree.resolverOver(at);
+  const locate = (path: string) => resolver.locate(tree.absolute(path));
 
   for (const instruction of instructions) {
     const { kind, path, destination } = instruction;

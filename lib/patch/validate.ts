@@ -5,7 +5,7 @@ import { Future } from "./future.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Lowered, Lowering } from "./lower.ts";
 import type { Overlay } from "./overlay.ts";
-import { Invalid, type Plan, resultOf } from "./plan.ts";
+import { type Plan, Refusal, resultOf } from "./plan.ts";
 import { proveSkippable } from "./skip.ts";
 
 const loadSyntaxCheck = lazily(() => import("./check_syntax.ts"));
@@ -34,7 +34,7 @@ export async function validate(
     try {
       plans.push(planOf(instruction, await lowering.lower(instruction)));
     } catch (error) {
-      if (!(error instanceof Invalid)) throw error;
+      if (!(error instanceof Refusal)) throw error;
       const isRefused = error.verdict.error?.kind === "not-permitted";
       const verdict = isRefused ? undefined : proveSkippable(overlay, future, instruction);
       if (verdict) plans.push({ ...planOf(instruction, { verdict }), watched: [] });
@@ -44,10 +44,10 @@ export async function validate(
       }
     }
   }
-  if (!options.checkSyntax) return plans;
+  if (!(options.checkSyntax ?? (options.agent || options.strict))) return plans;
 
   const { findSyntaxError } = await loadSyntaxCheck();
-  const broken = await findSyntaxError(plans.flatMap(({ change }) => change ?? []));
+  const broken = await findSyntaxError(plans, options);
   if (!broken) return plans;
   const verdict = { status: "failed", error: broken.error } as const;
   return [...plans.slice(0, broken.index - 1), planOf(instructions[broken.index - 1], { verdict })];

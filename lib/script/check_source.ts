@@ -1,22 +1,22 @@
-import { Checker } from "../syntax/checker.ts";
-import { ParserCrash } from "../syntax/issue.ts";
-import { type Language, languageOf } from "../syntax/languages.ts";
+import { Checker } from "../languages/checker.ts";
+import { ParserCrash } from "../languages/syntax_fault.ts";
+import { type Language, languageOf } from "../languages/languages.ts";
 import type { Note } from "../text/note.ts";
 import type { Spliced } from "../text/splice.ts";
 import { blame } from "./blame.ts";
 import { correctShifts } from "./correct_shift.ts";
 import { correctWrappers } from "./correct_wrapper.ts";
 import type { Edit } from "./edit_set.ts";
-import type { Fault } from "./fault.ts";
+import type { CommandFault } from "./fault.ts";
 import { reviseGo } from "./format_go.ts";
 import type { PendingFile } from "./pending_files.ts";
 import { revise, type Revision } from "./revision.ts";
 
-interface Verdict {
+interface Checked {
   /** Absent if there are faults. */
   revision?: Revision;
   notes: Note[];
-  faults: Fault[];
+  faults: CommandFault[];
 }
 
 /** Corrects, formats and checks the edited text of a source file. */
@@ -25,7 +25,7 @@ export async function checkSource(
   language: Language,
   edited: Spliced<Edit>,
   strict: boolean,
-): Promise<Verdict> {
+): Promise<Checked> {
   try {
     return await judge(file, language, edited, strict);
   } catch (error) {
@@ -44,7 +44,7 @@ async function judge(
   language: Language,
   written: Spliced<Edit>,
   strict: boolean,
-): Promise<Verdict> {
+): Promise<Checked> {
   const { baseline } = file.body;
   const formatted = language === "go" && reviseGo(baseline, written);
   if (formatted) return { revision: formatted, notes: [], faults: [] };
@@ -54,16 +54,16 @@ async function judge(
     language: file.origin && (file.namedBy ? languageOf(file.origin.path) : language),
   });
   let edited = await correctWrappers(checker, baseline, written) ?? written;
-  const issues = checker.issues(edited);
-  if (issues.length > 0) {
+  const syntaxFaults = checker.faults(edited);
+  if (syntaxFaults.length > 0) {
     const shifted = language === "python" && correctShifts(checker, baseline, edited);
-    if (!shifted) return { notes: [], faults: blame(checker, file, edited, issues) };
+    if (!shifted) return { notes: [], faults: blame(checker, file, edited, syntaxFaults) };
     edited = shifted;
   }
 
   const corrected = edited.splices.filter((edit, i) => edit.text !== written.splices[i].text);
   if (strict && corrected.length > 0) {
-    const faults = corrected.map(({ mutation }): Fault => ({
+    const faults = corrected.map(({ mutation }): CommandFault => ({
       command: mutation.command,
       path: file.path,
       reason: "language-syntax",

@@ -1,5 +1,5 @@
 import { commit, type CommitFailure, type Operation, type Residue } from "../fs/transaction.ts";
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import type { Note } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
 import { type Action, NEW_FILE_MODE } from "./actions.ts";
@@ -7,13 +7,13 @@ import { isMoved } from "./pending_files.ts";
 
 export function commitActions(
   actions: readonly Action[],
-  workspace: Workspace,
+  tree: WorkTree,
 ): CommitFailure | undefined {
   const operations = actions.flatMap(operationsFor);
   const directories = operations.flatMap(({ location }) =>
-    workspace.resolver.parentsOf(location).missing
+    tree.resolver.parentsOf(location).missing
   );
-  return commit(workspace.fs, [...new Set(directories)], operations);
+  return commit(tree.fs, [...new Set(directories)], operations);
 }
 
 function operationsFor({ file, document }: Action): Operation[] {
@@ -50,9 +50,9 @@ const RESIDUE_WORDS: Record<Residue["state"], string> = {
 /** The first line says what failed; each further one names a path that is not as it was. */
 export function describeCommitFailure(
   { phase, cause, residue }: CommitFailure,
-  workspace: Workspace,
+  tree: WorkTree,
 ): string[] {
-  const show = (location?: string) => location ? ` ${workspace.display(location)}` : "";
+  const show = (location?: string) => location ? ` ${tree.display(location)}` : "";
   const what = cause
     ? `${phase} failed at${show(cause.location)}: ${cause.reason}`
     : "the edit was applied in full, but its backups could not all be removed";

@@ -1,5 +1,5 @@
-import type { Checker } from "../syntax/checker.ts";
-import { lexPython } from "../syntax/python_lexer.ts";
+import type { Checker } from "../languages/checker.ts";
+import { lexPython } from "../languages/python_lexer.ts";
 import { Document, indentationOf } from "../text/document.ts";
 import { partitionPoint } from "../text/lists.ts";
 import { Spliced } from "../text/splice.ts";
@@ -29,7 +29,7 @@ export function correctShifts(
   const attempt = (chosen: Set<Edit>) => {
     const edits = edited.splices.map((edit) => chosen.has(edit) ? shifts.get(edit)! : edit);
     const trial = new Spliced(baseline.text, edits);
-    return chosen.size > 0 && checker.issues(trial).length === 0 ? trial : undefined;
+    return chosen.size > 0 && checker.faults(trial).length === 0 ? trial : undefined;
   };
 
   const chosen = new Set(shifts.keys());

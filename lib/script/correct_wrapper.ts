@@ -1,6 +1,6 @@
-import { areWrapped, indentationUnit } from "../syntax/blocks.ts";
-import type { Checker } from "../syntax/checker.ts";
-import { loadParser } from "../syntax/tree_sitter.ts";
+import { areWrapped, indentationUnit } from "../languages/blocks.ts";
+import type { Checker } from "../languages/checker.ts";
+import { loadParser } from "../languages/tree_sitter.ts";
 import { Document, indentationOf } from "../text/document.ts";
 import { Spliced } from "../text/splice.ts";
 import type { Edit } from "./edit_set.ts";
@@ -41,7 +41,7 @@ export async function correctWrappers(
     const start = header + value.start(1) + unit.length;
     return { header, body: { start, end: start + statement.length } };
   });
-  const holds = checker.issues(corrected).length === 0 && areWrapped(parse, corrected.text, places);
+  const holds = checker.faults(corrected).length === 0 && areWrapped(parse, corrected.text, places);
   return holds ? corrected : undefined;
 }
 

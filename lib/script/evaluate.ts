@@ -1,11 +1,11 @@
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { type Document, endsLine, type Span, withCrlf } from "../text/document.ts";
 import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../text/limits.ts";
 import { cached } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import type { Command, EditCommand } from "./command.ts";
 import type { Edit, Mutation } from "./edit_set.ts";
-import { type Fault, MAX_FAULTS, problemOf, Refusal, refuse } from "./fault.ts";
+import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "./fault.ts";
 import { type Body, type PendingFile, PendingFiles } from "./pending_files.ts";
 import type { Reason } from "./result.ts";
 import { slipsIn } from "./slips.ts";
@@ -16,7 +16,7 @@ export interface Evaluation {
   files: PendingFile[];
   active?: PendingFile;
   notes: Note[];
-  faults: Fault[];
+  faults: CommandFault[];
 }
 
 /** After these, the later commands still mean what they meant. */
@@ -24,17 +24,17 @@ const COLLECTED: Reason[] = ["row-missing", "row-stale", "occurrence-missing", "
 
 export function evaluate(
   commands: readonly Command[],
-  workspace: Workspace,
+  tree: WorkTree,
   strict: boolean,
 ): Evaluation {
-  const evaluator = new Evaluator(new PendingFiles(workspace), strict);
-  let faults: Fault[] = [];
+  const evaluator = new Evaluator(new PendingFiles(tree), strict);
+  let faults: CommandFault[] = [];
   for (const command of commands) {
     try {
       evaluator.run(command);
     } catch (error) {
       const path = "path" in command ? command.path : evaluator.active?.path;
-      const fault = { command, path, ...problemOf(error) };
+      const fault = { command, path, ...faultOf(error) };
       const goesOn = COLLECTED.includes(fault.reason);
       if (!goesOn) faults = [];
       if (faults.push(fault) === MAX_FAULTS || !goesOn) break;

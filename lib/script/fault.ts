@@ -6,7 +6,7 @@ import type { Failure, Reason, Rejection } from "./result.ts";
 export const MAX_FAULTS = 1000;
 
 /** What is wrong with a command. */
-export interface Problem {
+export interface Fault {
   reason: Reason;
   message: string;
   /** Lines of verified repair context. */
@@ -16,26 +16,26 @@ export interface Problem {
   locations?: Pick<Rejection, "generatedLine" | "generatedColumn" | "valueLine">[];
 }
 
-export interface Fault extends Problem {
+export interface CommandFault extends Fault {
   command: Header;
   path?: string;
 }
 
 /** Ends the work on one command. Whoever catches it knows the command and the path. */
 export class Refusal {
-  constructor(readonly problem: Problem) {}
+  constructor(readonly fault: Fault) {}
 }
 
-export function refuse(reason: Reason, message: string, extra?: Partial<Problem>): never {
+export function refuse(reason: Reason, message: string, extra?: Partial<Fault>): never {
   throw new Refusal({ reason, message, ...extra });
 }
 
-export function problemOf(error: unknown): Problem {
-  if (error instanceof Refusal) return error.problem;
+export function faultOf(error: unknown): Fault {
+  if (error instanceof Refusal) return error.fault;
   throw error;
 }
 
-export function renderFaults(faults: readonly Fault[]): string {
+export function renderFaults(faults: readonly CommandFault[]): string {
   const lines = faults.flatMap(({ command, path, reason, message, context = [] }) => [
     `${clip(command.op, 40)}: command ${command.index}${
       path === undefined ? "" : `, path ${quote(clip(path, 4096))}`
@@ -48,12 +48,14 @@ export function renderFaults(faults: readonly Fault[]): string {
 
 const NEEDS_NEW_SCRIPT: Reason[] = ["active-file", "initialization", "file-path"];
 
-export function toFailure({ command, path, reason, scope, context = [] }: Fault): Failure {
+export function toFailure({ command, path, reason, scope, context = [] }: CommandFault): Failure {
   scope ??= NEEDS_NEW_SCRIPT.includes(reason) ? "new-script" : "field-local";
   return { command: command.index, path, reason, scope, suggestion: context.join("\n") };
 }
 
-export function toRejections({ command, path, reason, locations = [{}] }: Fault): Rejection[] {
+export function toRejections(
+  { command, path, reason, locations = [{}] }: CommandFault,
+): Rejection[] {
   return locations.map((location) => ({
     command: command.index,
     sourceLine: command.line,

@@ -1,4 +1,5 @@
-import { type Language, languageOf } from "../syntax/languages.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import { type Language, languageOf } from "../languages/languages.ts";
 import { lazily } from "../text/lazy.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { type Body, isMoved, type PendingFile } from "./pending_files.ts";
@@ -11,20 +12,20 @@ export type Revisions = Map<Body, Revision>;
 /** Gives each surviving file its final text, adding to the evaluation's notes and faults. */
 export async function finalize(
   evaluation: Evaluation,
-  options: { checkSyntax: boolean; strict: boolean },
+  { checkSyntax = true, strict = false }: RunOptions,
 ): Promise<Revisions> {
   const revisions: Revisions = new Map();
   for (const file of evaluation.files) {
     if (file.removed || file.referent) continue;
     const { body } = file;
     const edited = applyEdits(body.baseline, body.edits.toArray());
-    const language = options.checkSyntax && languageToCheck(file, edited.text);
+    const language = checkSyntax && languageToCheck(file, edited.text);
     if (!language) {
       revisions.set(body, revise(body.baseline, edited));
       continue;
     }
     const { checkSource } = await loadSourceCheck();
-    const { revision, notes, faults } = await checkSource(file, language, edited, options.strict);
+    const { revision, notes, faults } = await checkSource(file, language, edited, strict);
     if (revision) revisions.set(body, revision);
     for (const note of notes) evaluation.notes.push(note);
     for (const fault of faults) evaluation.faults.push(fault);

@@ -1,5 +1,5 @@
-import { FormatMap } from "../syntax/format_map.ts";
-import { formatGo } from "../syntax/gofmt.ts";
+import { FormatMap } from "../languages/format_map.ts";
+import { formatGo } from "../languages/gofmt.ts";
 import { diff } from "../text/diff.ts";
 import { Document, withCrlf } from "../text/document.ts";
 import { groupBy, partitionPoint } from "../text/lists.ts";

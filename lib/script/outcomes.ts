@@ -1,5 +1,5 @@
 import { escapeControls, joinLines } from "../text/escape.ts";
-import { type Fault, renderFaults, toFailure, toRejections } from "./fault.ts";
+import { type CommandFault, renderFaults, toFailure, toRejections } from "./fault.ts";
 import type { HostTranslation } from "./result.ts";
 
 /** The result of a failure that is no command's fault. */
@@ -15,7 +15,7 @@ export function failed(
   };
 }
 
-export function rejected(faults: readonly Fault[]): HostTranslation {
+export function rejected(faults: readonly CommandFault[]): HostTranslation {
   const failures = faults.map(toFailure);
   if (faults.length > 1 && faults[0].reason === "language-syntax") {
     for (const failure of failures) failure.scope = "multi-command";

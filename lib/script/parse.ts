@@ -2,7 +2,7 @@ import { normalize } from "node:path";
 import { describeLimit, exceeds, MAX_BLOCK_BYTES } from "../text/limits.ts";
 import { withoutBom } from "../text/utf8.ts";
 import type { Command, EditCommand, Header } from "./command.ts";
-import { type Fault, MAX_FAULTS, problemOf } from "./fault.ts";
+import { type CommandFault, faultOf, MAX_FAULTS } from "./fault.ts";
 import {
   badSyntax,
   decodeString,
@@ -16,7 +16,7 @@ export interface Script {
   /** The text that the commands' source spans count in. */
   source: string;
   commands: Command[];
-  faults: Fault[];
+  faults: CommandFault[];
 }
 
 /** Parses every command, going on after a bad one wherever its end can be told. */
@@ -34,7 +34,7 @@ export function parseScript(input: string): Script {
     try {
       script.commands.push(parseCommand(header, lines));
     } catch (error) {
-      script.faults.push({ command: header, ...problemOf(error) });
+      script.faults.push({ command: header, ...faultOf(error) });
     }
   }
   return script;

@@ -2,7 +2,7 @@ import { type Entry, failureOf, SystemError } from "../fs/file_system.ts";
 import type { Access } from "../fs/permissions.ts";
 import type { Resolver } from "../fs/resolver.ts";
 import { NotText, readText } from "../fs/text_file.ts";
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { Document } from "../text/document.ts";
 import { type PathCommand, unquotePath } from "./command.ts";
 import { EditSet, type Mutation } from "./edit_set.ts";
@@ -47,8 +47,8 @@ export class PendingFiles {
   #directories = new Set<string>();
   #resolver: Resolver;
 
-  constructor(private readonly workspace: Workspace) {
-    this.#resolver = workspace.resolverOver((location) => this.#lookUp(location));
+  constructor(private readonly tree: WorkTree) {
+    this.#resolver = tree.resolverOver((location) => this.#lookUp(location));
   }
 
   open(path: string): PendingFile {
@@ -85,7 +85,7 @@ export class PendingFiles {
     if (removed) refuse("file-path", "an earlier command removed the target of this symlink");
     if (!origin) return;
     this.#require("write", origin.location);
-    const error = failureOf(() => this.workspace.fs.checkWritable(origin.location));
+    const error = failureOf(() => this.tree.fs.checkWritable(origin.location));
     if (error) refuse("other", `the file cannot be opened for writing: ${error.message}`);
   }
 
@@ -97,14 +97,14 @@ export class PendingFiles {
     if (!this.#lookUp(target)) refuse("file-path", this.#whyMissing(location, target));
     if (this.#directories.has(target)) refuse("other", "the path is a directory");
 
-    const entry = this.workspace.entry(location)!;
+    const entry = this.tree.entry(location)!;
     const file = { path, location, origin: { path, location, entry }, removed: false };
     if (target !== location) {
-      const referent = this.#open(this.workspace.display(target), target);
+      const referent = this.#open(this.tree.display(target), target);
       return this.#track({ ...file, body: referent.body, referent });
     }
     let bytes: Uint8Array | undefined;
-    const baseline = readText(entry, () => bytes = this.workspace.fs.read(location));
+    const baseline = readText(entry, () => bytes = this.tree.fs.read(location));
     return this.#track({ ...file, body: new Body(baseline, bytes) });
   }
 
@@ -122,7 +122,7 @@ export class PendingFiles {
       this.#require("write", location);
       const { missing, obstacle } = this.#resolver.parentsOf(location);
       if (obstacle) {
-        refuse("file-path", `the parent ${this.workspace.display(obstacle)} is not a directory`);
+        refuse("file-path", `the parent ${this.tree.display(obstacle)} is not a directory`);
       }
       if ([...missing, location].some((place) => this.#vacated.has(place))) {
         refuse(
@@ -143,18 +143,18 @@ export class PendingFiles {
   }
 
   #locate(path: string): string {
-    return this.#resolver.locate(this.workspace.absolute(path));
+    return this.#resolver.locate(this.tree.absolute(path));
   }
 
   #lookUp(location: string): Pick<Entry, "type" | "target"> | undefined {
     const file = this.#current.get(location);
     if (file) return file.origin?.entry ?? { type: "regular-file" };
     if (this.#directories.has(location)) return { type: "directory" };
-    return this.#vacated.has(location) ? undefined : this.workspace.entry(location);
+    return this.#vacated.has(location) ? undefined : this.tree.entry(location);
   }
 
   #require(access: Access, location: string): void {
-    const refusal = this.workspace.policy.refusal(access, location);
+    const refusal = this.tree.policy.refusal(access, location);
     if (refusal) refuse("file-path", refusal);
   }
 

@@ -3,7 +3,7 @@ import { counted, previewRow } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
 import { formatRow, type Row } from "./command.ts";
 import type { Mutation } from "./edit_set.ts";
-import type { Problem } from "./fault.ts";
+import type { Fault } from "./fault.ts";
 import type { Body } from "./pending_files.ts";
 
 const MAX_REPEATED_LIST = 16;
@@ -21,7 +21,7 @@ export class Repair {
     this.#baseline = body.baseline;
   }
 
-  unresolvedRow(row: Row, label = "row"): Problem {
+  unresolvedRow(row: Row, label = "row"): Fault {
     const baseline = this.#baseline;
     const twins = baseline.linesWithHash(row.hash);
     const name = `${label} ${formatRow(row)}`;
@@ -47,27 +47,27 @@ export class Repair {
   }
 
   /** `found` has the baseline line of each end that did resolve. */
-  unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Problem {
+  unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Fault {
     const baseline = this.#baseline;
-    const problems: Problem[] = [];
+    const faults: Fault[] = [];
     const context = ["range start", "range end"].flatMap((label, i) => {
       const line = found[i];
       if (line !== undefined) return [`${label} is verified:`, `  ${previewRow(baseline, line)}`];
-      const problem = this.unresolvedRow(rows[i], label);
-      problems.push(problem);
-      return problem.context ?? [problem.message];
+      const fault = this.unresolvedRow(rows[i], label);
+      faults.push(fault);
+      return fault.context ?? [fault.message];
     });
-    if (problems[0].reason === "row-missing") return problems[0];
+    if (faults[0].reason === "row-missing") return faults[0];
     const [first, last] = rows.map((row) => row.line - 1);
     if (first <= last && last < baseline.lineCount) {
       const range = `${baseline.row(first)}..${baseline.row(last)}`;
       const length = counted(last - first + 1, "line");
       context.push(`unverified candidate at the same line numbers: ${range} (${length})`);
     }
-    return { ...problems[0], context };
+    return { ...faults[0], context };
   }
 
-  missingOccurrence(literal: string, wanted: number, found: number, anchor?: number): Problem {
+  missingOccurrence(literal: string, wanted: number, found: number, anchor?: number): Fault {
     const where = anchor === undefined ? "in the file" : `from line ${anchor + 1} on`;
     const author = this.body.mutations.find(({ command }) => command.value.includes(literal));
     const advice = found > 0
@@ -82,7 +82,7 @@ export class Repair {
     };
   }
 
-  conflict(earlier: Mutation, start: number, end: number): Problem {
+  conflict(earlier: Mutation, start: number, end: number): Fault {
     const baseline = this.#baseline;
     const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
     const lines = first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;

@@ -2,9 +2,9 @@ import { Cancellation } from "../fs/cancellation.ts";
 import { disk } from "../fs/disk.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import { Workspace } from "../fs/workspace.ts";
+import { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
-import { inputProblem } from "../text/limits.ts";
+import { inputFault } from "../text/limits.ts";
 import { foldNotes, NOTHING_WRITTEN } from "../text/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import { netActions, toFileChange } from "./actions.ts";
@@ -52,22 +52,22 @@ async function runStages(
   options: ScriptOptions,
   fs: FileSystem,
 ): Promise<HostTranslation> {
-  const { root = ".", strict = false, checkSyntax = true, dryRun = false } = options;
+  const { root = ".", strict = false, dryRun = false } = options;
   const cancellation = new Cancellation(options.signal);
-  const problem = inputProblem(script);
-  if (problem) return failed("evaluated", problem);
+  const fault = inputFault(script);
+  if (fault) return failed("evaluated", fault);
   const { commands, faults } = parseScript(script);
   if (faults.length > 0) return rejected(faults);
 
-  let workspace: Workspace;
+  let tree: WorkTree;
   try {
-    workspace = new Workspace(fs, root, options.permissions);
+    tree = new WorkTree(fs, root, options.permissions);
   } catch (error) {
     return failed("evaluated", `cannot work in ${root}: ${asSystemError(error).message}`);
   }
-  const evaluation = evaluate(commands, workspace, strict);
+  const evaluation = evaluate(commands, tree, strict);
   if (evaluation.faults.length > 0) return rejected(evaluation.faults);
-  const revisions = await finalize(evaluation, { checkSyntax, strict });
+  const revisions = await finalize(evaluation, options);
   if (evaluation.faults.length > 0) return rejected(evaluation.faults);
 
   // All that can fail or take time comes before the commit.
@@ -89,7 +89,7 @@ async function runStages(
       ...dryRun ? [NOTHING_WRITTEN] : [],
     ]),
     changes: options.keepChanges
-      ? actions.map((action) => toFileChange(action, (location) => workspace.display(location)))
+      ? actions.map((action) => toFileChange(action, (location) => tree.display(location)))
       : undefined,
   };
   if (goal === "translate") {
@@ -101,12 +101,12 @@ async function runStages(
   }
   if (await cancellation.requested()) return failed("evaluated", "cancelled; no file was changed");
 
-  const failure = writes && commitActions(actions, workspace);
+  const failure = writes && commitActions(actions, tree);
   if (!failure) return result;
   return {
-    ...failed("applied", ...describeCommitFailure(failure, workspace)),
+    ...failed("applied", ...describeCommitFailure(failure, tree)),
     change: { ...result.change, applied: failure.phase === "cleanup" },
-    affectedPaths: failure.residue.map(({ location }) => workspace.display(location)),
+    affectedPaths: failure.residue.map(({ location }) => tree.display(location)),
   };
 }
 

@@ -2,14 +2,14 @@ import { type Document, type Span, withCrlf } from "../text/document.ts";
 import { MAX_EDITS } from "../text/limits.ts";
 import type { Note } from "../text/note.ts";
 import { formatRow, type Row, rowsOf, type Target } from "./command.ts";
-import { type Problem, Refusal, refuse } from "./fault.ts";
+import { type Fault, Refusal, refuse } from "./fault.ts";
 import type { Body } from "./pending_files.ts";
 import { Repair } from "./repair.ts";
 
 /** A liberty taken with a target: a note as a rule, and under `--strict` a refusal. */
 export interface Liberty {
   note: Note;
-  refusal: Problem;
+  refusal: Fault;
 }
 
 export interface Resolution {
@@ -17,7 +17,7 @@ export interface Resolution {
   liberties: Liberty[];
 }
 
-export const TOO_MANY_EDITS: Problem = {
+export const TOO_MANY_EDITS: Fault = {
   reason: "other",
   message: `the script passes the limit of ${MAX_EDITS} edited places; split it`,
 };
@@ -95,7 +95,7 @@ export class Targets {
       if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
       const at = baseline.lineAt(spans[0].start);
       const message = `the stale anchor ${formatRow(anchor)} was ignored`;
-      const refusal: Problem = {
+      const refusal: Fault = {
         reason: "row-stale",
         message: `anchor ${formatRow(anchor)} is stale, which --strict refuses; use a current row`,
         context: this.repair.rowsAround(at, "the literal is first found at"),

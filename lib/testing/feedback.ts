@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { FileSystem } from "../fs/file_system.ts";
 import { type PatchOptions, runPatch } from "../patch/run.ts";
 import type { PatchResult } from "../patch/result.ts";
-import { renderView } from "../view/render.ts";
+import { renderView } from "../output/render.ts";
 import { BANNED_WORDS } from "./banned_words.ts";
 import { inTree, readTree, type Tree } from "./tree.ts";
 

@@ -23,7 +23,7 @@ export function exceeds(text: string, bytes: number): boolean {
 export const INPUT_TOO_LARGE = `the input is larger than ${describeLimit(MAX_INPUT_BYTES)}`;
 
 /** Why a script or a patch cannot be taken at all, if that is so. */
-export function inputProblem(input: string): string | undefined {
+export function inputFault(input: string): string | undefined {
   if (exceeds(input, MAX_INPUT_BYTES)) return INPUT_TOO_LARGE;
   if (!input.isWellFormed()) return "the input has half a surrogate pair, which UTF-8 cannot hold";
   if (!input.trimEnd().includes("\n") && input.trim().includes("\r")) {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { edit, type EditRequest, modelText, succeeded } from "../../lib/host/edit.ts";
+import { edit, type EditRequest, modelText, succeeded } from "../../lib/engine/edit.ts";
 import { renderView, Session } from "../../lib/mod.ts";
 import { parseFixtures, parseSetup } from "../../lib/testing/fixture.ts";
 import { row } from "../../lib/testing/inputs.ts";

@@ -1,4 +1,4 @@
-import { grammarOfPath } from "../../syntax/languages.ts";
+import { grammarOfPath } from "../../languages/languages.ts";
 import type { Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import type { EditGroup } from "../instruction.ts";

@@ -1,4 +1,4 @@
-import { type Grammar, grammarOfFence } from "../../syntax/languages.ts";
+import { type Grammar, grammarOfFence } from "../../languages/languages.ts";
 import type { Document, Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { trim } from "../../text/whitespace.ts";

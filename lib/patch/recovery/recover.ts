@@ -1,4 +1,4 @@
-import { ParserCrash } from "../../syntax/issue.ts";
+import { ParserCrash } from "../../languages/syntax_fault.ts";
 import type { Span } from "../../text/document.ts";
 import type { Note } from "../../text/note.ts";
 import { type Chunk, editGroups, newSide, oldSide, withoutFinalBlank } from "../instruction.ts";

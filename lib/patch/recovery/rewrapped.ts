@@ -1,10 +1,10 @@
-import type { Grammar } from "../../syntax/languages.ts";
+import type { Grammar } from "../../languages/languages.ts";
 import type { Document, Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { groupBy, partitionPoint } from "../../text/lists.ts";
 import { MAX_CANDIDATES } from "../matching_limits.ts";
 
-const loadTokenShapes = lazily(() => import("../../syntax/token_shape.ts"));
+const loadTokenShapes = lazily(() => import("../../languages/token_shape.ts"));
 
 // More lookalikes than this are counted unparsed, which fails the group for having too many.
 const MAX_PARSED = 16 * MAX_CANDIDATES;

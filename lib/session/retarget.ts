@@ -1,15 +1,15 @@
 import { type EditCommand, formatTarget, isEdit, type Target } from "../script/command.ts";
-import { problemOf } from "../script/fault.ts";
+import { faultOf } from "../script/fault.ts";
 import { badSyntax, readTarget, scanTokens } from "../script/operands.ts";
 import { parseScript, type Script } from "../script/parse.ts";
 import type { HostTranslation } from "../script/result.ts";
 import { splitLines } from "../text/document.ts";
 import { clip, escapeControls, joinLines } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
-import { inputProblem } from "../text/limits.ts";
+import { inputFault } from "../text/limits.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
 import { withoutBom } from "../text/utf8.ts";
-import { RequestError } from "./request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 
 export function isRecoverable({ failures }: HostTranslation): boolean {
   return failures.length > 0 && failures.every(({ reason }) => reason === "row-stale");
@@ -35,8 +35,8 @@ export function withHandles(result: HostTranslation, input: string): HostTransla
 
 /** The script with a payload's targets swapped in. A bad payload is refused whole. */
 export function retarget(input: string, payload: string): string {
-  const problem = inputProblem(payload);
-  if (problem) throw new RequestError(problem);
+  const fault = inputFault(payload);
+  if (fault) throw new RequestError(fault);
   const script = parseScript(input);
   const swaps = new Map<EditCommand, Splice>();
   for (const [i, line] of splitLines(withoutBom(payload)).entries()) {
@@ -46,7 +46,7 @@ export function retarget(input: string, payload: string): string {
       if (swaps.has(command)) badSyntax(`command ${command.index} appears twice`);
       swaps.set(command, { ...command.targetSource, text });
     } catch (error) {
-      throw new RequestError(`recovery line ${i + 1}: ${problemOf(error).message}`);
+      throw new RequestError(`recovery line ${i + 1}: ${faultOf(error).message}`);
     }
   }
   if (swaps.size === 0) throw new RequestError('the recovery has no "HANDLE NEW_TARGET" line');

@@ -6,7 +6,7 @@ import { type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 
 /** One run's view of a root directory: its paths, its permissions, and its entries as first seen. */
-export class Workspace {
+export class WorkTree {
   readonly root: string;
   readonly policy: Policy;
   readonly resolver: Resolver;

@@ -2,7 +2,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { loadAsset } from "../../wasm/load.ts";
 import { cached } from "../text/lists.ts";
 import { decode } from "../text/utf8.ts";
-import { ParserCrash } from "./issue.ts";
+import { ParserCrash } from "./syntax_fault.ts";
 import type { Grammar } from "./languages.ts";
 
 export type SyntaxNode = TreeSitter.Node;

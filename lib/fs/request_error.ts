@@ -1,5 +1,5 @@
-import { asSystemError } from "../fs/file_system.ts";
-import { NotText } from "../fs/text_file.ts";
+import { asSystemError } from "./file_system.ts";
+import { NotText } from "./text_file.ts";
 
 /** A request that cannot be met, and that changed nothing. The message is for the user. */
 export class RequestError extends Error {}

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
-import { Workspace } from "../fs/workspace.ts";
+import { WorkTree } from "../fs/work_tree.ts";
 import { failed } from "../script/outcomes.ts";
 import type { HostTranslation, TargetAlias } from "../script/result.ts";
 import { announceRejections, runScript, type ScriptOptions } from "../script/run.ts";
-import { exceeds, inputProblem, MIB } from "../text/limits.ts";
+import { exceeds, inputFault, MIB } from "../text/limits.ts";
 import { foldNotes } from "../text/note.ts";
 import { aliasRelations, currentRows, followAliases, unchained } from "./aliases.ts";
-import { isRecoverable, retarget, withHandles } from "./recovery.ts";
-import { RequestError } from "./request_error.ts";
+import { isRecoverable, retarget, withHandles } from "./retarget.ts";
+import { RequestError } from "../fs/request_error.ts";
 import {
   parseState,
   serializeState,
@@ -105,7 +105,7 @@ export class Session {
       ...options.attempt,
     };
     // A recovery's targets were read from the file as it is now.
-    const aliases = chain || inputProblem(written) ? [] : workspace.aliases;
+    const aliases = chain || inputFault(written) ? [] : workspace.aliases;
     const { script, notes } = followAliases(written, aliases, currentRows(options));
     let result = await runScript(script, goal, { ...options, attempt, onRejection: undefined });
     result.notes = [...foldNotes(notes), ...result.notes];
@@ -156,6 +156,6 @@ function keepAliases(workspace: WorkspaceState, aliases: readonly TargetAlias[])
 /** A root that cannot be resolved keeps its name here, and fails where the script runs. */
 function realRoot(root = "."): string {
   let real = resolve(root);
-  failureOf(() => real = new Workspace(disk, root).root);
+  failureOf(() => real = new WorkTree(disk, root).root);
   return real;
 }

@@ -6,8 +6,8 @@ import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import type { Note } from "../text/note.ts";
 import { compilePatterns, type PatternOptions } from "./grep_pattern.ts";
 import { type Found, Walker } from "./grep_walk.ts";
-import { openWorkspace, type ReadOptions } from "./read.ts";
-import { concerning, RequestError } from "./request_error.ts";
+import { openWorkTree, type ReadOptions } from "./read.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
 import { Rows } from "./rows.ts";
 
 export interface Query extends PatternOptions {
@@ -31,7 +31,7 @@ export async function grep(
   const cancellation = new Cancellation(options.signal);
   const notes: Note[] = [];
   const passOver = (message: string) => notes.push({ kind: "file-passed-over", message });
-  const walker = new Walker(openWorkspace(options), query.globs ?? [], passOver);
+  const walker = new Walker(openWorkTree(options), query.globs ?? [], passOver);
   const rows = new Rows();
   for (const file of walker.files(query.paths?.length ? query.paths : ["."])) {
     if (await cancellation.requested()) throw new RequestError("cancelled");

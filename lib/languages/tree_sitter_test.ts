@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ParserCrash } from "./issue.ts";
+import { ParserCrash } from "./syntax_fault.ts";
 import { GRAMMARS } from "./languages.ts";
 import { loadParser } from "./tree_sitter.ts";
 

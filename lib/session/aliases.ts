@@ -5,8 +5,8 @@ import { Document, type Span } from "../text/document.ts";
 import { cached, groupBy } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
-import { readDocument, type ReadOptions } from "./read.ts";
-import { RequestError } from "./request_error.ts";
+import { readDocument, type ReadOptions } from "../search/read.ts";
+import { RequestError } from "../fs/request_error.ts";
 
 type Relation = NonNullable<Rejection["targetAliasRelation"]>;
 

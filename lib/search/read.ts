@@ -2,11 +2,11 @@ import { disk } from "../fs/disk.ts";
 import type { Entry } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { readText } from "../fs/text_file.ts";
-import { Workspace } from "../fs/workspace.ts";
+import { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import { concerning, RequestError } from "./request_error.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
 import { Rows } from "./rows.ts";
 
 export type ReadOptions = Pick<RunOptions, "root" | "permissions" | "signal">;
@@ -38,21 +38,21 @@ export function readRows(
 }
 
 export function readDocument(path: string, options: ReadOptions): Document {
-  const workspace = openWorkspace(options);
+  const tree = openWorkTree(options);
   return concerning(path, () => {
-    const location = workspace.resolver.follow(workspace.absolute(path));
-    return readText(readableEntry(workspace, path, location), () => disk.read(location));
+    const location = tree.resolver.follow(tree.absolute(path));
+    return readText(readableEntry(tree, path, location), () => disk.read(location));
   });
 }
 
-export function openWorkspace({ root = ".", permissions }: ReadOptions): Workspace {
-  return concerning(`cannot work in ${root}`, () => new Workspace(disk, root, permissions));
+export function openWorkTree({ root = ".", permissions }: ReadOptions): WorkTree {
+  return concerning(`cannot work in ${root}`, () => new WorkTree(disk, root, permissions));
 }
 
-export function readableEntry(workspace: Workspace, path: string, location: string): Entry {
-  const refusal = workspace.policy.refusal("read", location);
+export function readableEntry(tree: WorkTree, path: string, location: string): Entry {
+  const refusal = tree.policy.refusal("read", location);
   if (refusal) throw new RequestError(refusal);
-  const entry = workspace.entry(location);
+  const entry = tree.entry(location);
   if (!entry) throw new RequestError(`${path}: no such file or directory`);
   return entry;
 }

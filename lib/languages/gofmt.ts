@@ -1,7 +1,7 @@
 import { loadAsset } from "../../wasm/load.ts";
 import { splitLines } from "../text/document.ts";
 import { decode, encode } from "../text/utf8.ts";
-import { type Issue, ParserCrash } from "./issue.ts";
+import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
 
 /** See wasm/gofmt/main.go. */
 interface Exports {
@@ -24,7 +24,7 @@ export function formatGo(text: string): string | undefined {
   return withSource(encode(text), (go) => go.reformat() ? outputOf(go) : undefined);
 }
 
-export function goIssues(text: string): Issue[] {
+export function goFaults(text: string): SyntaxFault[] {
   const bytes = encode(text);
   const listing = withSource(bytes, (go) => (go.check(), outputOf(go)));
   const errors = splitLines(listing).map((line) => ({

@@ -3,10 +3,10 @@ import { currentUser, disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { Staging } from "../fs/staging.ts";
 import { readText } from "../fs/text_file.ts";
-import { Workspace } from "../fs/workspace.ts";
+import { WorkTree } from "../fs/work_tree.ts";
 import type { Note } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
-import { concerning, RequestError } from "./request_error.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
 import { Session } from "./session.ts";
 
 /** A session that outlives its process. */
@@ -45,7 +45,7 @@ export class SessionFile {
 
   #read(subject: string): string {
     const absolute = resolve(this.path);
-    const location = this.#location = new Workspace(disk, dirname(absolute)).resolver.follow(
+    const location = this.#location = new WorkTree(disk, dirname(absolute)).resolver.follow(
       absolute,
     );
     const entry = disk.stat(location);

@@ -5,14 +5,14 @@ import { z } from "zod";
 import type { RunOptions } from "../fs/run_options.ts";
 import { escapeControls } from "../text/escape.ts";
 import { type Note, renderNotes } from "../text/note.ts";
-import { edit, type EditRequest, modelText, succeeded } from "./edit.ts";
-import { grep } from "./grep.ts";
-import { GUIDE } from "./guide.ts";
-import { LineTransport } from "./mcp_transport.ts";
-import { readRows } from "./read.ts";
-import { RequestError } from "./request_error.ts";
-import { Session } from "./session.ts";
-import type { SessionFile } from "./session_file.ts";
+import { edit, type EditRequest, modelText, succeeded } from "../engine/edit.ts";
+import { grep } from "../search/grep.ts";
+import { GUIDE } from "../engine/guide.ts";
+import { LineTransport } from "./transport.ts";
+import { readRows } from "../search/read.ts";
+import { RequestError } from "../fs/request_error.ts";
+import { Session } from "../session/session.ts";
+import type { SessionFile } from "../session/session_file.ts";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const WRITES = {

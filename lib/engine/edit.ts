@@ -4,11 +4,11 @@ import type { HostTranslation } from "../script/result.ts";
 import { lazily } from "../text/lazy.ts";
 import { applyForHost, applyPatch, loadPatchEngine, translateForHostAt } from "./api.ts";
 import { dialectOf } from "./dialect.ts";
-import { RequestError } from "./request_error.ts";
-import type { Session } from "./session.ts";
+import { RequestError } from "../fs/request_error.ts";
+import type { Session } from "../session/session.ts";
 
 const loadOutcomes = lazily(() => import("../script/outcomes.ts"));
-const loadGitFormat = lazily(() => import("./git_diff.ts"));
+const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 
 /** In the git format, a patch's result has a translation too. */
 export type EditResult = HostTranslation | PatchResult & { patch?: string };

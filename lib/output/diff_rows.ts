@@ -1,6 +1,6 @@
 import type { FileChange, FileVersion } from "../fs/file_change.ts";
-import type { Highlight } from "../syntax/highlight.ts";
-import { grammarOfPath } from "../syntax/languages.ts";
+import type { Highlight } from "../languages/highlight.ts";
+import { grammarOfPath } from "../languages/languages.ts";
 import { groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Document, Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
@@ -10,7 +10,7 @@ import type { Canvas } from "./canvas.ts";
 import { changedWords, compare } from "./comparison.ts";
 import { type Piece, STYLE } from "./style.ts";
 
-const loadHighlighter = lazily(() => import("../syntax/highlight.ts"));
+const loadHighlighter = lazily(() => import("../languages/highlight.ts"));
 
 const CONTEXT = 1;
 const MARGIN = "    ";

@@ -6,7 +6,7 @@ import type { Span } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
 import { byteLength, decode, encode } from "../text/utf8.ts";
-import { RequestError } from "./request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 
 const loadBinaryFormat = lazily(() => import("./git_binary.ts"));
 

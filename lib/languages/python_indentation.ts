@@ -1,4 +1,4 @@
-import type { Issue } from "./issue.ts";
+import type { SyntaxFault } from "./syntax_fault.ts";
 import type { Statement } from "./python_lexer.ts";
 
 /** The statements that each clause can follow at its own indentation. */
@@ -21,10 +21,10 @@ interface Suite {
 }
 
 /** The indentation errors that CPython refuses and Tree-sitter's grammar forgives. */
-export function indentationIssues(statements: readonly Statement[]): Issue[] {
-  const issues: Issue[] = [];
+export function indentationFaults(statements: readonly Statement[]): SyntaxFault[] {
+  const faults: SyntaxFault[] = [];
   const report = ({ start }: Statement, message: string) =>
-    issues.push({ start, end: start + 1, message });
+    faults.push({ start, end: start + 1, message });
   const checkSequence = (last?: Statement, next?: Statement) => {
     const needed = last && CONTINUED_BY.get(last.keyword);
     if (needed && !needed.includes(next?.keyword ?? "")) {
@@ -58,7 +58,7 @@ export function indentationIssues(statements: readonly Statement[]): Issue[] {
   }
   if (previous?.endsWithColon) report(previous, "expected an indented block after this line");
   for (const suite of suites) checkSequence(suite.last);
-  return issues;
+  return faults;
 }
 
 const MIXED_TABS = "inconsistent use of tabs and spaces in indentation";

@@ -1,5 +1,5 @@
 import type { TargetAlias } from "../script/result.ts";
-import { RequestError } from "./request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 
 const FORMAT = "hpatch-session";
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { indentationOf, type Span } from "../text/document.ts";
-import type { Issue } from "./issue.ts";
+import type { SyntaxFault } from "./syntax_fault.ts";
 
 /** A logical line of Python: physical lines joined by brackets, strings and backslashes. */
 export interface Statement {
@@ -18,16 +18,16 @@ export interface PythonLayout {
   /** Comments and line breaks inside brackets. */
   joints: Span[];
   /** Unbalanced brackets and unclosed strings. */
-  issues: Issue[];
+  faults: SyntaxFault[];
 }
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 
 /** Finds the statements of Python source, by the rules of CPython's tokenizer. */
 export function lexPython(text: string): PythonLayout {
-  const layout: PythonLayout = { statements: [], longStrings: [], joints: [], issues: [] };
+  const layout: PythonLayout = { statements: [], longStrings: [], joints: [], faults: [] };
   const report = (start: number, message: string) =>
-    layout.issues.push({ start, end: start + 1, message });
+    layout.faults.push({ start, end: start + 1, message });
   const tokens = /#[^\r\n]*|\\(?:\r\n?|\n)|\r\n?|\n|[\w\x80-\uffff]+|[^ \t\f]/g;
   const brackets: number[] = [];
   let statement: Statement | undefined;

@@ -1,7 +1,7 @@
 import type { Span } from "../text/document.ts";
 
 /** A syntax error, by its offsets in the checked text. */
-export interface Issue extends Span {
+export interface SyntaxFault extends Span {
   message: string;
 }
 

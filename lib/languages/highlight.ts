@@ -1,5 +1,5 @@
 import type { Span } from "../text/document.ts";
-import { ParserCrash } from "./issue.ts";
+import { ParserCrash } from "./syntax_fault.ts";
 import type { Grammar } from "./languages.ts";
 import { loadParser, walk } from "./tree_sitter.ts";
 

@@ -3,9 +3,9 @@ import ignore, { type Ignore } from "ignore";
 import { disk } from "../fs/disk.ts";
 import { type Entry, failureOf } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
-import type { Workspace } from "../fs/workspace.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { readableEntry } from "./read.ts";
-import { concerning } from "./request_error.ts";
+import { concerning } from "../fs/request_error.ts";
 
 export interface Found {
   /** As a script would name it. */
@@ -29,7 +29,7 @@ export class Walker {
   #seen = new Set<string>();
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly tree: WorkTree,
     globs: readonly string[],
     private readonly passOver: (message: string) => void,
   ) {
@@ -53,17 +53,17 @@ export class Walker {
   }
 
   #resolve(path: string): Found {
-    const { workspace } = this;
-    const absolute = workspace.absolute(path);
-    const location = workspace.resolver.follow(absolute);
-    const way = workspace.policy.leadsToReadable(location) ? workspace.entry(location) : undefined;
-    const entry = way ?? readableEntry(workspace, path, location);
-    return { path: workspace.display(absolute), location, entry, isNamed: true };
+    const { tree } = this;
+    const absolute = tree.absolute(path);
+    const location = tree.resolver.follow(absolute);
+    const way = tree.policy.leadsToReadable(location) ? tree.entry(location) : undefined;
+    const entry = way ?? readableEntry(tree, path, location);
+    return { path: tree.display(absolute), location, entry, isNamed: true };
   }
 
   *#walk(directory: Found, inherited: Rules[]): Generator<Found> {
     const rules = [...inherited, ...this.#rulesIn(directory.location)];
-    const { policy } = this.workspace;
+    const { policy } = this.tree;
     const names = this.#trying(directory.path, () => disk.list(directory.location)) ?? [];
     for (const name of names.filter((name) => name !== ".git").sort()) {
       const [path, location] = [join(directory.path, name), join(directory.location, name)];
@@ -80,7 +80,7 @@ export class Walker {
 
   /** The rules from the root down. Those that ignore a directory asked for by name give way. */
   #rulesAbove(location: string): Rules[] {
-    const { root } = this.workspace;
+    const { root } = this.tree;
     const rules: Rules[] = [];
     for (let at = location; at !== root && isWithin(at, root);) {
       rules.unshift(...this.#rulesIn(at = dirname(at)));
@@ -93,7 +93,7 @@ export class Walker {
       const location = join(directory, name);
       let text = "";
       failureOf(() => {
-        if (this.workspace.policy.refusal("read", location)) return;
+        if (this.tree.policy.refusal("read", location)) return;
         if (disk.stat(location)?.type !== "regular-file") return;
         text = new TextDecoder().decode(disk.read(location));
       });

@@ -1,4 +1,4 @@
-import { RequestError } from "./request_error.ts";
+import { RequestError } from "../fs/request_error.ts";
 
 export interface PatternOptions {
   /** The patterns are plain text. */
