@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { bracketBalance, describeImbalance, findImbalance } from "./brackets.ts";
+
+Deno.test("brackets in comments, strings and patterns do not count", () => {
+  const sources = {
+    "a.c": 'f(\'(\', "[\\""); // {\n/* ) */\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}',
+    "a.cpp": 'auto s = R"x(")")x";',
+    "a.cs": 'F(@"\\", "(");',
+    "a.rs": 'fn f<\'a>(x: &\'a str) { g(\'{\', r#""("#, "\n[") }',
+    "a.go": "f(`\n(\\`)",
+    "a.tsx": "f(/[(/]\\(/, a / (b / c), `(${g(`[${{ a }}`)}`, (<p>Don't</p>));",
+    "a.py": "f(r'(', '''\n[\\'''') # )",
+    "a.rb": "f(/\\(/) # (\nputs <<~TEXT\n  1) one\nTEXT\n",
+    "a.php": "<?php #[A]\nf('\n(') ; # )",
+    "a.sh": 'case $# in\n  a) echo "{" ${#b} ;; # [\nesac',
+    "a.css": "a { b: url(//c/d) }",
+    "a.lua": "f([[ ( ]]) -- {",
+    "a.JSON": '{ "a": "}" }',
+  };
+  for (const [path, text] of Object.entries(sources)) {
+    assert.deepEqual(bracketBalance(path, text), { "()": 0, "[]": 0, "{}": 0 }, path);
+    assert.equal(bracketBalance(path, `${text}\n{`)?.["{}"], 1, path);
+  }
+});
+
+Deno.test("an edit that unbalances a source file is described", () => {
+  const describe = (after) => describeImbalance(findImbalance("a.c", "f() {}", after));
+  assert.equal(describe("f() {"), '1 more "{" than "}"');
+  assert.equal(describe("f())) {}"), '2 more ")" than "("');
+});
+
+Deno.test("mending the balance, keeping it as it was, and prose are no slips", () => {
+  assert.equal(findImbalance("a.c", "f() {", "f() {}"), undefined);
+  assert.equal(findImbalance("a.c", "f() {", "g() {"), undefined);
+  assert.equal(findImbalance("a.md", "", "1) one"), undefined);
+  assert.equal(findImbalance("Makefile", "", "("), undefined);
+});
