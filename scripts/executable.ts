@@ -1,10 +1,11 @@
 // Makes an executable of a program, with this Deno or, where that cannot, with Deno 1.41.
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { ASSETS } from "../lib/languages/assets.ts";
+import { BUNDLED_ASSETS, locateAsset } from "../wasm/load.ts";
 import { capture, PROJECT, run, SANDBOX } from "./run.ts";
 
 const OLD_VERSION = "1.41.0";
-const ASSETS = ["gofmt.wasm", "tree-sitter"];
 const V8_FLAGS = [
   // A grep pattern that backtracks without end is handed to V8's linear-time engine.
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
@@ -49,9 +50,7 @@ export async function buildExecutable(
 async function bundle(entry: string, directory: string): Promise<void> {
   const flags = ["--quiet", "--code-splitting", "--minify", "--outdir", directory];
   await run(Deno.execPath(), ["bundle", ...flags, entry], { cwd: PROJECT });
-  for (const asset of ASSETS) {
-    cpSync(join(PROJECT, "wasm", asset), join(directory, asset), { recursive: true });
-  }
+  for (const asset of ASSETS) cpSync(locateAsset(asset), join(directory, BUNDLED_ASSETS, asset));
 }
 
 /** Returns false if Deno could not download the runtime that it embeds. */
@@ -63,13 +62,12 @@ async function compileWithThisDeno(
   // Outside node_modules, which Deno 2 would take for a package to resolve.
   const cwd = join(app, "../../plain");
   cpSync(app, cwd, { recursive: true });
-  const includes = ASSETS.flatMap((asset) => ["--include", asset]);
   const args = [
     "compile",
     "--no-config",
     `--v8-flags=${V8_FLAGS}`,
     ...flags,
-    ...includes,
+    `--include=${BUNDLED_ASSETS}`,
     ...target ? ["--target", target] : [],
   ];
   const { code, stderr } = await capture(Deno.execPath(), [...args, "main.js"], "", { cwd });

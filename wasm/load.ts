@@ -1,4 +1,38 @@
-/** Reads an asset from this folder. The build keeps the same layout beside the bundle. */
+// An asset is a file that a parser needs at run time. It is named by its place in a pinned npm
+// package, such as "web-tree-sitter/tree-sitter.wasm", or by its bare name if it is in this folder.
+
+// Importing from a package is what makes Deno fetch it. The bundler drops these.
+import "@astral-sh/ruff-wasm-nodejs/package.json" with { type: "json" };
+import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
+import "tree-sitter-wasms/package.json" with { type: "json" };
+import type {} from "web-tree-sitter";
+
+/** The folder beside the bundle to which the build copies every asset. */
+export const BUNDLED_ASSETS = "assets";
+
+export function locateAsset(name: string): URL {
+  const isBundled = !import.meta.url.endsWith(".ts");
+  if (isBundled) return new URL(`${BUNDLED_ASSETS}/${name}`, import.meta.url);
+  if (!name.includes("/")) return new URL(name, import.meta.url);
+  // This package exports only some of its files, but all lie beside its entry.
+  const [, file] = name.split("web-tree-sitter/");
+  return file
+    ? new URL(file, import.meta.resolve("web-tree-sitter"))
+    : new URL(import.meta.resolve(name));
+}
+
 export function loadAsset(name: string): Uint8Array<ArrayBuffer> {
-  return Deno.readFileSync(new URL(name, import.meta.url));
+  return Deno.readFileSync(locateAsset(name));
+}
+
+/**
+ * Runs a CommonJS script afresh, with `globals` in scope, and gives its exports. The parsers keep
+ * their WebAssembly instance in a module variable, so an import could never replace a crashed one.
+ */
+export function loadCommonJs<Exports>(name: string, globals: Record<string, unknown>): Exports {
+  const module = { exports: {} as Exports };
+  const scope = { module, exports: module.exports, ...globals };
+  const source = new TextDecoder().decode(loadAsset(name));
+  new Function(...Object.keys(scope), source)(...Object.values(scope));
+  return module.exports;
 }

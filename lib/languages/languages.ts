@@ -1,50 +1,96 @@
-import { extname } from "node:path";
+/** What hpatch knows of one language. */
+export interface Profile {
+  extensions: readonly string[];
+  /** Its names on a Markdown fence. Patch recovery knows just the languages that have some. */
+  fences?: readonly string[];
+  /** The asset that holds its Tree-sitter grammar. */
+  grammar?: string;
+  /** A new error refuses the edit of a checked file, and gives a note for a watched one. */
+  guard?: "checked" | "watched";
+}
 
-export const GRAMMARS = [
-  "javascript",
-  "typescript",
-  "tsx",
-  "python",
-  "go",
-  "java",
-  "scala",
-] as const;
+const stock = (name: string) => `tree-sitter-wasms/out/tree-sitter-${name}.wasm`;
+/** For the languages in which this build flags much less valid code. */
+const vscode = (name: string) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
 
-export type Grammar = typeof GRAMMARS[number];
+export const LANGUAGES = {
+  javascript: {
+    extensions: [".js", ".mjs", ".cjs", ".jsx"],
+    fences: ["js", "javascript", "jsx"],
+    grammar: stock("javascript"),
+    guard: "checked",
+  },
+  typescript: {
+    extensions: [".ts", ".mts", ".cts"],
+    fences: ["ts", "typescript"],
+    grammar: stock("typescript"),
+    guard: "checked",
+  },
+  tsx: { extensions: [".tsx"], fences: ["tsx"], grammar: stock("tsx"), guard: "checked" },
+  python: {
+    extensions: [".py", ".pyi"],
+    fences: ["py", "python"],
+    grammar: stock("python"),
+    guard: "checked",
+  },
+  go: { extensions: [".go"], fences: ["go"], grammar: stock("go"), guard: "checked" },
+  java: { extensions: [".java"], fences: ["java"], grammar: stock("java"), guard: "watched" },
+  scala: { extensions: [".scala", ".sc", ".sbt"], fences: ["scala"], grammar: stock("scala") },
+  rust: { extensions: [".rs"], grammar: vscode("rust"), guard: "watched" },
+  c: { extensions: [".c"], grammar: stock("c"), guard: "watched" },
+  cpp: {
+    // A ".h" can be C or C++, and this grammar reads both.
+    extensions: [".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"],
+    grammar: stock("cpp"),
+    guard: "watched",
+  },
+  csharp: { extensions: [".cs"], grammar: vscode("c-sharp"), guard: "watched" },
+  ruby: { extensions: [".rb", ".rake", ".gemspec"], grammar: stock("ruby"), guard: "watched" },
+  php: { extensions: [".php"], grammar: stock("php"), guard: "watched" },
+  shell: { extensions: [".sh", ".bash"], grammar: vscode("bash"), guard: "watched" },
+} as const satisfies Record<string, Profile>;
+
+export type LanguageName = keyof typeof LANGUAGES;
+
+type NamesWith<Column> = {
+  [Name in LanguageName]: typeof LANGUAGES[Name] extends Column ? Name : never;
+}[LanguageName];
+
+/** The languages that Tree-sitter can parse. */
+export type Grammar = NamesWith<{ grammar: string }>;
 
 /** The languages whose syntax is checked. */
-export type Language = Exclude<Grammar, "java" | "scala">;
+export type Language = NamesWith<{ guard: "checked" }>;
 
-const EXTENSIONS: Record<Grammar, string[]> = {
-  javascript: [".js", ".mjs", ".cjs", ".jsx"],
-  typescript: [".ts", ".mts", ".cts"],
-  tsx: [".tsx"],
-  python: [".py", ".pyi"],
-  go: [".go"],
-  java: [".java"],
-  scala: [".scala", ".sc", ".sbt"],
-};
+const NAMES = Object.keys(LANGUAGES) as LanguageName[];
 
-const FENCE_NAMES: Record<Grammar, string[]> = {
-  javascript: ["js", "javascript", "jsx"],
-  typescript: ["ts", "typescript"],
-  tsx: ["tsx"],
-  python: ["py", "python"],
-  go: ["go"],
-  java: ["java"],
-  scala: ["scala"],
-};
+export const GRAMMARS: readonly Grammar[] = NAMES.filter(hasGrammar);
 
-/** The language in which a file is checked. Letter case counts, as it does for the compilers. */
+export function profileOf(name: LanguageName): Profile {
+  return LANGUAGES[name];
+}
+
+export function hasGrammar(name: LanguageName): name is Grammar {
+  return profileOf(name).grammar !== undefined;
+}
+
+/** The language of a file, by its extension. Letter case counts, as it does for the compilers. */
+export function languageNameOf(path: string): LanguageName | undefined {
+  return NAMES.find((name) => profileOf(name).extensions.some((end) => path.endsWith(end)));
+}
+
+/** The language in which a file is checked, if it is. */
 export function languageOf(path: string): Language | undefined {
-  const grammar = GRAMMARS.find((grammar) => EXTENSIONS[grammar].some((e) => path.endsWith(e)));
-  return grammar === "java" || grammar === "scala" ? undefined : grammar;
+  const name = languageNameOf(path);
+  return name && profileOf(name).guard === "checked" ? name as Language : undefined;
 }
 
+/** The grammar in which patch recovery reads a file, whatever the case of its extension. */
 export function grammarOfPath(path: string): Grammar | undefined {
-  return GRAMMARS.find((grammar) => EXTENSIONS[grammar].includes(extname(path).toLowerCase()));
+  const name = languageNameOf(path.toLowerCase());
+  return name && hasGrammar(name) && profileOf(name).fences ? name : undefined;
 }
 
-export function grammarOfFence(name: string): Grammar | undefined {
-  return GRAMMARS.find((grammar) => FENCE_NAMES[grammar].includes(name.toLowerCase()));
+export function grammarOfFence(fence: string): Grammar | undefined {
+  return GRAMMARS.find((name) => profileOf(name).fences?.includes(fence.toLowerCase()));
 }

@@ -7,7 +7,7 @@ type Setting = [before: string, after: string, indentation?: string];
 
 const TOP: Setting = ["", "\n"];
 const SCRIPT: Setting[] = [TOP, ["function f() {\n", "\n}"], ["class C {\n", "\n}"], ["(", "\n)"]];
-const SETTINGS: Record<Grammar, Setting[]> = {
+const SETTINGS: Partial<Record<Grammar, Setting[]>> = {
   javascript: SCRIPT,
   typescript: SCRIPT,
   tsx: SCRIPT,
@@ -43,7 +43,7 @@ export async function loadShapeTest(
   fragment: readonly string[],
 ): Promise<(text: string, spans: readonly Span[]) => boolean[]> {
   const parse = await loadParser(grammar);
-  const wanted = fragmentShape(parse, SETTINGS[grammar], dedent(fragment));
+  const wanted = fragmentShape(parse, SETTINGS[grammar] ?? [], dedent(fragment));
   return (text, spans) =>
     wanted === undefined ? [] : parse(
       text,

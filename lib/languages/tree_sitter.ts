@@ -1,9 +1,9 @@
 import type * as TreeSitter from "web-tree-sitter";
-import { loadAsset } from "../../wasm/load.ts";
+import { loadAsset, loadCommonJs } from "../../wasm/load.ts";
 import { cached } from "../text/lists.ts";
-import { decode } from "../text/utf8.ts";
+import { TREE_SITTER } from "./assets.ts";
 import { ParserCrash } from "./syntax_fault.ts";
-import type { Grammar } from "./languages.ts";
+import { type Grammar, LANGUAGES } from "./languages.ts";
 
 export type SyntaxNode = TreeSitter.Node;
 
@@ -21,7 +21,7 @@ export function loadParser(grammar: Grammar): Promise<Parse> {
   const runtime = current ??= { api: startRuntime(), parsers: new Map() };
   return cached(runtime.parsers, grammar, async (): Promise<Parse> => {
     const { Language, Parser } = await runtime.api;
-    const language = await Language.load(loadAsset(`tree-sitter/${grammar}.wasm`));
+    const language = await Language.load(loadAsset(LANGUAGES[grammar].grammar));
     const parser = new Parser().setLanguage(language);
     return (text, read) => {
       try {
@@ -38,20 +38,12 @@ export function loadParser(grammar: Grammar): Promise<Parse> {
   });
 }
 
-/**
- * The package keeps its WebAssembly instance in a module variable, so an import could never
- * replace a crashed one. Evaluating its CommonJS build can. Hiding `process` also spares the time
- * that it would spend loading Node's `fs`.
- */
 async function startRuntime(): Promise<typeof TreeSitter> {
-  const module = { exports: {} as typeof TreeSitter };
-  const source = decode(loadAsset("tree-sitter/runtime.txt"))!;
-  new Function("module", "exports", "process", "window", source)(module, module.exports);
-  await module.exports.Parser.init({
-    wasmBinary: loadAsset("tree-sitter/runtime.wasm"),
-    printErr: () => {},
-  });
-  return module.exports;
+  // Hiding `process` spares the time that the package would spend loading Node's `fs`.
+  const hidden = { process: undefined, window: undefined };
+  const api = loadCommonJs<typeof TreeSitter>(TREE_SITTER.script, hidden);
+  await api.Parser.init({ wasmBinary: loadAsset(TREE_SITTER.wasm), printErr: () => {} });
+  return api;
 }
 
 /**

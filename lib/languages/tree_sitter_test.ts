@@ -6,7 +6,10 @@ import { loadParser } from "./tree_sitter.ts";
 Deno.test("every grammar loads, and marks an error", async () => {
   for (const grammar of GRAMMARS) {
     const parse = await loadParser(grammar);
-    assert.deepEqual(["", ")("].map((text) => parse(text, (root) => root.hasError)), [false, true]);
+    assert.deepEqual(["", "<?php )("].map((text) => parse(text, (root) => root.hasError)), [
+      false,
+      true,
+    ]);
   }
 });
 
