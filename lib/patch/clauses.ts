@@ -122,10 +122,21 @@ const ALLOWED: Record<FormatError["expected"], string> = {
   "chunk-line": 'each line of an update must start with " ", "-", "+" or "@@ ", and ' +
     '"*** Move to: PATH" comes once, right after the header',
   "no-more-lines": 'no line can be added after "\\ No newline at end of file"',
+  "real-line-ends": "its line ends are written as the two characters \\n; send real line breaks",
+  "no-json": "the patch lies inside JSON; send the text of the patch alone, with real line breaks",
+  "diff-line": 'in a unified diff, "---" and "+++" lines name a file, "@@" starts a hunk, and ' +
+    'each line of a hunk starts with " ", "-" or "+" (in a new file, only "+")',
+  "diff-names": 'the "---" and "+++" lines must name one file; a move needs "diff --git", ' +
+    '"rename from" and "rename to" lines',
+  "text-diff": "use git apply for binary diffs, modes, links, copies, swapped names and " +
+    "changes of line endings",
 };
 
+/** The errors in which the line itself would say nothing. */
+const UNQUOTED: FormatError["expected"][] = ["begin", "end", "real-line-ends", "no-json"];
+
 export function wordFormatError({ line, text, expected }: FormatError): string {
-  const found = expected === "begin" || expected === "end" ? "" : `unexpected ${quote(text)}; `;
+  const found = UNQUOTED.includes(expected) ? "" : `unexpected ${quote(text)}; `;
   return `Patch format error at line ${line}: ${found}${ALLOWED[expected]}`;
 }
 
@@ -168,10 +179,24 @@ function wordError(error: InstructionError, result: InstructionResult): string {
     case "not-permitted":
       return `Refused: ${error.detail}`;
     case "strict":
-      return `Refused by --strict: at line ${error.line}, ${error.detail}. ${BE_SPECIFIC}`;
+      return `Refused by ${error.flag ?? "--strict"}: at line ${error.line}, ${error.detail}. ` +
+        (error.noteKind === "conflict-markers" ? RESOLVE_WHOLLY : BE_SPECIFIC);
     case "syntax":
-      return `Refused by --check-syntax: ${error.path}${error.line ? `:${error.line}` : ""}: ` +
-        error.detail;
+      return `Refused by ${error.flag ?? "--check-syntax"}: ` +
+        `${error.path}${error.line ? `:${error.line}` : ""}: ${error.detail}`;
+    case "elision":
+      return `Line ${error.patchLine} of the patch is a comment that stands for code left out, ` +
+        `and it would replace that code. Use ${again("the code written out or left untouched")}` +
+        ", or pass --no-check-syntax if the comment is meant";
+    case "indented-lines":
+      return `Line ${error.patchLine} of the patch is indented, so it is context, and ` +
+        `${error.path} has no such line. Use ${again('"@@", "-" and "+" in the first column')}`;
+    case "indented-header":
+      return `Line ${error.patchLine} of the patch is an indented header, so it is context, and ` +
+        `${error.path} has no such line. Use ${again("each header in the first column")}`;
+    case "other-content":
+      return `From line ${error.patchLine} of the patch, the lines to delete are not those of ` +
+        `${error.path}. Read the current file, and use "*** Delete File: PATH" to delete it anyway`;
     case "system":
       return `${wordFailedStep(error.step, result)}: ${error.detail}`;
   }
@@ -190,6 +215,7 @@ function wordFailedStep(
 
 const again = (how: string) => `apply_patch again with ${how} if needed`;
 const BE_SPECIFIC = `Use ${again("more specific surrounding context or smaller changes")}`;
+const RESOLVE_WHOLLY = `Use ${again("all the markers of that conflict removed")}`;
 
 function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
   const places = ranges
@@ -223,6 +249,12 @@ function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
     case "numbered-without-old-side":
       return 'The line numbers after "@@" are not used, and the change has no context. ' +
         BE_SPECIFIC;
+    case "stated-line-differs":
+      return `The change fits at ${places}, and the line number after "@@" does not settle ` +
+        `which is meant. ${BE_SPECIFIC}`;
+    case "unclear-indentation":
+      return `The change fits at ${places} only with other indentation, and the indentation of ` +
+        `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;
   }
 }
 

@@ -1,6 +1,17 @@
+import type { FormatError } from "./result.ts";
+
+export interface Patch {
+  /** One for each header, even after an error, as the ledger lists them all. */
+  instructions: Instruction[];
+  /** The first error, and the instruction that owns it if one does. */
+  error?: { fault: FormatError; owner?: Instruction };
+}
+
 export interface ChunkLine {
   sign: " " | "-" | "+";
   text: string;
+  /** Its line in the patch, from 1. Feedback names it by this, and does not repeat its text. */
+  number: number;
 }
 
 export interface Chunk {
@@ -8,9 +19,13 @@ export interface Chunk {
   lines: ChunkLine[];
   /** Its header had line numbers, so it must fit one place only. */
   numbered?: boolean;
+  /** In a unified diff, the line from 0 at which its header says that the old side starts. */
+  statedStart?: number;
   endOfFile?: boolean;
   /** Its last added line has no terminator. */
   unterminated?: boolean;
+  /** In a unified diff, its last removed line had no terminator. */
+  wasUnterminated?: boolean;
 }
 
 export interface Instruction {
@@ -19,8 +34,32 @@ export interface Instruction {
   kind: "add" | "delete" | "update";
   path: string;
   destination?: string;
-  /** An add has one chunk, of added lines. */
+  /** The two paths with the whitespace that followed them, if any did. */
+  padded?: { path?: string; destination?: string };
+  /** An add has one chunk, of added lines. A delete has chunks only in a unified diff. */
   chunks: Chunk[];
+}
+
+/** Whitespace after a path is padding, unless an entry is really named so, as `trail ` can be. */
+export function withPaddedNames(
+  instruction: Instruction,
+  exists: (path: string) => boolean,
+): Instruction {
+  const real = Object.entries(instruction.padded ?? {}).filter(([, path]) => exists(path));
+  return { ...instruction, ...Object.fromEntries(real) };
+}
+
+/** The anchors of each chunk that has lines: those stacked above it, then its own. */
+export function anchorStacks(chunks: readonly Chunk[]): Map<Chunk, string[]> {
+  const stacks = new Map<Chunk, string[]>();
+  let stack: string[] = [];
+  for (const chunk of chunks) {
+    if (chunk.anchor !== undefined) stack.push(chunk.anchor);
+    if (chunk.lines.length === 0) continue;
+    stacks.set(chunk, stack);
+    stack = [];
+  }
+  return stacks;
 }
 
 export function oldSide({ lines }: Chunk): string[] {
@@ -35,7 +74,7 @@ export function newSide({ lines }: Chunk): string[] {
 export function isInert({ chunks }: Instruction): boolean {
   return chunks.every((chunk) => {
     const [old, fresh] = [oldSide(chunk), newSide(chunk)];
-    return !chunk.unterminated && old.length === fresh.length &&
+    return !chunk.unterminated && !chunk.wasUnterminated && old.length === fresh.length &&
       old.every((line, i) => line === fresh[i]);
   });
 }
@@ -50,10 +89,10 @@ export function withoutFinalBlank(chunk: Chunk): Chunk | undefined {
   const lastOld = chunk.lines.findLastIndex(({ sign }) => sign !== "+");
   const lastNew = chunk.lines.findLastIndex(({ sign }) => sign !== "-");
   if (chunk.lines[lastOld]?.text !== "") return undefined;
-  const lines = chunk.lines.flatMap(({ sign, text }, i): ChunkLine[] => {
+  const lines = chunk.lines.flatMap(({ sign, text, number }, i): ChunkLine[] => {
     const isOld = sign !== "+" && i !== lastOld;
     const isNew = sign !== "-" && !(i === lastNew && text === "");
-    return isOld || isNew ? [{ sign: isOld && isNew ? " " : isOld ? "-" : "+", text }] : [];
+    return isOld || isNew ? [{ sign: isOld && isNew ? " " : isOld ? "-" : "+", text, number }] : [];
   });
   return { ...chunk, lines };
 }
@@ -65,28 +104,42 @@ export interface EditGroup {
   offset: number;
   removed: string[];
   added: string[];
+  addedLines: ChunkLine[];
   /** The context lines directly above and below it. */
-  above: string[];
-  below: string[];
+  above: ChunkLine[];
+  below: ChunkLine[];
+  isFirst: boolean;
   isLast: boolean;
 }
 
 export function editGroups(chunk: Chunk): EditGroup[] {
   const groups: EditGroup[] = [];
-  let context: string[] = [];
+  let context: ChunkLine[] = [];
   let open: EditGroup | undefined;
   let offset = 0;
-  for (const { sign, text } of chunk.lines) {
+  for (const line of chunk.lines) {
+    const { sign, text } = line;
     if (sign === " ") {
       open = undefined;
-      context.push(text);
+      context.push(line);
     } else {
       if (!open) {
-        open = { chunk, offset, removed: [], added: [], above: context, below: [], isLast: false };
+        open = {
+          chunk,
+          offset,
+          removed: [],
+          added: [],
+          addedLines: [],
+          above: context,
+          below: [],
+          isFirst: groups.length === 0,
+          isLast: false,
+        };
         context = open.below;
         groups.push(open);
       }
       (sign === "-" ? open.removed : open.added).push(text);
+      if (sign === "+") open.addedLines.push(line);
     }
     if (sign !== "+") offset++;
   }

@@ -1,11 +1,22 @@
+import type { Difference } from "../text/diff.ts";
 import { type Document, endsLine, type Span } from "../text/document.ts";
+import type { Note } from "../text/note.ts";
 import type { EditGroup } from "./instruction.ts";
 import type { LineRange, MatchingEvidence } from "./result.ts";
 
 /** An edit group, placed at the lines of the file that it replaces. */
 export interface LineEdit extends Span {
   group: EditGroup;
+  /** The group's added lines, as they are to be written here. */
+  added: readonly string[];
+  /** Present if the patch indents the lines of this place otherwise than the file does. */
+  indentation?: "corrected" | "unclear";
 }
+
+/** Where an update's groups go, or why they have no place. The notes have no path yet. */
+export type Placement =
+  | { edits: LineEdit[]; failure?: undefined; notes: Note[] }
+  | { failure: MatchingEvidence; notes: Note[] };
 
 /** The text of the lines of `span` after `edits`, which are in order and lie within it. */
 export function applyLineEdits(
@@ -21,7 +32,7 @@ export function applyLineEdits(
     }
   };
   for (const edit of edits) {
-    const { added, isLast, chunk } = edit.group;
+    const { added, group: { isLast, chunk } } = edit;
     copyUpTo(edit.start);
     copied = edit.end;
     if (added.length === 0) continue;
@@ -33,6 +44,16 @@ export function applyLineEdits(
   }
   copyUpTo(span.end);
   return parts.join("");
+}
+
+/** The lines that each edit removes, and where its added lines are in the result. */
+export function differencesOf(edits: readonly LineEdit[]): Difference[] {
+  let shift = 0;
+  return edits.map(({ start, end, added }) => {
+    const after = { start: start + shift, end: start + shift + added.length };
+    shift = after.end - end;
+    return { before: { start, end }, after };
+  });
 }
 
 const MAX_RANGES = 3;

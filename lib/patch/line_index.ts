@@ -1,6 +1,7 @@
 import type { Document } from "../text/document.ts";
 import { occurrences, partitionPoint, take } from "../text/lists.ts";
 import { trim, trimEnd } from "../text/whitespace.ts";
+import type { Chunk } from "./instruction.ts";
 
 /** Where some lines occur in a file, when lines are compared by a key. */
 export class LineIndex {
@@ -54,7 +55,7 @@ export class LineIndex {
   }
 }
 
-function foldTypography(line: string): string {
+export function foldTypography(line: string): string {
   if (!/[^\0-\x7f]/.test(line)) return trim(line);
   return trim(line).normalize()
     .replace(/[\u2010-\u2015\u2212]/g, "-")
@@ -70,8 +71,15 @@ const PASSES = [(line: string) => line, trimEnd, trim, foldTypography];
 export class LineSearch {
   #indexes: LineIndex[] = [];
 
-  /** Only lines among `sought` can be searched for. */
-  constructor(readonly document: Document, readonly sought: readonly string[]) {}
+  #starts?: Map<string, number[]>;
+  /** Only these lines can be searched for. */
+  readonly sought: readonly string[];
+
+  constructor(readonly document: Document, private readonly chunks: readonly Chunk[]) {
+    this.sought = chunks.flatMap(({ anchor, lines }) =>
+      lines.map(({ text }) => text).concat(anchor ?? [])
+    );
+  }
 
   get loosest(): LineIndex {
     return this.#index(PASSES.length - 1);
@@ -92,9 +100,42 @@ export class LineSearch {
     }
   }
 
+  /** An anchor is a whole line, or failing that the start of just one line. */
+  findAnchor(anchor: string, from = 0): Hit | undefined {
+    const whole = this.find([anchor], from);
+    if (whole) return whole;
+    const lines = this.linesStartingWith(anchor);
+    const isOnly = lines.at(-1)! >= from && !(lines.at(-2)! >= from);
+    return isOnly ? { start: lines.at(-1)!, isLoose: false } : undefined;
+  }
+
+  /** In order, and compared as in the loosest pass. */
+  linesStartingWith(anchor: string): readonly number[] {
+    this.#starts ??= indexStarts(this.document, this.chunks.flatMap(({ anchor }) => anchor ?? []));
+    return this.#starts.get(foldTypography(anchor))!;
+  }
+
+  /** Whether the file has a line anywhere, in any pass. */
+  has(line: string): boolean {
+    return this.loosest.placesOf(line).length > 0;
+  }
+
   #index(pass: number): LineIndex {
     return this.#indexes[pass] ??= new LineIndex(this.document, this.sought, PASSES[pass]);
   }
+}
+
+/** For each anchor, the lines that start with it. One reading of the file serves them all. */
+function indexStarts(document: Document, anchors: readonly string[]): Map<string, number[]> {
+  const starts = new Map(anchors.map((anchor): [string, number[]] => [foldTypography(anchor), []]));
+  const lengths = [...new Set(Array.from(starts.keys(), ({ length }) => length))];
+  for (let line = 0; line < document.lineCount; line++) {
+    const text = foldTypography(document.line(line));
+    for (const length of lengths) {
+      if (length <= text.length) starts.get(text.slice(0, length))?.push(line);
+    }
+  }
+  return starts;
 }
 
 export interface Hit {

@@ -1,36 +1,33 @@
+import type { Caution } from "../text/caution.ts";
 import type { Document } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
 import { occurrences, take } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import { withoutBom } from "../text/utf8.ts";
 import { type Chunk, editGroups, newSide, oldSide, withoutFinalBlank } from "./instruction.ts";
-import { applyLineEdits, evidence, type LineEdit } from "./line_edit.ts";
+import { evidence, type LineEdit, type Placement } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
+import { reindented } from "./reindent.ts";
 import type { MatchingEvidence } from "./result.ts";
 
 const loadRecovery = lazily(() => import("./recovery/recover.ts"));
-
-/** The edited text, or why there is none. The notes have no path yet. */
-export type Match =
-  | { text: string; failure?: undefined; notes: Note[] }
-  | { failure: MatchingEvidence; notes: Note[] };
 
 /** Places an update's chunks in a file: strictly if that works, else by recovery. */
 export async function matchChunks(
   path: string,
   document: Document,
   written: readonly Chunk[],
-): Promise<Match> {
+  caution: Caution,
+): Promise<Placement> {
   const chunks = document.bom ? written.with(0, withoutMark(written[0])) : written;
-  if (chunks.some((chunk) => chunk.numbered && oldSide(chunk).length === 0)) {
-    return { failure: evidence("numbered-without-old-side"), notes: [] };
-  }
-  const sought = chunks.flatMap(({ anchor, lines }) =>
-    lines.map(({ text }) => text).concat(anchor ?? [])
-  );
-  const search = new LineSearch(document, sought);
+  const hasNoPlace = (chunk: Chunk) =>
+    chunk.numbered && oldSide(chunk).length === 0 &&
+    // An empty file has one place only.
+    !(chunk.statedStart === 0 && document.lineCount === 0);
+  if (chunks.some(hasNoPlace)) return { failure: evidence("numbered-without-old-side"), notes: [] };
+  const search = new LineSearch(document, chunks);
   return matchStrictly(search, chunks) ??
-    (await loadRecovery()).recover(path, search, chunks);
+    (await loadRecovery()).recover(path, search, chunks, caution);
 }
 
 /** To OpenAI's tool a byte order mark is part of line 1, so patches made for it can hold one. */
@@ -43,37 +40,72 @@ function withoutMark(chunk: Chunk): Chunk {
 }
 
 /** Undefined if an anchor or an old side is not found. */
-function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Match | undefined {
+function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement | undefined {
   const edits: LineEdit[] = [];
   const notes: Note[] = [];
   let cursor = 0;
+  /** How far from its stated line the last chunk of a unified diff was found. */
+  let drift = 0;
+  /** The anchors of the last chunk that had lines, and those read since. */
+  let [earlierAnchors, anchors] = [new Set<string>(), new Set<string>()];
   for (const written of chunks) {
-    const anchor = written.anchor === undefined ? undefined : search.find([written.anchor], cursor);
-    if (anchor) cursor = anchor.start + 1;
-    else if (written.anchor !== undefined) return undefined;
-
-    const placed = place(search, written, cursor, anchor);
-    if (!placed) return undefined;
-    const { chunk, hit } = placed;
-    const { length } = oldSide(chunk);
-    if (chunk.numbered && hit.next !== undefined) {
-      const spans = [hit.start, hit.next].map((start) => ({ start, end: start + length }));
-      return { failure: evidence("numbered-ambiguous", spans), notes: [] };
+    let anchor: Hit | undefined;
+    if (written.anchor !== undefined) {
+      anchors.add(written.anchor);
+      anchor = search.findAnchor(written.anchor, cursor);
+      if (anchor) cursor = anchor.start + 1;
+      else if (!earlierAnchors.has(written.anchor) || isBareInsertion(written)) return undefined;
     }
+    if (written.lines.length === 0) continue;
+    [earlierAnchors, anchors] = [anchors, new Set()];
+
+    const placed = place(search, written, cursor, anchor) ??
+      (anchor && place(search, written, anchor.start, anchor));
+    if (!placed) return undefined;
+    const { chunk } = placed;
+    const hit = chunk.numbered ? onlyHit(search, chunk, placed.hit, drift) : placed.hit;
+    if ("kind" in hit) return { failure: hit, notes: [] };
+    drift = hit.start - (chunk.statedStart ?? hit.start);
 
     const groups = editGroups(chunk);
     for (const group of groups) {
       const start = hit.start + group.offset;
-      edits.push({ start, end: start + group.removed.length, group });
+      const edit = { start, end: start + group.removed.length, group, added: group.added };
+      edits.push(hit.isLoose ? reindented(search, edit) : edit);
     }
     if (groups.length > 0) {
       notes.push(...doubtsAbout(hit, anchor), ...repetition(search.document, chunk, hit, anchor));
     }
+    const { length } = oldSide(chunk);
     if (length > 0) cursor = hit.start + length;
   }
   // An appended chunk does not move the cursor, so later ones can lie above it.
-  edits.sort((a, b) => a.start - b.start);
-  return { text: applyLineEdits(search.document, edits), notes };
+  return { edits: edits.sort((a, b) => a.start - b.start), notes };
+}
+
+function isBareInsertion({ lines }: Chunk): boolean {
+  return lines.length > 0 && lines.every(({ sign }) => sign === "+");
+}
+
+/** A numbered chunk must fit once. In a unified diff, its number can pick one of its equal fits. */
+function onlyHit(
+  search: LineSearch,
+  chunk: Chunk,
+  hit: Hit,
+  drift: number,
+): Hit | MatchingEvidence {
+  if (hit.next === undefined) return hit;
+  const old = oldSide(chunk);
+  const spans = [hit.start, hit.next].map((start) => ({ start, end: start + old.length }));
+  if (chunk.statedStart === undefined) return evidence("numbered-ambiguous", spans);
+  const { document } = search;
+  const fits = [...new Set([chunk.statedStart, chunk.statedStart + drift])].filter((start) =>
+    start >= hit.start && start + old.length <= document.lineCount &&
+    old.every((text, i) => text === document.line(start + i))
+  );
+  return fits.length === 1
+    ? { start: fits[0], isLoose: false }
+    : evidence("stated-line-differs", spans);
 }
 
 function place(
@@ -104,7 +136,7 @@ function place(
 function doubtsAbout({ start, next, isLoose }: Hit, anchor?: Hit): Note[] {
   const line = start + 1;
   const notes: Note[] = [];
-  const isPinned = anchor && anchor.next === undefined && start === anchor.start + 1;
+  const isPinned = anchor && anchor.next === undefined && start <= anchor.start + 1;
   if (next !== undefined && !isPinned) {
     const message = `a hunk that was placed here also fits at line ${next + 1}`;
     notes.push({ kind: "hunk-ambiguous", line, message });

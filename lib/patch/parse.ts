@@ -1,109 +1,141 @@
 import { clip } from "../text/escape.ts";
-import { withoutBom } from "../text/utf8.ts";
 import { trim, trimEnd } from "../text/whitespace.ts";
-import type { Chunk, Instruction } from "./instruction.ts";
-import type { FormatError } from "./result.ts";
-
-export interface Patch {
-  /** One for each header, even after an error, as the ledger lists them all. */
-  instructions: Instruction[];
-  /** The first error, and the instruction that owns it if one does. */
-  error?: { fault: FormatError; owner?: Instruction };
-}
+import { type Expected, readChunkHeader, readChunkLine } from "./chunk_syntax.ts";
+import { namesFile } from "./diff_names.ts";
+import type { Instruction, Patch } from "./instruction.ts";
+import { isUnifiedDiff, UnifiedDiffReader } from "./unified_diff.ts";
+import { unwrappedLines, withoutCr } from "./wrapping.ts";
 
 const BEGIN = /^\*\*\* Begin Patch( \*\*\*)?$/;
 const END = /^\*\*\* End Patch( \*\*\*)?$/;
-const HEADER = /^\*\*\* (Add|Delete|Update) File: (.+)$/s;
-const NUMBERED = /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/;
+const HEADER = /^\*\*\* (Add|Delete|Update) File: (.+?)( \*\*\*)?$/s;
+const MOVE = /^\*\*\* Move to: (.+?)( \*\*\*)?$/s;
 const KINDS = { Add: "add", Delete: "delete", Update: "update" } as const;
 const ENVIRONMENT = "*** Environment ID:";
-const MOVE = "*** Move to: ";
 const NO_NEWLINE = "\\ No newline at end of file";
 
-type Expected = FormatError["expected"];
-
-/** Line numbers count from the patch's first line, inside any wrapper. */
+/** Reads a patch or a unified diff. Line numbers count from its first line, inside any wrapper. */
 export function parsePatch(input: string): Patch {
-  const lines = unwrap(trim(withoutBom(trim(input)))).split(/\r?\n/);
+  const lines = unwrappedLines(input);
   const patch: Patch = { instructions: [] };
   const reject = (index: number, expected: Expected, owner?: Instruction) => {
-    const text = clip(lines[index], 64);
+    const text = clip(withoutCr(lines[index]), 64);
     patch.error ??= { fault: { kind: "format", line: index + 1, text, expected }, owner };
   };
-  const begins = BEGIN.test(trim(lines[0]));
-  if (!begins) reject(0, "begin");
+  if (isUnifiedDiff(lines)) new UnifiedDiffReader(lines, patch.instructions, reject).read();
+  else readInstructions(lines.map(withoutCr), patch.instructions, reject);
+  return patch;
+}
 
-  let current: Instruction | undefined;
+function readInstructions(
+  lines: readonly string[],
+  instructions: Instruction[],
+  reject: (index: number, expected: Expected, owner?: Instruction) => void,
+): void {
+  const begins = BEGIN.test(trim(lines[0]));
+  if (!begins) reject(0, whyNoBegin(lines));
+
+  let body: BodyReader | undefined;
   for (let i = begins ? 1 : 0; i < lines.length; i++) {
     const isLast = i === lines.length - 1;
     // Within an update, a leading space makes context.
-    const marker = current?.kind === "update" && !isLast ? trimEnd(lines[i]) : trim(lines[i]);
+    const isInUpdate = body?.instruction.kind === "update" && !isLast;
+    const marker = isInUpdate ? trimEnd(lines[i]) : trim(lines[i]);
     if (END.test(marker)) {
       const isRepeated = i === lines.length - 2 && END.test(trim(lines[i + 1]));
       if (!isLast && !isRepeated) reject(i + 1, "nothing");
-      return patch;
+      return;
     }
     const header = HEADER.exec(marker);
     if (header) {
       const kind = KINDS[header[1] as keyof typeof KINDS];
       const chunks = kind === "add" ? [{ lines: [] }] : [];
-      current = { index: patch.instructions.length + 1, kind, path: header[2], chunks };
-      patch.instructions.push(current);
+      body = new BodyReader({ index: instructions.length + 1, kind, path: header[2], chunks });
+      if (!header[3]) keepPadding(body.instruction, "path", lines[i]);
+      instructions.push(body.instruction);
     } else if (isLast) break;
-    else if (current) {
-      const expected = readBodyLine(current, lines[i], marker);
-      if (expected) reject(i, expected, current);
+    else if (body) {
+      const expected = body.read(lines[i], marker, i + 1);
+      if (expected) reject(i, expected, body.instruction);
     } else if (!marker.startsWith(ENVIRONMENT)) reject(i, "header");
     else if (i > 1 || marker === ENVIRONMENT) reject(i, "environment");
   }
   reject(lines.length - 1, "end");
-  return patch;
 }
 
-/** Removes one closed shell heredoc or Markdown fence. */
-function unwrap(text: string): string {
-  const [firstEnd, lastStart] = [text.indexOf("\n"), text.lastIndexOf("\n")];
-  if (firstEnd === lastStart) return text;
-  const [first, last] = [trim(text.slice(0, firstEnd)), trim(text.slice(lastStart))];
-  const word = /^(?:apply_patch\s*)?<<-?\s*(['"]?)([^\s'"]+)\1$/.exec(first)?.[2];
-  const fence = /^(`{3,}|~{3,})/.exec(first)?.[1];
-  const isClosed = fence ? last.startsWith(fence) && /^(`+|~+)$/.test(last) : last === word;
-  return isClosed ? trim(text.slice(firstEnd, lastStart)) : text;
+/** Tells a patch that was encoded once too often from one that only lacks its first line. */
+function whyNoBegin(lines: readonly string[]): Expected {
+  const isInJson = /^\s*[{["]/.test(lines[0]) &&
+    lines.some((line) => /"(?:[^"]{0,40}\\n)?\*\*\* Begin Patch/.test(line));
+  if (isInJson) return "no-json";
+  return /\*\*\* Begin Patch( \*\*\*)?(\\+r)?\\+n/.test(lines[0]) ? "real-line-ends" : "begin";
 }
 
-/** Adds a line to an instruction, or says what was expected in its place. */
-function readBodyLine(
-  instruction: Instruction,
-  line: string,
-  marker: string,
-): Expected | undefined {
-  const { kind, chunks } = instruction;
-  if (kind === "delete") return "header";
-  const chunk = chunks.at(-1);
-  if (kind === "add") {
-    return line[0] === "+" || marker === NO_NEWLINE ? readText(chunk!, line, marker) : "added-line";
-  }
-  if (marker.startsWith(MOVE) && !chunk && instruction.destination === undefined) {
-    instruction.destination = marker.slice(MOVE.length);
-  } else if (NUMBERED.test(marker)) chunks.push({ lines: [], numbered: true });
-  else if (marker === "@@") chunks.push({ lines: [] });
-  else if (marker.startsWith("@@ ")) chunks.push({ lines: [], anchor: marker.slice(3) });
-  else if (chunk?.endOfFile) return marker === "" ? undefined : "chunk-start";
-  else if (marker === "*** End of File") {
-    if (chunk) chunk.endOfFile = true;
-  } else {
-    if (!chunk) chunks.push({ lines: [] });
-    return readText(chunks.at(-1)!, line, marker);
-  }
+function keepPadding(instruction: Instruction, name: "path" | "destination", line: string): void {
+  const padding = line.slice(trimEnd(line).length);
+  if (padding) instruction.padded = { ...instruction.padded, [name]: instruction[name] + padding };
 }
 
-function readText(chunk: Chunk, line: string, marker: string): Expected | undefined {
-  if (marker === NO_NEWLINE && chunk.lines.length > 0) {
-    if (chunk.lines.at(-1)!.sign === "+") chunk.unterminated = true;
-    return undefined;
+/** Reads the lines below one header. */
+class BodyReader {
+  /** The `---` and `+++` lines that can still come. */
+  #diffHeaders = ["--- ", "+++ "];
+  /** Empty lines in an add, which are padding unless a `+` line follows. */
+  #emptyLines: number[] = [];
+
+  constructor(readonly instruction: Instruction) {}
+
+  /** Adds a line to the instruction, or says what was expected in its place. */
+  read(line: string, marker: string, number: number): Expected | undefined {
+    if (this.#dropsDiffHeader(line)) return undefined;
+    const { kind } = this.instruction;
+    if (kind === "delete") return "header";
+    return kind === "add"
+      ? this.#readAdded(line, marker, number)
+      : this.#readUpdate(line, marker, number);
   }
-  const sign = line[0] ?? " ";
-  if (sign !== " " && sign !== "-" && sign !== "+") return "chunk-line";
-  if (chunk.unterminated && sign === "+") return "no-more-lines";
-  chunk.lines.push({ sign, text: line.slice(1) });
+
+  #dropsDiffHeader(line: string): boolean {
+    const { kind, path, destination, chunks } = this.instruction;
+    const isFirst = kind === "add" ? chunks[0].lines.length === 0 : chunks.length === 0;
+    const at = isFirst ? this.#diffHeaders.findIndex((start) => line.startsWith(start)) : -1;
+    if (at < 0) return false;
+    const name = trim(line.slice(4));
+    const isNamed = name === "/dev/null"
+      ? kind === (line[0] === "-" ? "add" : "delete")
+      : namesFile(name, path) || namesFile(name, destination ?? path);
+    if (isNamed) this.#diffHeaders.splice(0, at + 1);
+    return isNamed;
+  }
+
+  #readAdded(line: string, marker: string, number: number): Expected | undefined {
+    const [chunk] = this.instruction.chunks;
+    if (line === "") this.#emptyLines.push(number);
+    else if (marker === NO_NEWLINE && chunk.lines.length > 0) chunk.unterminated = true;
+    else if (line[0] !== "+") return "added-line";
+    else {
+      for (const empty of this.#emptyLines.splice(0)) readChunkLine(chunk, "+", empty);
+      return readChunkLine(chunk, line, number);
+    }
+  }
+
+  #readUpdate(line: string, marker: string, number: number): Expected | undefined {
+    const { instruction, instruction: { chunks } } = this;
+    const chunk = chunks.at(-1);
+    const move = !chunk && instruction.destination === undefined && MOVE.exec(marker);
+    const opened = readChunkHeader(marker);
+    if (move) {
+      instruction.destination = move[1];
+      if (!move[2]) keepPadding(instruction, "destination", line);
+    } else if (opened) chunks.push(opened);
+    else if (chunk?.endOfFile) return marker === "" ? undefined : "chunk-start";
+    else if (marker === "*** End of File") {
+      if (chunk) chunk.endOfFile = true;
+    } else if (marker === NO_NEWLINE && chunk?.lines.length) {
+      if (chunk.lines.at(-1)!.sign === "+") chunk.unterminated = true;
+    } else {
+      if (!chunk) chunks.push({ lines: [] });
+      return readChunkLine(chunks.at(-1)!, line, number);
+    }
+  }
 }

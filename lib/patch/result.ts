@@ -1,6 +1,6 @@
 import type { FileChange } from "../fs/file_change.ts";
 import type { PathState } from "../fs/inspect.ts";
-import type { Note } from "../text/note.ts";
+import type { Note, NoteKind } from "../text/note.ts";
 
 /** An instruction's kind and its paths, as they were written. */
 export interface OperationLabel {
@@ -72,7 +72,12 @@ export interface FormatError {
     | "added-line"
     | "chunk-start"
     | "chunk-line"
-    | "no-more-lines";
+    | "no-more-lines"
+    | "real-line-ends"
+    | "no-json"
+    | "diff-line"
+    | "diff-names"
+    | "text-diff";
 }
 
 /** Why an instruction failed, unless that was its matching. Later releases can add kinds. */
@@ -90,7 +95,22 @@ export type InstructionError =
   }
   | { kind: "not-text" | "inaccessible" | "read-only"; path: string; detail: string }
   | { kind: "not-permitted"; detail: string }
-  | { kind: "strict" | "syntax"; path: string; line?: number; detail: string }
+  | {
+    kind: "strict" | "syntax";
+    path: string;
+    line?: number;
+    detail: string;
+    /** The flag that asked for the refusal. */
+    flag?: "--strict" | "--agent" | "--check-syntax";
+    /** With `strict`, the kind of note that it would otherwise have been. */
+    noteKind?: NoteKind;
+  }
+  | {
+    kind: "elision" | "indented-lines" | "indented-header" | "other-content";
+    path: string;
+    /** The line of the patch that shows the mistake, from 1. */
+    patchLine: number;
+  }
   | {
     kind: "system";
     step: "write" | "delete" | "move" | "remove-source" | "clean-up" | "verify";
@@ -117,7 +137,9 @@ export interface MatchingEvidence {
     | "too-many-locations"
     | "too-many-mappings"
     | "numbered-ambiguous"
-    | "numbered-without-old-side";
+    | "numbered-without-old-side"
+    | "stated-line-differs"
+    | "unclear-indentation";
   /** The places that it concerns. */
   ranges: LineRange[];
   /** With `too-many-locations`, how many there are. */

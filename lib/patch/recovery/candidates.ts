@@ -33,7 +33,9 @@ export class Candidates {
 
   #filterFor({ chunk, isLast, below }: EditGroup): (span: Span) => boolean {
     const { anchor, endOfFile } = chunk;
-    const anchorLine = anchor === undefined ? -1 : this.search.loosest.placesOf(anchor)[0] ?? -1;
+    const anchorLine = anchor === undefined
+      ? -1
+      : this.search.loosest.placesOf(anchor)[0] ?? this.search.linesStartingWith(anchor)[0] ?? -1;
     const end = this.search.document.lineCount - below.length;
     return (span) => span.start > anchorLine && (!(endOfFile && isLast) || span.end === end);
   }
@@ -42,10 +44,18 @@ export class Candidates {
     const hitsOf = (line?: string) => line === undefined ? [] : this.#hits([line]);
     const isAppended = chunk.endOfFile && isLast && above.length + below.length === 0;
     return [
-      ...[...hitsOf(above.at(-1)), ...hitsOf(chunk.anchor)].map((line) => line + 1),
-      ...hitsOf(below[0]),
+      ...[...hitsOf(above.at(-1)?.text), ...this.#anchorHits(chunk.anchor)].map((line) => line + 1),
+      ...hitsOf(below[0]?.text),
       ...isAppended ? [this.search.document.lineCount] : [],
     ].sort((a, b) => a - b).filter((line, i, all) => line !== all[i - 1]);
+  }
+
+  #anchorHits(anchor?: string): readonly number[] {
+    if (anchor === undefined) return [];
+    const whole = this.#hits([anchor]);
+    if (whole.length > 0 || this.search.has(anchor)) return whole;
+    const starts = this.search.linesStartingWith(anchor);
+    return starts.length === 1 ? starts : [];
   }
 
   /** Every hit of the first pass that has any. */

@@ -3,24 +3,22 @@ import { applyLineEdits, evidence, type LineEdit } from "../line_edit.ts";
 import { MAX_MAPPINGS } from "../matching_limits.ts";
 import type { MatchingEvidence } from "../result.ts";
 
-/** Picks one candidate for each group, in file order, provided that every pick has one result. */
-export function chooseMapping(
+/** Every way to pick one candidate for each group, in file order, provided all have one result. */
+export function agreeingMappings(
   document: Document,
   choices: readonly LineEdit[][],
-): LineEdit[] | MatchingEvidence {
+): LineEdit[][] | MatchingEvidence {
   const usable = usableChoices(choices);
   if (!Array.isArray(usable)) return usable;
-  let first: LineEdit[] | undefined;
-  let count = 0;
+  const all: LineEdit[][] = [];
   for (const mapping of mappings(usable)) {
-    if (++count > MAX_MAPPINGS) return evidence("too-many-mappings");
-    first ??= mapping;
-    if (haveSameResult(document, first, mapping)) continue;
+    if (all.push(mapping) > MAX_MAPPINGS) return evidence("too-many-mappings");
+    if (haveSameResult(document, all[0], mapping)) continue;
     // The list is short, and must get as far as two places for one group.
     const doubtful = choices.findIndex((candidates) => candidates.length > 1);
     return evidence("different-results", choices.slice(doubtful > 1 ? doubtful : 0).flat());
   }
-  return first!;
+  return all;
 }
 
 /** Drops the candidates that are in no complete mapping, so that no search meets a blind alley. */

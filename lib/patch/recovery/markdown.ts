@@ -17,7 +17,9 @@ export function isMarkdown(path: string): boolean {
 
 /** The grammar of the block that a group says it is in, by its context or else its anchor. */
 export function fenceGrammarOf({ above, chunk }: EditGroup): Grammar | undefined {
-  const fence = readFence(above.findLast(readFence) ?? chunk.anchor ?? "");
+  const fence = readFence(
+    above.findLast(({ text }) => readFence(text))?.text ?? chunk.anchor ?? "",
+  );
   return fence && grammarOfFence(fence.name);
 }
 

@@ -47,6 +47,11 @@ export function isElisionComment(line: string): boolean {
   return /^[([]?(?:\.{3}|…) /.test(body) && WITH_ELLIPSIS.test(words);
 }
 
+/** A quick test of one line. `findElision` finds no line that fails it. */
+export function mentionsElision(line: string): boolean {
+  return isElisionComment(line) || isLoneEllipsis([line], 0);
+}
+
 /**
  * The index of an added line that is an elision comment, is new to the file, and takes the place
  * of two or more removed lines. Undefined if there is none, or if no line is lost.

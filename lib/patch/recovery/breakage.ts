@@ -1,0 +1,40 @@
+import { grammarOfPath } from "../../languages/languages.ts";
+import type { Document } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
+import { describeImbalance, findImbalance } from "../../text/slips/brackets.ts";
+import { applyLineEdits, type LineEdit } from "../line_edit.ts";
+import type { Objection } from "./objections.ts";
+
+const loadTreeSitter = lazily(() => import("../../languages/tree_sitter.ts"));
+
+const remedy = "copy the context from the file, and sign each line that changes";
+
+/** Objects to edits that unbalance a file's brackets, or after which it no longer parses. */
+export async function findBreakage(
+  path: string,
+  document: Document,
+  edits: readonly LineEdit[],
+): Promise<Objection | undefined> {
+  const edited = applyLineEdits(document, edits);
+  const grammar = grammarOfPath(path);
+  const parse = grammar && await (await loadTreeSitter()).loadParser(grammar);
+  const parses = (text: string) => parse?.(text, (root) => !root.hasError);
+  if (parses(edited)) return undefined;
+
+  const imbalance = findImbalance(path, document.text, edited);
+  if (imbalance) {
+    const culprit = edits.find(({ group, added }) =>
+      surplusOf(imbalance.pair, added) !== surplusOf(imbalance.pair, group.removed)
+    );
+    const reason = `it would leave ${describeImbalance(imbalance)}`;
+    return { line: (culprit ?? edits[0]).start, reason, remedy };
+  }
+  if (!parses(document.text)) return undefined;
+  return { line: edits[0].start, reason: "the file would no longer parse", remedy };
+}
+
+/** A rough count, which only picks the row to show. */
+function surplusOf([open, close]: string, lines: readonly string[]): number {
+  const text = lines.join("");
+  return text.split(open).length - text.split(close).length;
+}
