@@ -4,6 +4,7 @@
 // Importing from a package is what makes Deno fetch it. The bundler drops these.
 import "@astral-sh/ruff-wasm-nodejs/package.json" with { type: "json" };
 import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
+import "hermes-parser/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import type {} from "web-tree-sitter";
 

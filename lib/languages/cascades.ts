@@ -1,59 +1,115 @@
+// One mistake can make a parser report many errors, or stop and hide the mistakes below it:
+//
+//     1  a := f(1      <- a mistake
+//     2  b := 2        <- reported too, but only an echo of line 1
+//     3  c := ]        <- a second mistake, which the parser may never reach
+//
+// To tell them apart, we put a harmless stand-in in place of line 1 and parse again. The echo goes
+// away and line 3 shows. Then we do the same for line 3, and so on.
 import { Document, indentationOf } from "../text/document.ts";
-import type { Spliced } from "../text/splice.ts";
-import type { Checker } from "./checker.ts";
+import { Places } from "./inherited.ts";
+import type { LanguageName } from "./languages.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
-import type { Language } from "./languages.ts";
+import { type Specimen, Trials } from "./trials.ts";
 
 export const MAX_SYNTAX_FAULTS = 100;
 
-// Characters to parse again, in all. Past that, the errors in hand are taken as they are.
-const REPARSE_BUDGET = 4_000_000;
+/** The edited text with stand-ins for the lines dealt with so far, and the errors below them. */
+interface Progress {
+  text: string;
+  remaining: SyntaxFault[];
+}
 
-/**
- * One error for each line that needs repair. A later error that goes away when the lines before it
- * are blanked was only their echo. Blanking also shows the errors that Go's parser skipped over.
- */
-export function collapseCascades(
-  checker: Checker,
-  edited: Spliced,
-  all: SyntaxFault[],
-): SyntaxFault[] {
-  const document = new Document(edited.text);
+/** One error for each line that needs repair. */
+export async function collapseCascades(specimen: Specimen): Promise<SyntaxFault[]> {
+  const mender = new Mender(specimen);
   const distinct: SyntaxFault[] = [];
-  let { text } = edited;
-  let budget = REPARSE_BUDGET;
-  for (let rest = all; rest.length > 0 && distinct.length < MAX_SYNTAX_FAULTS;) {
-    distinct.push(rest[0]);
-    const line = document.lineNear(rest[0].start);
-    const [start, end] = [document.start(line), document.contentEnd(line)];
-    const isBelow = (fault: SyntaxFault) => document.lineNear(fault.start) > line;
-    // Tree-sitter can object to a stand-in far from it, so a new error must be at a later edit.
-    const nextEdit = edited.extents.find((extent) => extent.start > end)?.start ?? Infinity;
-    const isAtLaterEdit = (fault: SyntaxFault) => fault.end > nextEdit && edited.touches(fault);
-    const isNews = (fault: SyntaxFault) =>
-      isBelow(fault) && (checker.language === "go" || isAtLaterEdit(fault) ||
-        all.some((first) => first.start <= fault.end && fault.start <= first.end));
-    rest = rest.filter(isBelow);
-    if (budget <= 0) continue;
-
-    const trials = standIns(document.line(line), checker.language).map((standIn) => {
-      const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
-      budget -= trial.length;
-      const faults = checker.faults(edited, trial);
-      const mends = faults.every((fault) => document.lineNear(fault.start) !== line);
-      return { text: trial, mends, rest: faults.filter(isNews) };
-    });
-    // After a stand-in that is an error itself, a parser can skip far ahead, over real errors.
-    const mending = trials.filter(({ mends }) => mends);
-    const choices = mending.length > 0 ? mending : trials;
-    const reach = (trial: { rest: SyntaxFault[] }) => trial.rest[0]?.start ?? Infinity;
-    ({ text, rest } = choices.reduce((best, trial) => reach(trial) > reach(best) ? trial : best));
+  let progress: Progress = { text: specimen.edited.text, remaining: specimen.faults };
+  while (progress.remaining.length > 0 && distinct.length < MAX_SYNTAX_FAULTS) {
+    distinct.push(progress.remaining[0]);
+    progress = await mender.mendFirst(progress);
   }
   return distinct;
 }
 
-/** Ways to blank a line. A line that opens a block needs a stand-in that opens one too. */
-function standIns(line: string, language: Language): string[] {
+class Mender {
+  #document: Document;
+  #trials: Trials;
+  #reported: Places;
+  #unread: Places;
+
+  constructor(private readonly specimen: Specimen) {
+    const { edited, faults } = specimen;
+    this.#document = new Document(edited.text);
+    this.#trials = new Trials(specimen);
+    this.#reported = new Places(faults);
+    this.#unread = new Places(
+      faults.flatMap(({ start, unreadUntil: end }) => end ? { start, end } : []),
+    );
+  }
+
+  /** Tries each stand-in for the first error, and keeps the one that lets the parser go farthest. */
+  async mendFirst({ text, remaining }: Progress): Promise<Progress> {
+    const failing = this.#lineOf(remaining[0]);
+    const isBelow = (fault: SyntaxFault) => this.#lineOf(fault) > failing;
+    if (this.#trials.isSpent) return { text, remaining: remaining.filter(isBelow) };
+
+    const attempts: (Progress & { mends: boolean })[] = [];
+    for (const line of this.#suspectLines(failing)) {
+      const [start, end] = [this.#document.start(line), this.#document.contentEnd(line)];
+      for (const standIn of standIns(this.#document.line(line), this.specimen.checker.language)) {
+        const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
+        const faults = await this.#trials.faults(this.specimen.edited, trial);
+        attempts.push({
+          text: trial,
+          remaining: faults.filter((fault) => isBelow(fault) && this.#isReal(fault, failing)),
+          mends: !faults.some((fault) => [line, failing].includes(this.#lineOf(fault))),
+        });
+      }
+    }
+    // After a stand-in that is an error itself, a parser can skip far ahead, over real errors.
+    const mending = attempts.filter(({ mends }) => mends);
+    const reach = (attempt: Progress) => attempt.remaining[0]?.start ?? Infinity;
+    return (mending.length > 0 ? mending : attempts)
+      .reduce((best, attempt) => reach(attempt) > reach(best) ? attempt : best);
+  }
+
+  /** The failing line, and before it the line above if only that one was edited. */
+  #suspectLines(failing: number): number[] {
+    const isNoticedLate = failing > 0 && !this.#isEdited(failing) && this.#isEdited(failing - 1);
+    return isNoticedLate ? [failing - 1, failing] : [failing];
+  }
+
+  /**
+   * Whether an error is the file's own, and not one that a stand-in caused. Go's parser is trusted
+   * in this. From the others, it must have been reported at first, or lie in a later edit, or lie
+   * at an edit that the parser had not read.
+   */
+  #isReal(fault: SyntaxFault, failing: number): boolean {
+    const { checker, edited } = this.specimen;
+    if (checker.profile.parser || this.#reported.meets(fault)) return true;
+    const line = this.#lineOf(fault);
+    if (this.#unread.meets(fault)) return this.#isEdited(line) || this.#isEdited(line - 1);
+    const lineEnd = this.#document.contentEnd(failing);
+    const nextEdit = edited.extents.find(({ start }) => start > lineEnd);
+    return nextEdit !== undefined && fault.end > nextEdit.start && edited.touches(fault);
+  }
+
+  #isEdited(line: number): boolean {
+    const [start, end] = [this.#document.start(line), this.#document.start(line + 1)];
+    return this.specimen.edited.touches({ start, end });
+  }
+
+  #lineOf(fault: SyntaxFault): number {
+    return this.#document.lineNear(fault.start);
+  }
+}
+
+/**
+ * What can take the place of a line, and is no longer than it. Blanks will do for a statement, but
+ * a line that opens or closes something needs a stand-in that does too: `f({` for `run(a b, {`.
+ */
+function standIns(line: string, language: LanguageName): string[] {
   const indentation = indentationOf(line);
   const brackets = unpairedBrackets(line);
   const ways = language === "python" ? ["0", "if 0:"] : [];

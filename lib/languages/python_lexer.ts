@@ -15,8 +15,8 @@ export interface PythonLayout {
   statements: Statement[];
   /** Strings that span several lines. */
   longStrings: Span[];
-  /** Comments and line breaks inside brackets. */
-  joints: Span[];
+  /** What means no more than a blank: comments, and line breaks inside brackets. */
+  filler: Span[];
   /** Unbalanced brackets and unclosed strings. */
   faults: SyntaxFault[];
 }
@@ -25,19 +25,26 @@ const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 
 /** Finds the statements of Python source, by the rules of CPython's tokenizer. */
 export function lexPython(text: string): PythonLayout {
-  const layout: PythonLayout = { statements: [], longStrings: [], joints: [], faults: [] };
+  const layout: PythonLayout = { statements: [], longStrings: [], filler: [], faults: [] };
   const report = (start: number, message: string) =>
     layout.faults.push({ start, end: start + 1, message });
-  const tokens = /#[^\r\n]*|\\(?:\r\n?|\n)|\r\n?|\n|[\w\x80-\uffff]+|[^ \t\f]/g;
+  const anyToken = /#[^\r\n]*|\\(?:\r\n?|\n)|\r\n?|\n|[\w\x80-\uffff]+|[^ \t\f]/g;
+  // Inside brackets, names, numbers and operators change nothing here.
+  const bracketedToken = /#[^\r\n]*|\\(?:\r\n?|\n)|\r\n?|\n|["'()[\]{}]/g;
   const brackets: number[] = [];
   let statement: Statement | undefined;
   let lineStart = 0;
-  for (let match; (match = tokens.exec(text));) {
+  for (let at = 0;;) {
+    const tokens = brackets.length > 0 ? bracketedToken : anyToken;
+    tokens.lastIndex = at;
+    const match = tokens.exec(text);
+    if (!match) break;
     const [token, start] = [match[0], match.index];
+    at = tokens.lastIndex;
     const isBreak = token[0] === "\n" || token[0] === "\r";
     if (isBreak || token[0] === "#") {
-      if (brackets.length > 0) layout.joints.push({ start, end: tokens.lastIndex });
-      else if (isBreak) [statement, lineStart] = [undefined, tokens.lastIndex];
+      if (isBreak && brackets.length === 0) [statement, lineStart] = [undefined, at];
+      else layout.filler.push({ start, end: at });
       continue;
     }
     if (token[0] === "\\" && token.length > 1) continue;
@@ -54,7 +61,7 @@ export function lexPython(text: string): PythonLayout {
       const { end, closed } = scanString(text, start);
       if (!closed) report(start, "this string is never closed");
       if (/[\r\n]/.test(text.slice(start, end))) layout.longStrings.push({ start, end });
-      tokens.lastIndex = end;
+      at = end;
     } else if ("([{".includes(token)) brackets.push(start);
     else if (")]}".includes(token)) {
       const opener = text[brackets.pop() ?? -1];

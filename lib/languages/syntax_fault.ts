@@ -3,11 +3,39 @@ import type { Span } from "../text/document.ts";
 /** A syntax error, by its offsets in the checked text. */
 export interface SyntaxFault extends Span {
   message: string;
+  /** If the parser gave up here, the offset at which it began to read again. */
+  unreadUntil?: number;
 }
 
-/** A parser trapped, or ran out of stack or memory. The next load gets a fresh one. */
+/** A parser. `baseline` is the file before its edits, where that decides what is allowed. */
+export type FindFaults = (text: string, baseline: string) => SyntaxFault[];
+
+/** A parser reached no verdict. The next load gets a fresh one. */
 export class ParserCrash extends Error {
-  constructor(cause: unknown) {
-    super("the parser ran out of stack or memory, or crashed", { cause });
+  constructor(cause: unknown, message = "the parser ran out of stack or memory, or crashed") {
+    super(message, { cause });
   }
+}
+
+/** A parse was stopped, as it took far more than a text of its size should. */
+export class OverBudget extends ParserCrash {
+  /** `errorOffset` is about where the parser had met its first error, if it had. */
+  constructor(readonly resource: "time" | "memory", readonly errorOffset?: number) {
+    super(undefined, `the syntax check ran out of its ${resource} budget`);
+  }
+}
+
+/** The error at which a parser gave up on the rest of `text`. */
+export function fatalFault(text: string, offset: number, message: string): SyntaxFault {
+  const start = Math.min(offset, text.length);
+  return { start, end: Math.min(start + 1, text.length), message, unreadUntil: text.length };
+}
+
+/** A missing `)` or `,` is noticed at the start of the next line, but belongs where it is missing. */
+export function backToCause(fault: SyntaxFault, text: string): SyntaxFault {
+  if (!/\bexpected ["`][,)\]}]|[,)\]}]' expected/i.test(fault.message)) return fault;
+  const end = text.slice(0, fault.start).trimEnd().length;
+  const isNoticedLate = end > 0 && text.slice(end, fault.start).includes("\n") &&
+    !",;{".includes(text[end - 1]);
+  return isNoticedLate ? { ...fault, start: end - 1, end } : fault;
 }

@@ -2,48 +2,86 @@ import type * as TreeSitter from "web-tree-sitter";
 import { loadAsset, loadCommonJs } from "../../wasm/load.ts";
 import { cached } from "../text/lists.ts";
 import { TREE_SITTER } from "./assets.ts";
-import { ParserCrash } from "./syntax_fault.ts";
+import { OverBudget, ParserCrash } from "./syntax_fault.ts";
 import { type Grammar, LANGUAGES } from "./languages.ts";
 
 export type SyntaxNode = TreeSitter.Node;
 
-/** Parses `text` and lends its tree to `read`. No node outlives that call. */
-export type Parse = <T>(text: string, read: (root: SyntaxNode) => T) => T;
+/**
+ * Parses `text` and lends its tree to `read`. No node outlives that call. Recovering from errors is
+ * what takes Tree-sitter long, so a caller with no use for a broken tree can give `ifBroken`, which
+ * may then answer in place of `read`. It throws a `ParserCrash` if it crashes or goes over budget.
+ */
+export type Parse = <T>(text: string, read: (root: SyntaxNode) => T, ifBroken?: () => T) => T;
+
+// Ordinary code takes under 1 ms and about 30 kB for each 1,000 characters.
+const timeBudgetMs = (text: string) => 750 + text.length / 250;
+const memoryBudget = (text: string) => 160e6 + 20 * text.length;
 
 interface Runtime {
   api: Promise<typeof TreeSitter>;
+  memory: WebAssembly.Memory;
   parsers: Map<Grammar, Promise<Parse>>;
 }
 
 let current: Runtime | undefined;
 
 export function loadParser(grammar: Grammar): Promise<Parse> {
-  const runtime = current ??= { api: startRuntime(), parsers: new Map() };
+  const runtime = current ??= startRuntime();
   return cached(runtime.parsers, grammar, async (): Promise<Parse> => {
     const { Language, Parser } = await runtime.api;
     const language = await Language.load(loadAsset(LANGUAGES[grammar].grammar));
     const parser = new Parser().setLanguage(language);
-    return (text, read) => {
+    return (text, read, ifBroken) => {
       try {
-        const tree = parser.parse(text)!;
+        const tree = parseWithinBudget(parser, text, runtime.memory, ifBroken !== undefined);
+        if (!tree) return ifBroken!();
         const result = read(tree.rootNode);
         tree.delete();
         return result;
       } catch (error) {
-        // The heap cannot be trusted after a trap. Dropping the runtime frees its trees too.
+        // The heap cannot be trusted after a trap, and it never shrinks. Dropping it mends both.
         if (current === runtime) current = undefined;
-        throw new ParserCrash(error);
+        throw error instanceof OverBudget ? error : new ParserCrash(error);
       }
     };
   });
 }
 
-async function startRuntime(): Promise<typeof TreeSitter> {
+/** Gives no tree only if it was told to stop at an error, and did. */
+function parseWithinBudget(
+  parser: TreeSitter.Parser,
+  text: string,
+  memory: WebAssembly.Memory,
+  stopsAtError: boolean,
+): TreeSitter.Tree | undefined {
+  const deadline = performance.now() + timeBudgetMs(text);
+  const maxBytes = Math.max(memory.buffer.byteLength, memoryBudget(text));
+  let errorOffset: number | undefined;
+  let spent: "time" | "memory" | undefined;
+  const progressCallback = ({ currentOffset, hasError }: TreeSitter.ParseState) => {
+    // The offset is in bytes of UTF-16.
+    if (hasError) errorOffset ??= currentOffset / 2;
+    if (performance.now() > deadline) spent = "time";
+    if (memory.buffer.byteLength > maxBytes) spent = "memory";
+    return spent !== undefined || (stopsAtError && hasError);
+  };
+  const tree = parser.parse(text, null, { progressCallback });
+  if (tree) return tree;
+  // Or the next parse would carry on with this text.
+  parser.reset();
+  if (spent) throw new OverBudget(spent, errorOffset);
+}
+
+function startRuntime(): Runtime {
   // Hiding `process` spares the time that the package would spend loading Node's `fs`.
   const hidden = { process: undefined, window: undefined };
   const api = loadCommonJs<typeof TreeSitter>(TREE_SITTER.script, hidden);
-  await api.Parser.init({ wasmBinary: loadAsset(TREE_SITTER.wasm), printErr: () => {} });
-  return api;
+  // The package's own sizes, in pages: 32 MiB, growing to at most 2 GiB.
+  const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
+  const wasmBinary = loadAsset(TREE_SITTER.wasm);
+  const started = api.Parser.init({ wasmBinary, wasmMemory: memory, printErr: () => {} });
+  return { api: started.then(() => api), memory, parsers: new Map() };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { collapseCascades, MAX_SYNTAX_FAULTS } from "../languages/cascades.ts";
-import type { Checker } from "../languages/checker.ts";
 import type { SyntaxFault } from "../languages/syntax_fault.ts";
+import { shrink, type Specimen, Trials } from "../languages/trials.ts";
 import { Document, type Span } from "../text/document.ts";
 import { clip, preview } from "../text/escape.ts";
 import { append, cached } from "../text/lists.ts";
@@ -12,8 +12,6 @@ import type { PendingFile } from "./pending_files.ts";
 import { applyEdits } from "./revision.ts";
 
 const MAX_REPLAYED_COMMANDS = 32;
-// Characters to parse in replays. Once it is spent, further errors go to the nearest edit.
-const REPLAY_BUDGET = 16_000_000;
 
 interface Location {
   fault: SyntaxFault;
@@ -23,25 +21,25 @@ interface Location {
 
 /** An edit, where its text went, and how far that is from an error. */
 interface Suspect {
-  mutation: Mutation;
+  edit: Edit;
   extent: Span;
   distance: number;
 }
 
 /** Turns a file's syntax errors into one fault for each command that is to blame. */
-export function blame(
-  checker: Checker,
-  file: PendingFile,
-  edited: Spliced<Edit>,
-  faults: SyntaxFault[],
-): CommandFault[] {
+export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promise<CommandFault[]> {
+  const { checker, edited } = specimen;
   const document = new Document(edited.text);
-  const replay = new Replay(checker, file.body.baseline, edited.splices);
-  const distinct = collapseCascades(checker, edited, faults);
+  const small = await shrink(specimen);
+  const replay = new Replay(small);
+  // Stand-ins suit only the checked languages. In the others, what follows an error may be its echo.
+  const distinct = checker.profile.guard === "checked"
+    ? await collapseCascades(small)
+    : specimen.faults.slice(0, 1);
   const blamed = new Map<Header, Location[]>();
   for (const fault of distinct) {
-    const [suspect] = replay.narrow(suspectsFor(fault, edited));
-    const command = suspect?.mutation.command ?? file.namedBy!;
+    const [suspect] = await replay.narrow(suspectsFor(fault, edited), fault);
+    const command = suspect?.edit.mutation.command ?? file.namedBy!;
     const known = blamed.get(command);
     const location = suspect ? locate(fault, suspect, document) : { fault, offset: fault.start };
     // A further error outside a command's own lines is an echo, with nothing new to repair.
@@ -76,59 +74,76 @@ export function blame(
 /** Each command's edit nearest to the error. Nearest first, and of equals the later command. */
 function suspectsFor(fault: SyntaxFault, { splices, extents }: Spliced<Edit>): Suspect[] {
   const nearest = new Map<Mutation, Suspect>();
-  for (const [i, { mutation }] of splices.entries()) {
+  for (const [i, edit] of splices.entries()) {
+    const { mutation } = edit;
     const extent = extents[i];
     const last = Math.max(extent.start, extent.end - 1);
     const distance = Math.max(0, extent.start - fault.end, fault.start - last);
     if (distance < (nearest.get(mutation)?.distance ?? Infinity)) {
-      nearest.set(mutation, { mutation, extent, distance });
+      nearest.set(mutation, { edit, extent, distance });
     }
   }
   return [...nearest.values()].sort((a, b) =>
-    a.distance - b.distance || b.mutation.command.index - a.mutation.command.index
+    a.distance - b.distance || b.edit.mutation.command.index - a.edit.mutation.command.index
   );
 }
 
 /** Applies subsets of the commands to the baseline, to see which of them break it. */
 class Replay {
-  #verdicts = new Map<string, boolean>();
-  #budget = REPLAY_BUDGET;
+  #results = new Map<string, Promise<{ trial: Spliced<Edit>; faults: SyntaxFault[] }>>();
+  #baseline: Document;
+  #trials: Trials;
 
-  constructor(
-    private readonly checker: Checker,
-    private readonly baseline: Document,
-    private readonly edits: readonly Edit[],
-  ) {}
+  constructor(private readonly specimen: Specimen<Edit>) {
+    this.#baseline = new Document(specimen.checker.baseline.text);
+    this.#trials = new Trials(specimen);
+  }
 
-  /** Drops the farthest suspects first, until the file would pass without any one of the rest. */
-  narrow(suspects: Suspect[]): Suspect[] {
+  /**
+   * Drops the farthest suspects first, until the file would pass without any one of the rest. Once
+   * the trials are spent it drops no more, and the nearest edit takes the blame.
+   */
+  async narrow(suspects: Suspect[], fault: SyntaxFault): Promise<Suspect[]> {
     const isWorthwhile = suspects.length > 1 && suspects.length <= MAX_REPLAYED_COMMANDS;
-    if (!isWorthwhile || this.#budget <= 0 || this.#fails([])) return suspects;
+    if (!isWorthwhile || this.#trials.isSpent || await this.#fails([])) return suspects;
+    if (await this.#causesAlone(suspects[0], fault)) return suspects.slice(0, 1);
     for (let size = Infinity; suspects.length < size;) {
       size = suspects.length;
       for (const suspect of suspects.toReversed()) {
+        if (this.#trials.isSpent) return suspects;
         const others = suspects.filter((other) => other !== suspect);
-        if (this.#fails(others)) suspects = others;
+        if (await this.#fails(others)) suspects = others;
       }
     }
     return suspects;
   }
 
-  #fails(suspects: Suspect[]): boolean {
-    const key = suspects.map(({ mutation }) => mutation.command.index).sort().join();
-    return cached(this.#verdicts, key, () => {
-      const chosen = new Set(suspects.map(({ mutation }) => mutation));
-      const trial = applyEdits(this.baseline, this.edits.filter((e) => chosen.has(e.mutation)));
-      this.#budget -= trial.text.length;
-      return this.checker.faults(trial).length > 0;
+  /** The usual case, which spares the search: the same error, at the same place beside the edit. */
+  async #causesAlone(suspect: Suspect, fault: SyntaxFault): Promise<boolean> {
+    const { trial, faults } = await this.#replay([suspect]);
+    const shift = trial.extents[trial.splices.indexOf(suspect.edit)]?.start - suspect.extent.start;
+    return faults.some(({ start }) => start === fault.start + shift);
+  }
+
+  async #fails(suspects: Suspect[]): Promise<boolean> {
+    return (await this.#replay(suspects)).faults.length > 0;
+  }
+
+  #replay(suspects: Suspect[]): Promise<{ trial: Spliced<Edit>; faults: SyntaxFault[] }> {
+    const key = suspects.map(({ edit }) => edit.mutation.command.index).sort().join();
+    return cached(this.#results, key, async () => {
+      const chosen = new Set(suspects.map(({ edit }) => edit.mutation));
+      const edits = this.specimen.edited.splices.filter((edit) => chosen.has(edit.mutation));
+      const trial = applyEdits(this.#baseline, edits);
+      return { trial, faults: await this.#trials.faults(trial) };
     });
   }
 }
 
-function locate(fault: SyntaxFault, { mutation, extent }: Suspect, document: Document): Location {
+function locate(fault: SyntaxFault, { edit, extent }: Suspect, document: Document): Location {
   // An error of many lines is shown where it reaches the edit.
   const offset = extent.start < fault.end ? Math.max(fault.start, extent.start) : fault.start;
-  const { block, value } = mutation.command;
+  const { block, value } = edit.mutation.command;
   const rows = block ? new Document(value).lineCount : 0;
   if (rows === 0) return { fault, offset };
   // Counted from the end, as a line ending can have been supplied before the value.

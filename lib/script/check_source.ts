@@ -1,6 +1,6 @@
-import { Checker } from "../languages/checker.ts";
+import { describeUnfinished, type Gate } from "../languages/gate.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
-import { type Language, languageOf } from "../languages/languages.ts";
+import type { Caution } from "../text/caution.ts";
 import type { Note } from "../text/note.ts";
 import type { Spliced } from "../text/splice.ts";
 import { blame } from "./blame.ts";
@@ -8,7 +8,7 @@ import { correctShifts } from "./correct_shift.ts";
 import { correctWrappers } from "./correct_wrapper.ts";
 import type { Edit } from "./edit_set.ts";
 import type { CommandFault } from "./fault.ts";
-import { reviseGo } from "./format_go.ts";
+import { reviseFormatted } from "./format_go.ts";
 import type { PendingFile } from "./pending_files.ts";
 import { revise, type Revision } from "./revision.ts";
 
@@ -19,45 +19,65 @@ interface Checked {
   faults: CommandFault[];
 }
 
-/** Corrects, formats and checks the edited text of a source file. */
+/** Corrects, formats and checks the edited text of a file that goes through the gate. */
 export async function checkSource(
   file: PendingFile,
-  language: Language,
+  gate: Gate,
   edited: Spliced<Edit>,
-  strict: boolean,
+  caution: Caution,
 ): Promise<Checked> {
+  const isWatched = gate.checker.profile.guard === "watched";
   try {
-    return await judge(file, language, edited, strict);
+    return await (isWatched ? watch(file, gate, edited) : check(file, gate, edited, caution));
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
-    const command = file.body.mutations.at(-1)?.command ?? file.namedBy!;
-    const message = `${error.message} on this file; pass --no-check-syntax to write it unchecked`;
-    return {
-      notes: [],
-      faults: [{ command, path: file.path, reason: "language-syntax", message }],
-    };
+    const { path, body } = file;
+    const message = describeUnfinished(error);
+    if (isWatched) {
+      const note: Note = { kind: "syntax-unchecked", path, message };
+      return { revision: revise(body.baseline, edited), notes: [note], faults: [] };
+    }
+    const command = body.mutations.at(-1)?.command ?? file.namedBy!;
+    return { notes: [], faults: [{ command, path, reason: "language-syntax", message }] };
   }
 }
 
-async function judge(
+/** A watched file is never corrected or formatted, and by default its errors are only notes. */
+async function watch(
   file: PendingFile,
-  language: Language,
+  { checker, refuses }: Gate,
+  edited: Spliced<Edit>,
+): Promise<Checked> {
+  const found = await checker.faults(edited);
+  const faults = found.length === 0 ? [] : await blame(file, { checker, edited, faults: found });
+  if (refuses && faults.length > 0) return { notes: [], faults };
+  const notes = faults.map(({ command, message, locations }): Note => ({
+    kind: "syntax-broken",
+    path: file.path,
+    line: locations![0].generatedLine,
+    message: `command ${command.index} brought a syntax error: ${message}`,
+  }));
+  return { revision: revise(file.body.baseline, edited), notes, faults: [] };
+}
+
+async function check(
+  file: PendingFile,
+  { checker }: Gate,
   written: Spliced<Edit>,
-  strict: boolean,
+  { strict }: Caution,
 ): Promise<Checked> {
   const { baseline } = file.body;
-  const formatted = language === "go" && reviseGo(baseline, written);
+  const format = await checker.profile.formatter?.();
+  const formatted = format && reviseFormatted(format, baseline, written);
   if (formatted) return { revision: formatted, notes: [], faults: [] };
 
-  const checker = await Checker.load(language, {
-    text: baseline.text,
-    language: file.origin && (file.namedBy ? languageOf(file.origin.path) : language),
-  });
   let edited = await correctWrappers(checker, baseline, written) ?? written;
-  const syntaxFaults = checker.faults(edited);
-  if (syntaxFaults.length > 0) {
-    const shifted = language === "python" && correctShifts(checker, baseline, edited);
-    if (!shifted) return { notes: [], faults: blame(checker, file, edited, syntaxFaults) };
+  const found = await checker.faults(edited);
+  if (found.length > 0) {
+    const shifted = await correctShifts(baseline, { checker, edited, faults: found });
+    if (!shifted) {
+      return { notes: [], faults: await blame(file, { checker, edited, faults: found }) };
+    }
     edited = shifted;
   }
 

@@ -1,5 +1,5 @@
-import type { Checker } from "../languages/checker.ts";
 import { lexPython } from "../languages/python_lexer.ts";
+import { shrink, type Specimen } from "../languages/trials.ts";
 import { Document, indentationOf } from "../text/document.ts";
 import { partitionPoint } from "../text/lists.ts";
 import { Spliced } from "../text/splice.ts";
@@ -13,11 +13,12 @@ const MAX_TRIED_ALONE = 32;
  * Mends a Python file that fails its check, by shifting values to the indentation of the lines
  * that they replace. It shifts as few as it can, since another indentation can be deliberate.
  */
-export function correctShifts(
-  checker: Checker,
+export async function correctShifts(
   baseline: Document,
-  edited: Spliced<Edit>,
-): Spliced<Edit> | undefined {
+  specimen: Specimen<Edit>,
+): Promise<Spliced<Edit> | undefined> {
+  const { checker, edited } = specimen;
+  if (checker.language !== "python") return undefined;
   const strings = lexPython(edited.text).longStrings;
   const isInString = (offset: number) =>
     strings[partitionPoint(strings.length, (i) => strings[i].end <= offset)]?.start < offset;
@@ -26,21 +27,33 @@ export function correctShifts(
     const text = shift(edit, baseline, (offset) => isInString(edited.extents[i].start + offset));
     if (text !== undefined) shifts.set(edit, { ...edit, text });
   }
-  const attempt = (chosen: Set<Edit>) => {
-    const edits = edited.splices.map((edit) => chosen.has(edit) ? shifts.get(edit)! : edit);
-    const trial = new Spliced(baseline.text, edits);
-    return chosen.size > 0 && checker.faults(trial).length === 0 ? trial : undefined;
-  };
+  if (shifts.size === 0) return undefined;
+  const shifted = (text: string, chosen: ReadonlySet<Edit>) =>
+    new Spliced(text, edited.splices.map((edit) => chosen.has(edit) ? shifts.get(edit)! : edit));
 
-  const chosen = new Set(shifts.keys());
-  let best = attempt(chosen);
-  if (shifts.size < 2 || shifts.size > MAX_TRIED_ALONE) return best;
-  for (const edit of shifts.keys()) {
-    const alone = attempt(new Set([edit]));
-    if (alone) return alone;
+  const small = shifts.size > 1 ? await shrink(specimen) : specimen;
+  const passes = async (chosen: ReadonlySet<Edit>) =>
+    (await small.checker.faults(shifted(small.checker.baseline.text, chosen))).length === 0;
+  const chosen = await fewestThatPass([...shifts.keys()], passes);
+  const result = chosen && shifted(baseline.text, chosen);
+  // What passed on a skeleton must pass on the whole file too.
+  return result && (small === specimen || (await checker.faults(result)).length === 0)
+    ? result
+    : undefined;
+}
+
+/** One edit alone if that will do, or else all but those that can be spared. */
+async function fewestThatPass(
+  edits: readonly Edit[],
+  passes: (chosen: ReadonlySet<Edit>) => Promise<boolean>,
+): Promise<ReadonlySet<Edit> | undefined> {
+  const chosen = new Set(edits);
+  let best = await passes(chosen) ? new Set(chosen) : undefined;
+  if (edits.length < 2 || edits.length > MAX_TRIED_ALONE) return best;
+  for (const edit of edits) {
+    if (await passes(new Set([edit]))) return new Set([edit]);
     chosen.delete(edit);
-    const without = attempt(chosen);
-    if (without) best = without;
+    if (await passes(chosen)) best = new Set(chosen);
     else chosen.add(edit);
   }
   return best;

@@ -1,5 +1,6 @@
 import { areWrapped, indentationUnit } from "../languages/blocks.ts";
 import type { Checker } from "../languages/checker.ts";
+import { hasGrammar } from "../languages/languages.ts";
 import { loadParser } from "../languages/tree_sitter.ts";
 import { Document, indentationOf } from "../text/document.ts";
 import { Spliced } from "../text/splice.ts";
@@ -19,13 +20,14 @@ export async function correctWrappers(
   baseline: Document,
   edited: Spliced<Edit>,
 ): Promise<Spliced<Edit> | undefined> {
-  if (checker.language === "go") return undefined;
-  const isPython = checker.language === "python";
+  const { language } = checker;
+  if (language === "go" || !hasGrammar(language)) return undefined;
+  const isPython = language === "python";
   const wrappers = edited.splices.flatMap((edit, i) =>
     asWrapper(edit, i, baseline, isPython) ?? []
   );
   if (wrappers.length === 0) return undefined;
-  const parse = await loadParser(checker.language);
+  const parse = await loadParser(language);
   const unit = indentationUnit(parse, baseline.text);
   if (!unit) return undefined;
 
@@ -41,7 +43,8 @@ export async function correctWrappers(
     const start = header + value.start(1) + unit.length;
     return { header, body: { start, end: start + statement.length } };
   });
-  const holds = checker.faults(corrected).length === 0 && areWrapped(parse, corrected.text, places);
+  const holds = (await checker.faults(corrected)).length === 0 &&
+    areWrapped(parse, corrected.text, places);
   return holds ? corrected : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { FormatMap } from "../languages/format_map.ts";
-import { formatGo } from "../languages/gofmt.ts";
+import type { Formatter } from "../languages/languages.ts";
 import { diff } from "../text/diff.ts";
 import { Document, withCrlf } from "../text/document.ts";
 import { groupBy, partitionPoint } from "../text/lists.ts";
@@ -8,10 +8,14 @@ import { BOM } from "../text/utf8.ts";
 import type { Edit } from "./edit_set.ts";
 import { revise, type Revision } from "./revision.ts";
 
-/** The formatted revision of a Go file, or undefined if the edited text is not Go. */
-export function reviseGo(baseline: Document, edited: Spliced<Edit>): Revision | undefined {
+/** The formatted revision of a file, or undefined if the edited text does not parse. */
+export function reviseFormatted(
+  format: Formatter,
+  baseline: Document,
+  edited: Spliced<Edit>,
+): Revision | undefined {
   const source = Document.from(edited.text);
-  const formatted = formatGo(source.text);
+  const formatted = format(source.text);
   if (formatted === undefined) return undefined;
   const text = (source.bom ? BOM : "") + (source.isCrlf ? withCrlf(formatted) : formatted);
   if (text === edited.text) return revise(baseline, edited);

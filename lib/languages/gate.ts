@@ -1,0 +1,80 @@
+// The syntax gate, which both dialects call for each file that they change.
+//
+// `openGate` finds the file's `Profile` in languages.ts, and decides from the options whether the
+// file is judged and whether an error refuses it. Its `Checker` turns an edit into the
+// `SyntaxFault`s that the edit brought. For JavaScript, TypeScript and Python the checker first
+// tries a `Screen` on Tree-sitter's tree, and loads a second opinion only in doubt. A parser that
+// reaches no verdict throws a `ParserCrash`. Blame and wording are left to the dialect.
+import type { RunOptions } from "../fs/run_options.ts";
+import { refusingFlag } from "../text/caution.ts";
+import { lazily } from "../text/lazy.ts";
+import type { Checker } from "./checker.ts";
+import { type LanguageName, languageNameOf, profileOf } from "./languages.ts";
+
+const loadChecker = lazily(() => import("./checker.ts"));
+
+export interface EditedFile {
+  /** Where the text ends up. For an edit through a symlink, this is the link's target. */
+  path: string;
+  /** The paths that it was edited under. A link such as `tool.py` gives `tool` its language. */
+  editedAs: readonly string[];
+  /** Where it was at the start. Absent for a new file. */
+  formerPath?: string;
+  baseline: string;
+  text: string;
+}
+
+export interface Gate {
+  checker: Checker;
+  /** Whether an error refuses the edit. If not, it is the note `syntax-broken`. */
+  refuses: boolean;
+  /** The flag that asked for the refusal, if one did. */
+  flag?: "--check-syntax" | "--strict" | "--agent";
+}
+
+/** Gives nothing if the file is not to be judged. Scripts are judged `unasked`, patches are not. */
+export async function openGate(
+  file: EditedFile,
+  options: RunOptions,
+  { unasked }: { unasked: boolean },
+): Promise<Gate | undefined> {
+  const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean);
+  if (!language || options.checkSyntax === false) return undefined;
+  const isChecked = profileOf(language).guard === "checked";
+  // --strict refuses notes, so it concerns only the watched files.
+  const caution = isChecked ? { agent: options.agent } : options;
+  const flag = options.checkSyntax ? "--check-syntax" : refusingFlag("syntax-broken", caution);
+  if (!flag && !unasked) return undefined;
+
+  const former = file.formerPath === file.path
+    ? language
+    : guardedLanguageOf(file.formerPath ?? "");
+  if (former === language && file.text === file.baseline) return undefined;
+  const { Checker } = await loadChecker();
+  const baseline = {
+    text: file.baseline,
+    language: forgives(language, former) ? former : undefined,
+  };
+  return {
+    checker: new Checker(language, baseline),
+    refuses: isChecked || flag !== undefined,
+    flag,
+  };
+}
+
+/** What to say when the parser reached no verdict. */
+export function describeUnfinished(crash: Error): string {
+  return `${crash.message} on this file; pass --no-check-syntax to write it unchecked`;
+}
+
+function guardedLanguageOf(path: string): LanguageName | undefined {
+  const language = languageNameOf(path);
+  return language && profileOf(language).guard ? language : undefined;
+}
+
+/** Whether the errors that a file had as `former` are excused. Go must parse, to be formatted. */
+function forgives(language: LanguageName, former?: LanguageName): boolean {
+  if (!former) return false;
+  const [now, before] = [profileOf(language), profileOf(former)];
+  return now.guard === before.guard && !now.formatter && !before.formatter;
+}

@@ -1,0 +1,52 @@
+import type * as Ruff from "@astral-sh/ruff-wasm-nodejs";
+import { loadAsset, loadCommonJs } from "../../../wasm/load.ts";
+import { Document } from "../../text/document.ts";
+import { RUFF } from "../assets.ts";
+import { indentationFaults } from "../python_indentation.ts";
+import { lexPython } from "../python_lexer.ts";
+import { backToCause, ParserCrash, type SyntaxFault } from "../syntax_fault.ts";
+
+/** No lint rules, and the newest syntax that Ruff knows. */
+const SETTINGS = { "target-version": "py315", preview: true, lint: { select: [] } };
+
+let workspace: Ruff.Workspace | undefined;
+
+/**
+ * Ruff decides whether there is an error. Our lexer can often say better where: it names the
+ * bracket that is never closed, where Ruff names the later line that it could not read.
+ */
+export function pythonFaults(text: string): SyntaxFault[] {
+  const diagnostics = check(text);
+  if (diagnostics.length === 0) return [];
+  const document = new Document(text);
+  const { statements, faults } = lexPython(text);
+  const ours = [...faults, ...indentationFaults(statements)];
+  const explained = new Set(ours.map(({ start }) => document.lineAt(start)));
+  const offsetOf = ({ row, column }: Ruff.Diagnostic["start_location"]) =>
+    document.start(Math.min(row - 1, document.lineCount)) + column - 1;
+  const theirs = diagnostics.map(({ start_location, end_location, message }) =>
+    backToCause({ start: offsetOf(start_location), end: offsetOf(end_location), message }, text)
+  );
+  return ours.concat(theirs.filter(({ start }) => !explained.has(document.lineAt(start))));
+}
+
+function check(text: string): Ruff.Diagnostic[] {
+  workspace ??= start();
+  try {
+    return workspace.check(text);
+  } catch (error) {
+    workspace = undefined;
+    throw new ParserCrash(error);
+  }
+}
+
+function start(): Ruff.Workspace {
+  const { Workspace, PositionEncoding } = loadCommonJs<typeof Ruff>(RUFF.script, {
+    // All that the script wants of Node is to read its WebAssembly.
+    require: () => ({ readFileSync: () => loadAsset(RUFF.wasm) }),
+    __dirname: "",
+    // A panic is thrown, and need not be printed as well.
+    console: { error: () => {} },
+  });
+  return new Workspace(SETTINGS, PositionEncoding.Utf16);
+}
