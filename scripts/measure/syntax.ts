@@ -1,114 +1,182 @@
-// Tries the syntax checks on real code. Arguments: any of damage, comments and go; by default all.
-// Needs python3, npm, and for the last go and gofmt.
+// Tries the syntax gate on real code. Arguments: any of valid, damage, watched and go; by default
+// all. Needs npm and micromamba to fetch the code, and for the last part go and gofmt.
 import { basename, join } from "node:path";
-import { applyForHostRoot, type HostTranslation } from "../../lib/mod.ts";
+import { openGate } from "../../lib/languages/gate.ts";
+import {
+  hasGrammar,
+  type LanguageName,
+  LANGUAGES,
+  profileOf,
+} from "../../lib/languages/languages.ts";
+import { applyForHostRoot } from "../../lib/mod.ts";
 import { inTree } from "../../lib/testing/tree.ts";
-import { Document } from "../../lib/text/document.ts";
+import { cached } from "../../lib/text/lists.ts";
+import { type Splice, Spliced } from "../../lib/text/splice.ts";
 import { capture } from "../run.ts";
-import { Dice, goLibrary, npmSources, pythonLibrary, type Sample } from "./samples.ts";
+import { corpusFiles, fetchCorpus } from "./corpus.ts";
+import { damageLine, loseBracket, loseParagraph } from "./damage.ts";
+import { judge } from "./judges.ts";
+import { Dice, goLibrary, type Sample } from "./samples.ts";
 
-const TRIALS_OF_EACH = 1000;
+const CHECKED: LanguageName[] = ["javascript", "typescript", "tsx", "python"];
+const WATCHED = (Object.keys(LANGUAGES) as LanguageName[])
+  .filter((name) => profileOf(name).guard === "watched" && name !== "jsonc");
 
-const DAMAGE: Record<string, (line: string) => string> = {
-  "indent": (line) => line.trim() && `    ${line}`,
-  "dedent": (line) => line.replace(/^ {4}(?= *\S)/, ""),
-  "lost bracket": (line) => line.replace(/[()[\]{}](?=[^()[\]{}]*$)/, ""),
-  "lost colon": (line) => line.replace(/:$/, ""),
-};
+const DAMAGE_TRIALS = 4000;
+const WATCHED_TRIALS = 500;
+/** Files to edit are no longer than this, which keeps a run to a few minutes. */
+const MAX_EDITED_LENGTH = 30_000;
 
-const AST_JUDGE = `
-import ast, json, sys
-def parses(text):
-    try: return bool(ast.parse(text))
-    except SyntaxError: return False
-print(json.dumps([parses(text) for text in json.load(sys.stdin)]))`;
-
-async function pythonAccepts(texts: string[]): Promise<boolean[]> {
-  const { stdout } = await capture("python3", ["-c", AST_JUDGE], JSON.stringify(texts));
-  return JSON.parse(stdout);
+interface Trial {
+  path: string;
+  /** Absent for a new file. */
+  baseline?: string;
+  splice: Splice;
 }
 
-/** Runs one command on a copy of a sample, and gives the result and the text that it leaves. */
-function tryOn(
-  { path, document }: Sample,
-  command: string,
-): Promise<HostTranslation & { text: string }> {
-  const name = basename(path);
-  return inTree({ [name]: document.content }, async (root) => ({
-    ...await applyForHostRoot(root, `in ${name}\n${command}\n`),
-    text: Deno.readTextFileSync(join(root, name)),
-  }));
+function textOf({ baseline = "", splice }: Trial): string {
+  return new Spliced(baseline, [splice]).text;
 }
 
-async function measureDamage(): Promise<void> {
-  const [samples, dice] = [await pythonLibrary(), new Dice(1)];
-  for (const [kind, damage] of Object.entries(DAMAGE)) {
-    const trials = [];
-    while (trials.length < TRIALS_OF_EACH) {
-      const sample = dice.pick(samples);
-      const { document } = sample;
-      const line = dice.below(document.lineCount);
-      const damaged = damage(document.line(line));
-      if (damaged === "" || damaged === document.line(line)) continue;
-      const { text } = document;
-      trials.push({
-        place: `${sample.path}:${line + 1}`,
-        asked: text.slice(0, document.start(line)) + damaged +
-          text.slice(document.contentEnd(line)),
-        result: await tryOn(sample, `type ${document.row(line)} ${JSON.stringify(damaged)}`),
-      });
-    }
-    const isValid = await pythonAccepts(trials.map(({ asked }) => asked));
-    const endsValid = await pythonAccepts(trials.map(({ result }) => result.text));
-    const missed = trials.filter((_, i) => !endsValid[i]);
-    const refused = trials.filter(({ result }, i) => isValid[i] && result.diagnostic);
-    const valid = isValid.filter(Boolean).length;
-    console.log(
-      `${kind}: of ${trials.length - valid} invalid edits ${missed.length} got through; ` +
-        `of ${valid} valid edits ${refused.length} were refused`,
-    );
-    for (const { place } of [...missed, ...refused]) console.log(`  ${place}`);
+function asNewFile({ path, document: { text } }: Sample): Trial {
+  return { path, splice: { start: 0, end: 0, text } };
+}
+
+/** The first error that the gate holds against an edit. */
+async function objectionTo({ path, baseline, splice }: Trial): Promise<string | undefined> {
+  const edited = new Spliced(baseline ?? "", [splice]);
+  const formerPath = baseline === undefined ? undefined : path;
+  const file = { path, editedAs: [], formerPath, baseline: baseline ?? "", text: edited.text };
+  const gate = await openGate(file, {}, { unasked: true });
+  return await gate?.checker.faults(edited).then(([fault]) => fault?.message, String);
+}
+
+/** Prints how many trials the gate flags. With `shouldFlag`, lists those that it gets wrong. */
+async function tally(label: string, trials: readonly Trial[], shouldFlag?: boolean): Promise<void> {
+  let flagged = 0;
+  for (const trial of trials) {
+    const objection = await objectionTo(trial);
+    if (objection) flagged++;
+    if (shouldFlag === undefined || shouldFlag === Boolean(objection)) continue;
+    const { path, baseline = "", splice: { start, end, text } } = trial;
+    const change = baseline && JSON.stringify([baseline.slice(start, end), text]);
+    console.log(`  ${basename(path)}: ${objection ?? "passed"} ${change.slice(0, 200)}`);
   }
+  const share = (100 * flagged / trials.length).toFixed(2);
+  console.log(`${label}: ${flagged} of ${trials.length} flagged (${share}%)`);
 }
 
-async function measureComments(): Promise<void> {
-  const sets = [["Python", "#", await pythonLibrary()], ["npm", "//", await npmSources()]] as const;
-  for (const [name, marker, samples] of sets) {
-    await tally(`${name}: files that took a comment`, samples, async (sample) => {
-      const { diagnostic } = await tryOn(sample, `add EOF "${marker} a comment\\n"`);
-      return diagnostic === "";
-    });
+/** Seeded trials on the valid files of a language that are short enough. */
+async function trialsOf(
+  language: LanguageName,
+  count: number,
+  make: (sample: Sample, dice: Dice) => Promise<Trial | undefined> | Trial | undefined,
+): Promise<Trial[]> {
+  const short = (await validFiles(language))
+    .filter(({ document }) => document.text.length <= MAX_EDITED_LENGTH);
+  const [dice, trials] = [new Dice(1), [] as Trial[]];
+  while (trials.length < count) {
+    const trial = await make(dice.pick(short), dice);
+    if (trial) trials.push(trial);
   }
+  return trials;
 }
 
-async function measureGo(): Promise<void> {
-  await tally("Go: files treated as gofmt treats them", await goLibrary(), async (sample) => {
-    const stripped = sample.document.text.replace(/^[ \t]+/gm, "");
-    const gofmt = await capture("gofmt", [], `${stripped}\n`);
-    const ours = await tryOn({ ...sample, document: new Document(stripped) }, 'add EOF "\\n"');
-    if (gofmt.code === 0) return ours.text === gofmt.stdout;
-    // Without its indentation, a comment can turn into a malformed line directive.
-    console.log(`  refused by gofmt: ${sample.path}`);
-    return ours.diagnostic !== "";
+function damaged({ path, document }: Sample, dice: Dice): Trial | undefined {
+  const splice = damageLine(document, dice);
+  return splice && { path, baseline: document.text, splice };
+}
+
+const validFilesByLanguage = new Map<LanguageName, Promise<Sample[]>>();
+
+/** Those that the language's judge accepts, if it has one. No judge here knows Flow. */
+function validFiles(language: LanguageName): Promise<Sample[]> {
+  return cached(validFilesByLanguage, language, async () => {
+    const samples = corpusFiles(profileOf(language).extensions)
+      .filter(({ document }) => document.text !== "" && !isFlow(document.text));
+    const verdicts = await judge(language, samples.map(({ document }) => document.text));
+    return samples.filter((_, i) => verdicts?.[i] ?? true);
   });
 }
 
-async function tally(
-  label: string,
-  samples: readonly Sample[],
-  passes: (sample: Sample) => Promise<boolean>,
-): Promise<void> {
-  let passed = 0;
-  for (const sample of samples) {
-    if (await passes(sample)) passed++;
-    else console.log(`  failed: ${sample.path}`);
+function isFlow(text: string): boolean {
+  return /^\W*@(no)?flow\b/m.test(text);
+}
+
+async function measureValid(): Promise<void> {
+  for (const language of CHECKED) {
+    await tally(`${language}, new files`, (await validFiles(language)).map(asNewFile), false);
   }
-  console.log(`${label}: ${passed} of ${samples.length}`);
+  const flow = corpusFiles([".js"]).filter(({ document }) => isFlow(document.text));
+  await tally("javascript with Flow, new files", flow.map(asNewFile), false);
+}
+
+async function measureDamage(): Promise<void> {
+  for (const language of CHECKED) {
+    const trials = await trialsOf(language, DAMAGE_TRIALS, damaged);
+    const isValid = (await judge(language, trials.map(textOf)))!;
+    await tally(`${language}, broken edits`, trials.filter((_, i) => !isValid[i]), true);
+    await tally(`${language}, edits that the judge accepts`, trials.filter((_, i) => isValid[i]));
+  }
+}
+
+async function measureWatched(): Promise<void> {
+  for (const language of WATCHED) {
+    const files = await validFiles(language);
+    await tally(`${language}, new files`, files.map(asNewFile));
+    const good = await trialsOf(language, WATCHED_TRIALS, ({ path, document }, dice) => {
+      const loss = loseParagraph(document, dice);
+      if (!loss) return undefined;
+      const { start, end } = loss;
+      const baseline = new Spliced(document.text, [loss]).text;
+      return {
+        path,
+        baseline,
+        splice: { start, end: start, text: document.text.slice(start, end) },
+      };
+    });
+    await tally(`${language}, good edits`, good);
+    await tally(`${language}, broken edits`, await brokenEdits(language));
+  }
+}
+
+async function brokenEdits(language: LanguageName): Promise<Trial[]> {
+  if (hasGrammar(language)) {
+    return await trialsOf(language, WATCHED_TRIALS, async ({ path, document: { text } }, dice) => {
+      const splice = await loseBracket(language, text, dice);
+      return splice && { path, baseline: text, splice };
+    });
+  }
+  const trials = await trialsOf(language, 2 * WATCHED_TRIALS, damaged);
+  const isValid = (await judge(language, trials.map(textOf)))!;
+  return trials.filter((_, i) => !isValid[i]);
+}
+
+/** Strips the indentation from each file of Go's library, and has both tools put it back. */
+async function measureGo(): Promise<void> {
+  const samples = await goLibrary();
+  let alike = 0;
+  for (const { path, document } of samples) {
+    const stripped = document.text.replace(/^[ \t]+/gm, "");
+    const gofmt = await capture("gofmt", [], `${stripped}\n`);
+    const name = basename(path);
+    const ours = await inTree({ [name]: stripped }, async (root) => ({
+      ...await applyForHostRoot(root, `in ${name}\nadd EOF "\\n"\n`),
+      text: Deno.readTextFileSync(join(root, name)),
+    }));
+    // Without its indentation, a comment can turn into a malformed line directive.
+    if (gofmt.code !== 0) console.log(`  refused by gofmt: ${path}`);
+    if (gofmt.code === 0 ? ours.text === gofmt.stdout : ours.diagnostic !== "") alike++;
+    else console.log(`  failed: ${path}`);
+  }
+  console.log(`go: ${alike} of ${samples.length} files treated as gofmt treats them`);
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
+  valid: measureValid,
   damage: measureDamage,
-  comments: measureComments,
+  watched: measureWatched,
   go: measureGo,
 };
+await fetchCorpus();
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await PARTS[name]();
