@@ -1,23 +1,23 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** A folder may import from the layers below its own. */
 const LAYERS = [
   ["cli"],
-  ["mcp"],
+  ["mcp", "router"],
   ["engine"],
-  ["session"],
-  ["search", "output"],
+  ["session", "history", "output"],
   ["script", "patch"],
-  ["languages"],
+  ["search"],
+  ["change", "languages"],
   ["fs"],
   ["text"],
 ];
 const depthOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
 const lib = import.meta.dirname!;
-const sources = LAYERS.flat().flatMap((layer) =>
+const sources = LAYERS.flat().filter((layer) => existsSync(join(lib, layer))).flatMap((layer) =>
   readdirSync(join(lib, layer), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts") && !name.endsWith("_test.ts"))
     .map((name) => ({
@@ -40,8 +40,10 @@ Deno.test("imports run one way, and the dialects never meet", () => {
 });
 
 Deno.test("the engines reach the disk only through the filesystem port", () => {
-  const direct = sources.filter(({ layer, text }) => layer !== "cli" && /\bDeno\.\w/.test(text));
-  assert.deepEqual(direct.map(({ path }) => path), ["fs/disk.ts"]);
+  const direct = sources.filter(({ layer, text }) =>
+    !["cli", "router", "fs"].includes(layer) && /\bDeno\.\w/.test(text)
+  );
+  assert.deepEqual(direct.map(({ path }) => path), []);
 });
 
 Deno.test("what a server can import again and again is imported once", () => {

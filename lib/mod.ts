@@ -21,12 +21,23 @@ export {
   applyForHostRoot,
   applyPatch,
   translateForHostAt,
-} from "./engine/api.ts";
-export { Session } from "./session/session.ts";
+} from "./engine/functions.ts";
+export { Session } from "./engine/session.ts";
+export {
+  openWorkspace,
+  type ReadOptions,
+  type Workspace,
+  type WorkspaceOptions,
+} from "./engine/workspace.ts";
 export { renderView, type ViewOptions } from "./output/render.ts";
 
+export type { EditOptions, EditResult } from "./engine/result.ts";
+export type { GrepQuery } from "./search/grep.ts";
+export type { PatternOptions } from "./search/grep_pattern.ts";
+export type { Listing } from "./search/listing.ts";
+export type { ReadRequest } from "./search/read.ts";
 export type { FileChange, FileVersion } from "./fs/file_change.ts";
-export type { PathState } from "./fs/inspect.ts";
+export type { PathState } from "./change/inspect.ts";
 export type { Permissions } from "./fs/permissions.ts";
 export type { RunOptions } from "./fs/run_options.ts";
 export type {
@@ -44,7 +55,7 @@ export type {
   PatchFailure,
   PatchResult,
 } from "./patch/result.ts";
-export type { PatchOptions } from "./patch/run.ts";
+export type { PatchOptions } from "./patch/dialect.ts";
 export type {
   Attempt,
   Failure,
@@ -53,6 +64,6 @@ export type {
   Rejection,
   TargetAlias,
 } from "./script/result.ts";
-export type { ScriptOptions } from "./script/run.ts";
+export type { ScriptOptions } from "./script/dialect.ts";
 export type { Caution } from "./text/caution.ts";
 export type { Note, NoteKind } from "./text/note.ts";

@@ -14,6 +14,7 @@ Deno.test("the library exports only what it will support for good", () => {
     "applyForHost",
     "applyForHostRoot",
     "applyPatch",
+    "openWorkspace",
     "renderView",
     "translateForHostAt",
   ]);

@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 export const PROJECT = dirname(import.meta.dirname!);
 export const EXECUTABLE = join(PROJECT, "dist/hpatch");
 
-/** All that Deno lets the product do: no network, subprocesses or native code. */
+/** All that Deno lets the product do. Every command but `route` gives up the network at once. */
 export const SANDBOX = [
   "--no-prompt",
   "--allow-read",
   "--allow-write",
+  "--allow-net",
   "--allow-sys=uid",
   "--allow-env=HOME,NO_COLOR,TERM,TMPDIR,XDG_CONFIG_HOME,XDG_STATE_HOME,HPATCH_OPTIONS,HPATCH_STATE_DIR",
 ];

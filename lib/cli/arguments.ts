@@ -1,99 +1,77 @@
 import { parseArgs } from "node:util";
-import type { RunOptions } from "../fs/run_options.ts";
 import { UsageError } from "./exit.ts";
+import { type Command, type Flag, type FlagName, FLAGS, RIVALS, SUBCOMMANDS } from "./flags.ts";
 
-const SUBCOMMANDS = ["read", "grep", "recover", "mcp", "guide"] as const;
-export type Command = typeof SUBCOMMANDS[number] | "edit";
-
-interface Flag {
-  type: "boolean" | "string";
-  short?: string;
-  commands: readonly Command[];
-}
-
-const ALL = [...SUBCOMMANDS, "edit"] as const;
-const IN_A_ROOT = ["edit", "recover", "read", "grep", "mcp"] as const;
-const EDITING = ["edit", "recover", "mcp"] as const;
-const ONE_EDIT = ["edit", "recover"] as const;
-const grepFlag = (short: string, type: Flag["type"]): Flag => ({ type, short, commands: ["grep"] });
-
-const FLAGS = {
-  "help": { type: "boolean", short: "h", commands: ALL },
-  "version": { type: "boolean", commands: ALL },
-  "root": { type: "string", commands: IN_A_ROOT },
-  "allow-read": { type: "string", commands: IN_A_ROOT },
-  "allow-write": { type: "string", commands: IN_A_ROOT },
-  "deny-read": { type: "string", commands: IN_A_ROOT },
-  "deny-write": { type: "string", commands: IN_A_ROOT },
-  "dry-run": { type: "boolean", commands: EDITING },
-  "strict": { type: "boolean", commands: EDITING },
-  "agent": { type: "boolean", commands: IN_A_ROOT },
-  "check-syntax": { type: "boolean", commands: EDITING },
-  "no-check-syntax": { type: "boolean", commands: EDITING },
-  "session": { type: "string", commands: EDITING },
-  "translate": { type: "boolean", commands: ONE_EDIT },
-  "format": { type: "string", commands: ONE_EDIT },
-  "view": { type: "string", commands: ONE_EDIT },
-  "json": { type: "boolean", commands: [...ONE_EDIT, "read", "grep"] },
-  "grammar": { type: "boolean", commands: ["guide"] },
-  "regexp": grepFlag("e", "string"),
-  "glob": grepFlag("g", "string"),
-  "after-context": grepFlag("A", "string"),
-  "before-context": grepFlag("B", "string"),
-  "context": grepFlag("C", "string"),
-  "fixed-strings": grepFlag("F", "boolean"),
-  "ignore-case": grepFlag("i", "boolean"),
-  "word-regexp": grepFlag("w", "boolean"),
-  // Typed from habit, for what grep does anyway.
-  "line-number": grepFlag("n", "boolean"),
-  "recursive": grepFlag("r", "boolean"),
-  "extended-regexp": grepFlag("E", "boolean"),
-} satisfies Record<string, Flag>;
-
-type Name = keyof typeof FLAGS;
+type Flags = Map<string, string[]>;
 
 /** A command line whose flags are all known, and fit its command. */
 export class Arguments {
   readonly command: Command;
   readonly operands: string[];
-  #flags = new Map<string, string[]>();
+  #flags: Flags;
 
-  constructor(args: string[]) {
-    const options = Object.fromEntries(
-      Object.entries(FLAGS).map(([name, flag]) => [name, { ...flag, multiple: true }]),
+  /** `isFile` says whether a subcommand's name is meant as an input file. */
+  static async parse(
+    args: string[],
+    defaults: string | undefined,
+    isFile: (word: string) => Promise<boolean>,
+  ): Promise<Arguments> {
+    const { flags, positionals } = split(args);
+    let subcommand = SUBCOMMANDS.find((name) => name === positionals[0]);
+    if (subcommand && positionals.length === 1 && await isFile(subcommand)) subcommand = undefined;
+    const parsed = new Arguments(
+      subcommand ?? "edit",
+      positionals.slice(subcommand ? 1 : 0),
+      flags,
     );
-    // Not strict: that would refuse a pattern that starts with a dash, in words that are not ours.
-    const { values, positionals } = parseArgs({ args, options, strict: false });
-    const subcommand = SUBCOMMANDS.find((name) => name === positionals[0]);
-    this.command = subcommand ?? "edit";
-    this.operands = positionals.slice(subcommand ? 1 : 0);
-    for (const [name, given] of Object.entries(values)) this.#addFlag(name, [given!].flat());
+    if (defaults) parsed.#addDefaults(defaults);
+    return parsed;
   }
 
-  has(name: Name): boolean {
+  private constructor(command: Command, operands: string[], flags: Flags) {
+    this.command = command;
+    this.operands = operands;
+    this.#flags = flags;
+    const misfit = [...flags.keys()].find((name) => !this.#applies(name));
+    if (misfit) {
+      throw new UsageError(`--${misfit} does not go with ${command.replace("edit", "an edit")}`);
+    }
+    this.#refuseRivals();
+    if (this.has("format") && !this.has("translate")) {
+      throw new UsageError("--format needs --translate");
+    }
+  }
+
+  has(name: FlagName): boolean {
     return this.#flags.has(name);
   }
 
-  values(name: Name): string[] {
+  values(name: FlagName): string[] {
     return this.#flags.get(name) ?? [];
   }
 
   /** The last one given. */
-  value(name: Name): string | undefined {
+  value(name: FlagName): string | undefined {
     return this.values(name).at(-1);
   }
 
-  choice<T extends string>(name: Name, choices: readonly T[]): T | undefined {
+  choice<T extends string>(name: FlagName, choices: readonly T[]): T | undefined {
     const value = this.value(name);
     if (value === undefined || choices.includes(value as T)) return value as T | undefined;
     throw new UsageError(`--${name} takes one of ${choices.join(", ")}`);
   }
 
-  count(name: Name): number | undefined {
+  count(name: FlagName, what = "a number of lines"): number | undefined {
     const value = this.value(name);
     if (value === undefined) return undefined;
-    if (!/^\d+$/.test(value)) throw new UsageError(`--${name} takes a number of lines`);
+    if (!/^\d+$/.test(value)) throw new UsageError(`--${name} takes ${what}`);
     return Number(value);
+  }
+
+  paths(name: FlagName): string[] | undefined {
+    const paths = this.values(name).flatMap((list) => list.split(","));
+    if (paths.includes("")) throw new UsageError(`--${name} has an empty path`);
+    return paths.length > 0 ? paths : undefined;
   }
 
   limitOperands(most: number): void {
@@ -101,45 +79,55 @@ export class Arguments {
     if (extra !== undefined) throw new UsageError(`unexpected argument ${extra.slice(0, 80)}`);
   }
 
-  get runOptions(): RunOptions {
-    const [checks, skips] = [this.has("check-syntax"), this.has("no-check-syntax")];
-    if (checks && skips) throw new UsageError("give --check-syntax or --no-check-syntax, not both");
-    return {
-      root: this.value("root"),
-      permissions: {
-        allowRead: this.#paths("allow-read"),
-        allowWrite: this.#paths("allow-write"),
-        denyRead: this.#paths("deny-read"),
-        denyWrite: this.#paths("deny-write"),
-      },
-      strict: this.has("strict"),
-      agent: this.has("agent"),
-      dryRun: this.has("dry-run"),
-      checkSyntax: checks || skips ? checks : undefined,
-    };
+  /** The defaults come first, so the command line's value wins and its lists add to theirs. */
+  #addDefaults(text: string): void {
+    const words = text.match(/(?:[^\s"']|"[^"]*"|'[^']*'|["'])+/g) ?? [];
+    try {
+      const { flags, positionals } = split(words.map((w) => w.replace(/(["'])(.*?)\1/g, "$2")));
+      if (positionals.length > 0) throw new UsageError(`${positionals[0]} is not an option`);
+      const overridden = RIVALS.filter((pair) => pair.some((name) => this.has(name))).flat();
+      for (const [name, values] of flags) {
+        if (!this.#applies(name) || overridden.includes(name as FlagName)) continue;
+        this.#flags.set(name, [...values, ...this.values(name as FlagName)]);
+      }
+      this.#refuseRivals();
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      throw new UsageError(`HPATCH_OPTIONS: ${error.message}`);
+    }
   }
 
-  #paths(name: Name): string[] | undefined {
-    const paths = this.values(name).flatMap((list) => list.split(","));
-    if (paths.includes("")) throw new UsageError(`--${name} has an empty path`);
-    return paths.length > 0 ? paths : undefined;
+  #applies(name: string): boolean {
+    const { commands }: Flag = FLAGS[name as FlagName];
+    return commands.includes(this.command);
   }
 
-  #addFlag(name: string, values: (string | boolean)[]): void {
-    const written = `${name.length > 1 ? "--" : "-"}${name.slice(0, 80)}`;
-    if (!Object.hasOwn(FLAGS, name)) throw new UsageError(`unknown flag ${written}`);
-    const { type, commands }: Flag = FLAGS[name as Name];
-    if (!commands.includes(this.command)) {
-      throw new UsageError(
-        `${written} does not go with ${this.command.replace("edit", "an edit")}`,
-      );
-    }
-    for (const value of values) {
-      // An unset shell variable or a forgotten value must not swallow a flag such as --dry-run.
-      const isMissing = typeof value !== "string" || (name !== "regexp" && /^(--|$)/.test(value));
-      if (type === "string" && isMissing) throw new UsageError(`${written} needs a value`);
-      if (type === "boolean" && value !== true) throw new UsageError(`${written} takes no value`);
-    }
-    this.#flags.set(name, values.map(String));
+  #refuseRivals(): void {
+    const pair = RIVALS.find((pair) => pair.every((name) => this.has(name)));
+    if (pair) throw new UsageError(`give --${pair[0]} or --${pair[1]}, not both`);
   }
+}
+
+function split(args: string[]): { flags: Flags; positionals: string[] } {
+  if (!args.some((arg) => arg.startsWith("-"))) return { flags: new Map(), positionals: args };
+  const options = Object.fromEntries(
+    Object.entries(FLAGS).map(([name, flag]) => [name, { ...flag, multiple: true }]),
+  );
+  // Not strict: that would refuse a pattern that starts with a dash, in words that are not ours.
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const flags = Object.entries(values).map(([name, given]) => checked(name, [given!].flat()));
+  return { flags: new Map(flags), positionals };
+}
+
+function checked(name: string, values: (string | boolean)[]): [string, string[]] {
+  const written = `${name.length > 1 ? "--" : "-"}${name.slice(0, 80)}`;
+  if (!Object.hasOwn(FLAGS, name)) throw new UsageError(`unknown flag ${written}`);
+  const { type }: Flag = FLAGS[name as FlagName];
+  for (const value of values) {
+    // An unset shell variable or a forgotten value must not swallow a flag such as --dry-run.
+    const isMissing = typeof value !== "string" || (name !== "regexp" && /^(--|$)/.test(value));
+    if (type === "string" && isMissing) throw new UsageError(`${written} needs a value`);
+    if (type === "boolean" && value !== true) throw new UsageError(`${written} takes no value`);
+  }
+  return [name, values.map(String)];
 }

@@ -1,82 +1,51 @@
-import { dialectOf } from "../engine/dialect.ts";
-import { edit, type EditRequest, type EditResult, refusal, succeeded } from "../engine/edit.ts";
+import { dialectOf } from "../engine/dialect_of.ts";
+import type { EditOptions, EditResult } from "../engine/result.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { decode } from "../text/utf8.ts";
-import type { Arguments } from "./arguments.ts";
-import { EXIT, UsageError } from "./exit.ts";
-import { present, type View, VIEWS } from "./present.ts";
-import { deferSignals } from "./process.ts";
-import { readInput } from "./streams.ts";
+import type { Call } from "./call.ts";
+import { UsageError } from "./exit.ts";
+import { present, showsChanges } from "./present.ts";
 
 /** Applies, previews or translates one input, or with `recover` mends the last one. */
-export async function editCommand(args: Arguments): Promise<number> {
+export async function editCommand(call: Call): Promise<number> {
+  const { args } = call;
   args.limitOperands(1);
-  const view = viewOf(args);
-  const request: EditRequest = {
-    ...args.runOptions,
-    recover: args.command === "recover",
-    translate: formatOf(args),
-    keepChanges: view !== "model" && view !== "json",
-  };
-  if (request.recover && !args.has("session")) throw new UsageError("recover needs --session FILE");
-
-  const result = await run(args, request);
-  const isPrinted = await present(result, view, request.root);
-  if (succeeded(result)) {
-    // A commit stands even if its report is lost. A translation is nothing but its output.
-    return isPrinted || !request.translate ? EXIT.done : EXIT.refused;
+  if (args.command === "recover" && !args.has("session")) {
+    throw new UsageError("recover needs --session FILE");
   }
-  const isUntouched = result.dialect === "patch"
-    ? result.tree === "unchanged"
-    : result.affectedPaths.length === 0;
-  return isUntouched ? EXIT.refused : EXIT.inspect;
+  const format = args.choice("format", ["apply-patch", "git"] as const) ?? "apply-patch";
+  const translate = args.has("translate") ? format : undefined;
+  return present(call, await run(call, { translate, keepChanges: showsChanges(call) }));
 }
 
-async function run(args: Arguments, request: EditRequest): Promise<EditResult> {
-  let dialect = "script";
+async function run(call: Call, options: EditOptions): Promise<EditResult> {
+  const workspace = call.openWorkspace();
+  let source: string | Uint8Array;
   try {
-    const source = readSource(args.operands[0]);
-    const input = typeof source === "string" ? source : decode(source);
-    dialect = dialectOf(input ?? new TextDecoder().decode(source as Uint8Array));
-    if (input === undefined) throw new RequestError("the input is not valid UTF-8");
-    if (input.trim() === "") throw new UsageError("the input is empty; give a script or a patch");
-    if (dialect === "patch" && request.translate === "apply-patch") {
-      throw new UsageError("the input is a patch already; add --format git, or use --dry-run");
-    }
-    const path = args.value("session");
-    const file = path
-      ? new (await import("../session/session_file.ts")).SessionFile(path)
-      : undefined;
-    const result = await edit(input, {
-      ...request,
-      session: file?.session,
-      signal: deferSignals(),
-    });
-    return { ...result, notes: [...result.notes, ...file?.save() ?? []] };
+    source = readSource(call);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    return refusal(error.message, dialect);
+    return workspace.decline("", error.message);
   }
+  const input = typeof source === "string" ? source : decode(source);
+  if (input === undefined) {
+    const legible = new TextDecoder().decode(source as Uint8Array);
+    return workspace.decline(legible, "the input is not valid UTF-8");
+  }
+  if (input.trim() === "") throw new UsageError("the input is empty; give a script or a patch");
+  if (options.translate === "apply-patch" && dialectOf(input) === "patch") {
+    throw new UsageError("the input is a patch already; add --format git, or use --dry-run");
+  }
+  const method = call.args.command === "recover" ? "recover" : "edit";
+  return await workspace[method](input, { ...options, signal: call.process.deferSignals() });
 }
 
 /** The operand is the input itself if it has several lines, as `apply_patch` takes it. */
-function readSource(operand?: string): string | Uint8Array {
-  if (operand === undefined && Deno.stdin.isTerminal()) {
+function readSource(call: Call): string | Uint8Array {
+  const [operand] = call.args.operands;
+  if (operand === undefined && call.process.stdin.isTerminal()) {
     throw new UsageError("no input; name a file, or pipe in a script or a patch");
   }
-  if (operand === undefined || operand === "-" || operand === "/dev/stdin") return readInput();
-  return /\n|^\*\*\* |^$/.test(operand) ? operand : readInput(operand);
-}
-
-function viewOf(args: Arguments): View {
-  const view = args.choice("view", VIEWS);
-  if (view && args.has("json")) throw new UsageError("--view and --json exclude each other");
-  if (args.has("json")) return "json";
-  return view ?? (Deno.stdout.isTerminal() ? "summary" : "model");
-}
-
-function formatOf(args: Arguments): EditRequest["translate"] {
-  const format = args.choice("format", ["apply-patch", "git"] as const);
-  if (format && !args.has("translate")) throw new UsageError("--format needs --translate");
-  return args.has("translate") ? format ?? "apply-patch" : undefined;
+  if (operand === undefined || operand === "-" || operand === "/dev/stdin") return call.readInput();
+  return /\n|^\*\*\* |^$/.test(operand) ? operand : call.readInput(operand);
 }

@@ -11,7 +11,8 @@ for (const { name } of Deno.readDirSync(folder)) {
   if (!name.endsWith(".txt")) continue;
   Deno.test(name, async (t) => {
     const fixtures = parseFixtures(Deno.readTextFileSync(join(folder, name)));
-    const results = await Promise.all(fixtures.map(runFixture));
+    const results = [];
+    for (const fixture of fixtures) results.push(await runFixture(fixture));
     if (isUpdating) {
       const cases = fixtures.map(({ setup }, i) => setup + results[i]);
       return Deno.writeTextFileSync(join(folder, name), cases.join("\n"));

@@ -1,4 +1,4 @@
-import type { Command } from "./arguments.ts";
+import type { Command } from "./flags.ts";
 
 const MAIN = `hpatch: edit files safely, from an HPATCH/2 script or a *** Begin Patch patch
 

@@ -1,48 +1,64 @@
+// The command. `main` parses the `Arguments`, and hands a `Call` to one subcommand, which asks a
+// workspace and prints its answer. All that they need of the system is in a `Process`.
 import manifest from "../../deno.json" with { type: "json" };
 import { RequestError } from "../fs/request_error.ts";
 import { Arguments } from "./arguments.ts";
+import { Call } from "./call.ts";
 import { editCommand } from "./edit_command.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { restrictSandbox } from "./process.ts";
-import { complain, deliver } from "./streams.ts";
+import { type Command, FIRST_SUBCOMMANDS } from "./flags.ts";
+import { type Process, thisProcess } from "./process.ts";
+import { Streams } from "./streams.ts";
+
+const COMMANDS: Record<Command, (call: Call) => Promise<number>> = {
+  edit: editCommand,
+  recover: editCommand,
+  read: async (call) => (await import("./search_commands.ts")).readCommand(call),
+  grep: async (call) => (await import("./search_commands.ts")).grepCommand(call),
+  outline: async (call) => (await import("./search_commands.ts")).outlineCommand(call),
+  undo: async (call) => (await import("./history_commands.ts")).undoCommand(call),
+  redo: async (call) => (await import("./history_commands.ts")).undoCommand(call),
+  log: async (call) => (await import("./history_commands.ts")).logCommand(call),
+  confirm: async (call) => (await import("./confirm_command.ts")).confirmCommand(call),
+  init: async (call) => (await import("./init_command.ts")).initCommand(call),
+  route: async (call) => (await import("./route_command.ts")).routeCommand(call),
+  mcp: async (call) => (await import("./mcp_command.ts")).mcpCommand(call, manifest.version),
+  guide: async (call) => {
+    call.args.limitOperands(0);
+    const { GRAMMAR, GUIDE } = await import("../engine/guide.ts");
+    return call.deliver(call.args.has("grammar") ? GRAMMAR : GUIDE);
+  },
+};
 
 /** Runs one command line, and gives its exit status. */
-export async function main(argv: string[]): Promise<number> {
+export async function main(argv: string[], process: Process = thisProcess): Promise<number> {
+  const streams = new Streams(process);
   try {
-    return await dispatch(new Arguments(argv));
+    return await dispatch(argv, process);
   } catch (error) {
     if (error instanceof UsageError) {
-      complain(`${error.message}; see hpatch --help`);
+      streams.complain(`${error.message}; see hpatch --help`);
       return EXIT.usage;
     }
     if (error instanceof RequestError) {
-      complain(error.message);
+      streams.complain(error.message);
       return EXIT.refused;
     }
-    complain(`internal error: ${error}; the state of the files was not verified`);
+    streams.complain(`internal error: ${error}; the state of the files was not verified`);
     return EXIT.inspect;
   }
 }
 
-async function dispatch(args: Arguments): Promise<number> {
-  const { version } = manifest;
-  if (args.has("help")) return deliver((await import("./help.ts")).helpFor(args.command));
-  if (args.has("version")) return deliver(`hpatch ${version} (Deno ${Deno.version.deno})\n`);
-  restrictSandbox(args);
-  switch (args.command) {
-    case "edit":
-    case "recover":
-      return await editCommand(args);
-    case "read":
-      return await (await import("./search_commands.ts")).readCommand(args);
-    case "grep":
-      return await (await import("./search_commands.ts")).grepCommand(args);
-    case "mcp":
-      return await (await import("./mcp_command.ts")).mcpCommand(args, version);
-    case "guide": {
-      args.limitOperands(0);
-      const { GRAMMAR, GUIDE } = await import("../engine/guide.ts");
-      return deliver(args.has("grammar") ? GRAMMAR : GUIDE);
-    }
+async function dispatch(argv: string[], process: Process): Promise<number> {
+  const isFile = async (word: string) =>
+    !FIRST_SUBCOMMANDS.some((name) => name === word) &&
+    (await import("../engine/saved_input.ts")).holdsAnEdit(process.reach(word));
+  const args = await Arguments.parse(argv, process.environment("HPATCH_OPTIONS"), isFile);
+  const call = new Call(args, process);
+  if (args.has("help")) return call.deliver((await import("./help.ts")).helpFor(args.command));
+  if (args.has("version")) {
+    return call.deliver(`hpatch ${manifest.version} (Deno ${Deno.version.deno})\n`);
   }
+  call.restrictSandbox();
+  return COMMANDS[args.command](call);
 }

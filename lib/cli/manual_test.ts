@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { capture, PROJECT } from "../../scripts/run.ts";
 import { HAS_GIT, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
-import { inTree } from "../testing/tree.ts";
+import { inTree, isolatedIn } from "../testing/tree.ts";
 
 const PAGES = [
   "README.md",
@@ -23,7 +23,10 @@ for (const page of PAGES) {
     inTree({}, async (cwd) => {
       const actual = [];
       for (const [, command] of steps) {
-        const { stdout } = await capture("sh", ["-c", PRELUDE + command], "", { cwd });
+        const { stdout } = await capture("sh", ["-c", PRELUDE + command], "", {
+          cwd,
+          env: isolatedIn(cwd),
+        });
         actual.push(`$ ${command}\n${stdout.replace(/ +$/gm, "")}`);
       }
       if (Deno.env.get("UPDATE_FIXTURES")) {

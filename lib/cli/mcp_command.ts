@@ -1,21 +1,21 @@
 import { serve } from "../mcp/server.ts";
-import { openWorkTree } from "../search/read.ts";
-import { SessionFile } from "../session/session_file.ts";
-import type { Arguments } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
-import { deferSignals } from "./process.ts";
-import { write } from "./streams.ts";
 
-export async function mcpCommand(args: Arguments, version: string): Promise<number> {
+export async function mcpCommand(call: Call, version: string): Promise<number> {
+  const { args, process } = call;
   args.limitOperands(0);
+  // No reply could tell a client that has cancelled a call which part of it was done.
+  const workspace = call.openWorkspace({ session: call.options.session ?? true }, {
+    finishesOnceBegun: true,
+  });
   // A bad root is better told at the start than at every call.
-  openWorkTree(args.runOptions);
-  const path = args.value("session");
-  await serve(Deno.stdin.readable, (line) => write(Deno.stdout, line), {
-    ...args.runOptions,
+  await workspace.check();
+  const write = (line: string) => call.write(process.stdout, line);
+  await serve(process.stdin.readable, write, {
+    workspace,
     version,
-    sessionFile: path ? new SessionFile(path) : undefined,
-    signal: deferSignals(),
+    signal: process.deferSignals(),
   });
   return EXIT.done;
 }

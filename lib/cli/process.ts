@@ -1,17 +1,40 @@
-import type { Arguments } from "./arguments.ts";
+import { environment } from "../fs/system.ts";
 
-/** From here on SIGINT and SIGTERM only ask to stop, so that neither can cut a commit short. */
-export function deferSignals(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"] as const) {
-    Deno.addSignalListener(name, () => controller.abort());
-  }
-  return controller.signal;
+export interface Output {
+  writeSync(bytes: Uint8Array): number;
+  isTerminal(): boolean;
 }
 
-/** Has Deno's sandbox see to it that a run which is not meant to write cannot. */
-export function restrictSandbox(args: Arguments): void {
-  const edits = ["edit", "recover", "mcp"].includes(args.command) &&
-    !args.has("translate") && !args.has("dry-run");
-  if (!edits && !args.has("session")) Deno.permissions.revokeSync({ name: "write" });
+/** All that the command needs of its process, so that tests can run it inside their own. */
+export interface Process {
+  stdin: {
+    readSync(buffer: Uint8Array): number | null;
+    isTerminal(): boolean;
+    readonly readable: AsyncIterable<Uint8Array>;
+  };
+  stdout: Output;
+  stderr: Output;
+  environment(variable: string): string | undefined;
+  /** A path that was given from the caller's directory, in a form that this process can open. */
+  reach(path: string): string;
+  /** From here on a signal only asks to stop, so that none can cut a commit short. */
+  deferSignals(): AbortSignal;
+  /** Has Deno's sandbox see to it that the process cannot do what it is not meant to. */
+  giveUp(permission: "write" | "net"): void;
 }
+
+export const thisProcess: Process = {
+  stdin: Deno.stdin,
+  stdout: Deno.stdout,
+  stderr: Deno.stderr,
+  environment,
+  reach: (path) => path,
+  deferSignals() {
+    const controller = new AbortController();
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      Deno.addSignalListener(name, () => controller.abort());
+    }
+    return controller.signal;
+  },
+  giveUp: (name) => void Deno.permissions.revokeSync({ name }),
+};

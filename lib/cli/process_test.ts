@@ -3,13 +3,19 @@ import { join } from "node:path";
 import { capture } from "../../scripts/run.ts";
 import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { add, patchOf } from "../testing/inputs.ts";
-import { inTree, readTree } from "../testing/tree.ts";
+import { inTree, isolatedIn, readTree } from "../testing/tree.ts";
 import { MAX_INPUT_BYTES } from "../text/limits.ts";
 
 const NAMES = Array.from({ length: 3000 }, (_, i) => `out/${i}`);
 
 function start(cwd, args) {
-  const options = { cwd, stdin: "null", stdout: "piped", stderr: "piped" } as const;
+  const options = {
+    cwd,
+    env: isolatedIn(cwd),
+    stdin: "null",
+    stdout: "piped",
+    stderr: "piped",
+  } as const;
   return new Deno.Command(PROGRAM, { args: [...PROGRAM_ARGS, ...args], ...options }).spawn();
 }
 
@@ -26,7 +32,7 @@ function interrupt(input, signal) {
   });
 }
 
-for (const signal of ["SIGINT", "SIGTERM"]) {
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   Deno.test(`${signal} waits for a script's commit`, async () => {
     const { code, made } = await interrupt(NAMES.map((name) => `new ${name}\n`).join(""), signal);
     assert.deepEqual([code, made], [0, NAMES.toSorted()]);

@@ -1,27 +1,26 @@
-import { readRows } from "../search/read.ts";
-import { RequestError } from "../fs/request_error.ts";
+import type { Listing } from "../search/listing.ts";
 import { escapeControls } from "../text/escape.ts";
-import { type Note, renderNotes } from "../text/note.ts";
-import type { Arguments } from "./arguments.ts";
+import { renderNotes } from "../text/note.ts";
+import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { deliver, write } from "./streams.ts";
 
-interface Listing {
-  text: string;
-  notes: Note[];
+export function outlineCommand(_call: Call): Promise<number> {
+  throw new UsageError("this build has no outline");
 }
 
-export function readCommand(args: Arguments): Promise<number> {
+export async function readCommand(call: Call): Promise<number> {
+  const { args } = call;
   args.limitOperands(2);
   const [path, range] = args.operands;
   if (!path) throw new UsageError("read needs a PATH");
   const bounds = range === undefined ? [] : /^([1-9]\d*):([1-9]\d*)$/.exec(range)?.slice(1);
   if (!bounds) throw new UsageError("a range is START:END, with line numbers from 1");
   const [start, end] = bounds.map(Number);
-  return print(args, () => ({ text: readRows(path, { start, end }, args.runOptions), notes: [] }));
+  return print(call, await call.openWorkspace().read({ path, start, end }));
 }
 
-export async function grepCommand(args: Arguments): Promise<number> {
+export async function grepCommand(call: Call): Promise<number> {
+  const { args } = call;
   const paths = [...args.operands];
   const patterns = args.has("regexp") ? args.values("regexp") : paths.splice(0, 1);
   if (patterns.length === 0) throw new UsageError("grep needs a PATTERN");
@@ -35,25 +34,17 @@ export async function grepCommand(args: Arguments): Promise<number> {
     before: args.count("before-context") ?? args.count("context"),
     after: args.count("after-context") ?? args.count("context"),
   };
-  const { grep } = await import("../search/grep.ts");
-  return print(args, () => grep(query, args.runOptions));
+  return print(call, await call.openWorkspace().grep(query));
 }
 
-async function print(args: Arguments, list: () => Listing | Promise<Listing>): Promise<number> {
-  const asJson = (fields: object) => `${JSON.stringify(fields)}\n`;
-  try {
-    const { text, notes } = await list();
-    const status = deliver(args.has("json") ? asJson({ text, notes }) : harmless(text));
-    write(Deno.stderr, renderNotes(notes));
-    return status;
-  } catch (error) {
-    if (!(error instanceof RequestError && args.has("json"))) throw error;
-    deliver(asJson({ text: "", notes: [], error: error.message }));
-    return EXIT.refused;
-  }
-}
-
-/** Rows are verbatim, except that a file must not get to control a terminal. */
-function harmless(rows: string): string {
-  return Deno.stdout.isTerminal() ? rows.replace(/[^\t\n]+/g, escapeControls) : rows;
+function print(call: Call, listing: Listing): number {
+  const { stdout, stderr } = call.process;
+  const { text, notes, error } = listing;
+  const isJson = call.args.has("json");
+  // Rows are verbatim, except that a file must not get to control a terminal.
+  const rows = stdout.isTerminal() ? text.replace(/[^\t\n]+/g, escapeControls) : text;
+  const status = call.deliver(isJson ? `${JSON.stringify(listing)}\n` : rows);
+  call.write(stderr, renderNotes(notes));
+  if (error && !isJson) call.complain(error);
+  return error ? EXIT.refused : status;
 }

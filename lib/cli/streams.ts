@@ -4,53 +4,60 @@ import { escapeControls } from "../text/escape.ts";
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES } from "../text/limits.ts";
 import { concat, encode } from "../text/utf8.ts";
 import { EXIT } from "./exit.ts";
-
-export type Output = typeof Deno.stdout | typeof Deno.stderr;
+import type { Output, Process } from "./process.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** Writes all of `text`. Returns false if it could not, for another reason than a closed pipe. */
-export function write(output: Output, text: string): boolean {
-  const bytes = encode(text);
-  try {
-    for (let done = 0; done < bytes.length;) {
-      done += whenReady(() => output.writeSync(bytes.subarray(done)));
+/** Reads and writes the standard streams whole. */
+export class Streams {
+  constructor(readonly process: Process) {}
+
+  /** Writes all of `text`. Returns false if it could not, for another reason than a closed pipe. */
+  write(output: Output, text: string): boolean {
+    const bytes = encode(text);
+    try {
+      for (let done = 0; done < bytes.length;) {
+        done += whenReady(() => output.writeSync(bytes.subarray(done)));
+      }
+      return true;
+    } catch (error) {
+      const { code, message } = toSystemError(error);
+      if (code === "EPIPE") return true;
+      if (output === this.process.stdout) this.complain(`cannot write the output: ${message}`);
+      return false;
     }
-    return true;
-  } catch (error) {
-    const { code, message } = toSystemError(error);
-    if (code === "EPIPE") return true;
-    if (output === Deno.stdout) complain(`cannot write the output: ${message}`);
-    return false;
   }
-}
 
-/** Prints what a command exists to print, and gives the exit status. */
-export function deliver(text: string): number {
-  return write(Deno.stdout, text) ? EXIT.done : EXIT.refused;
-}
+  /** Prints what a command exists to print, and gives the exit status. */
+  deliver(text: string): number {
+    return this.write(this.process.stdout, text) ? EXIT.done : EXIT.refused;
+  }
 
-export function complain(message: string): void {
-  write(Deno.stderr, `hpatch: ${escapeControls(message)}\n`);
-}
+  complain(message: string): void {
+    this.write(this.process.stderr, `hpatch: ${escapeControls(message)}\n`);
+  }
 
-/** Reads a file, or with no path standard input. It stops as soon as the limit is passed. */
-export function readInput(path?: string): Uint8Array {
-  const parts: Uint8Array[] = [];
-  try {
-    const source = path === undefined ? Deno.stdin : Deno.openSync(path);
-    for (let size = 0; size <= MAX_INPUT_BYTES;) {
-      const chunk = new Uint8Array(CHUNK_BYTES);
-      const count = whenReady(() => source.readSync(chunk));
-      if (count === null) return concat(parts);
-      parts.push(count === CHUNK_BYTES ? chunk : chunk.slice(0, count));
-      size += count;
+  /** Reads a file, or with no path standard input. It stops as soon as the limit is passed. */
+  readInput(path?: string): Uint8Array {
+    const parts: Uint8Array[] = [];
+    let file: Deno.FsFile | undefined;
+    try {
+      if (path !== undefined) file = Deno.openSync(this.process.reach(path));
+      for (let size = 0; size <= MAX_INPUT_BYTES;) {
+        const chunk = new Uint8Array(CHUNK_BYTES);
+        const count = whenReady(() => (file ?? this.process.stdin).readSync(chunk));
+        if (count === null) return concat(parts);
+        parts.push(count === CHUNK_BYTES ? chunk : chunk.slice(0, count));
+        size += count;
+      }
+    } catch (error) {
+      const reason = toSystemError(error).message;
+      throw new RequestError(`cannot read ${path ?? "standard input"}: ${reason}`);
+    } finally {
+      file?.close();
     }
-  } catch (error) {
-    const reason = toSystemError(error).message;
-    throw new RequestError(`cannot read ${path ?? "standard input"}: ${reason}`);
+    throw new RequestError(INPUT_TOO_LARGE);
   }
-  throw new RequestError(INPUT_TOO_LARGE);
 }
 
 /** A parent process can leave its pipes non-blocking. */

@@ -1,11 +1,13 @@
 import { type Entry, type FileSystem, SystemError } from "./file_system.ts";
+import { hasWriteAccess, modeLetsUsWrite, mountTable } from "./system.ts";
 
 /** The real filesystem. */
 export const disk: FileSystem = {
   stat: (path) => call(() => stat(path)),
   list: (directory) => call(() => Array.from(Deno.readDirSync(directory), (entry) => entry.name)),
   read: (path) => call(() => Deno.readFileSync(path)),
-  checkWritable: (path) => call(() => checkWritable(path)),
+  checkWritable: (path, entry) => call(() => checkWritable(path, entry)),
+  mounts: mountTable,
   create: (path, bytes, mode) => call(() => write(path, bytes, { createNew: true, mode })),
   overwrite: (path, bytes) => call(() => write(path, bytes, {})),
   copy: (from, to) => call(() => Deno.copyFileSync(from, to)),
@@ -18,9 +20,11 @@ export const disk: FileSystem = {
   setOwner: (path, uid, gid) => call(() => Deno.chownSync(path, uid, gid)),
   setTimes: (path, accessed, modified) =>
     call(() => Deno.utimeSync(path, new Date(accessed), new Date(modified))),
+  sync: (path) => call(() => sync(path)),
 };
 
-function call<T>(action: () => T): T {
+/** Runs one of Deno's calls, and makes a system error of its failure. */
+export function call<T>(action: () => T): T {
   try {
     return action();
   } catch (error) {
@@ -64,23 +68,24 @@ function typeOf(info: Deno.FileInfo): Entry["type"] {
   return info.isDirectory ? "directory" : "special-file";
 }
 
-function checkWritable(path: string): void {
-  const mayWrite = (path?: string) =>
-    Deno.permissions.querySync({ name: "write", path }).state === "granted";
-  // Deno remembers each path that it is asked about, so the general question comes first.
-  if (mayWrite() || mayWrite(path)) return Deno.openSync(path, { write: true }).close();
-  // A preview has given up write access and cannot try, so it goes by the mode.
-  const user = currentUser();
-  const { mode, uid } = Deno.lstatSync(path);
-  if (user && !(mode! & (uid === user ? 0o200 : 0o022))) {
-    throw new SystemError("EACCES", "permission denied");
+/** A preview has given up write access and cannot try, so it goes by the mode. */
+function checkWritable(path: string, entry: Entry): void {
+  if (entry.type !== "directory" && hasWriteAccess(path)) {
+    return Deno.openSync(path, { write: true }).close();
   }
+  if (modeLetsUsWrite(entry)) return;
+  if (!hasWriteAccess(path)) throw new SystemError("EACCES", "permission denied");
+  // An access control list can grant what the mode denies, and only trying shows it.
+  Deno.removeSync(Deno.makeTempFileSync({ dir: path, prefix: ".hpatch-" }));
 }
 
-/** The process's user id, if the sandbox lets us ask. */
-export function currentUser(): number | undefined {
-  const { state } = Deno.permissions.querySync({ name: "sys", kind: "uid" });
-  return state === "granted" ? Deno.uid() ?? undefined : undefined;
+function sync(path: string): void {
+  const file = Deno.openSync(path);
+  try {
+    file.syncSync();
+  } finally {
+    file.close();
+  }
 }
 
 function write(path: string, bytes: Uint8Array, options: Deno.OpenOptions): void {

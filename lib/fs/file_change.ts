@@ -1,5 +1,5 @@
 import { cached } from "../text/lists.ts";
-import { sameBytes } from "./inspect.ts";
+import { sameBytes } from "../text/utf8.ts";
 
 /** A file or symlink on one side of a change. */
 export interface FileVersion {

@@ -1,3 +1,7 @@
+// The port to the disk. A `FileSystem` makes system calls, and `disk` is the real one. A `WorkTree`
+// is one run's view through it: a root, a `Resolver` that turns paths into locations, and a `Policy`
+// that says which locations may be read and written.
+
 /** What a directory entry is, without following it. */
 export interface Entry {
   type: "regular-file" | "symlink" | "directory" | "special-file";
@@ -24,8 +28,10 @@ export interface FileSystem {
   stat(path: string): Entry | undefined;
   list(directory: string): string[];
   read(path: string): Uint8Array;
-  /** Throws if the process could not open the file for writing. */
-  checkWritable(path: string): void;
+  /** Throws if the process could not write to the file, or add an entry to the directory. */
+  checkWritable(path: string, entry: Entry): void;
+  /** Empty where the system does not tell. */
+  mounts(): Mount[];
   /** Fails if the path exists. The umask applies to `mode`. */
   create(path: string, bytes: Uint8Array, mode: number): void;
   /** Rewrites a file in place. */
@@ -40,6 +46,13 @@ export interface FileSystem {
   setMode(path: string, mode: number): void;
   setOwner(path: string, uid: number, gid: number): void;
   setTimes(path: string, accessed: number, modified: number): void;
+  /** Waits until a file's content, or a directory's entries, would survive a power cut. */
+  sync(path: string): void;
+}
+
+export interface Mount {
+  location: string;
+  isReadOnly: boolean;
 }
 
 /** A failed system call. The message is the system's reason, such as "permission denied". */

@@ -21,10 +21,13 @@ export type Access = "read" | "write";
 export class Policy {
   #allowed: Record<Access, readonly string[]>;
   #denied: Record<Access, readonly string[]>;
+  #offLimits: readonly string[];
 
   constructor(
     private readonly root: string,
-    { allowRead, allowWrite, denyRead = [], denyWrite = [] }: Permissions,
+    { allowRead, allowWrite, denyRead = [], denyWrite = [], offLimits }: Permissions & {
+      offLimits: readonly string[];
+    },
     private readonly display: (location: string) => string,
   ) {
     this.#allowed = {
@@ -32,10 +35,14 @@ export class Policy {
       write: allowWrite ?? [root],
     };
     this.#denied = { read: denyRead, write: denyWrite };
+    this.#offLimits = offLimits;
   }
 
   /** Why the access is refused and which flag would permit it, or undefined if it is allowed. */
   refusal(access: Access, location: string): string | undefined {
+    if (this.#offLimits.some((directory) => isWithin(location, directory))) {
+      return `${this.display(location)} belongs to hpatch's history, which no flag opens`;
+    }
     const denial = this.#denied[access].find((path) => isWithin(location, path));
     if (!denial && this.#allowed[access].some((path) => this.#admits(access, path, location))) {
       return undefined;

@@ -70,3 +70,8 @@ function requirePossible(name: string, location: string): void {
 export function isWithin(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory === "/" ? "/" : `${directory}/`);
 }
+
+/** `/a/b` gives `/`, `/a` and `/a/b`. */
+export function lineageOf(location: string): string[] {
+  return location === "/" ? ["/"] : [...lineageOf(dirname(location)), location];
+}

@@ -11,6 +11,10 @@ export interface RunOptions extends Caution {
   checkSyntax?: boolean;
   /** Validate and report, but write nothing. */
   dryRun?: boolean;
+  /** Write into each file instead of renaming a new one over it, which keeps its inode. */
+  inPlace?: boolean;
+  /** Make the edit survive a power cut before success is reported. */
+  fsync?: boolean;
   /** Keep each file's old and new content in the result's `changes`, for showing diffs. */
   keepChanges?: boolean;
   /** Stops a script before its commit, and a patch between instructions. */

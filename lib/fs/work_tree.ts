@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
-import { type Entry, type FileSystem, SystemError } from "./file_system.ts";
+import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
 import { type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 
@@ -10,11 +10,19 @@ export class WorkTree {
   readonly root: string;
   readonly policy: Policy;
   readonly resolver: Resolver;
+  readonly openedAt = Date.now();
   #names: EntryNames;
   #entries = new Map<string, Entry | undefined>();
+  #contents = new Map<string, Uint8Array>();
+  #writeErrors = new Map<string, SystemError | undefined>();
 
-  /** Throws a system error if `root` is not a directory. */
-  constructor(readonly fs: FileSystem, root: string, permissions: Permissions = {}) {
+  /** Throws a system error if `root` is no directory. No permission opens what is `offLimits`. */
+  constructor(
+    readonly fs: FileSystem,
+    root: string,
+    permissions: Permissions = {},
+    offLimits: readonly string[] = [],
+  ) {
     this.#names = new EntryNames(fs);
     this.resolver = this.resolverOver((location) => this.entry(location));
     this.root = this.resolver.follow(resolve(root));
@@ -31,12 +39,29 @@ export class WorkTree {
       allowWrite: resolveAll(permissions.allowWrite),
       denyRead: resolveAll(permissions.denyRead),
       denyWrite: resolveAll(permissions.denyWrite),
+      offLimits,
     }, (location) => this.display(location));
   }
 
   /** What was at `location` when this run first looked. */
   entry(location: string): Entry | undefined {
     return cached(this.#entries, location, () => this.fs.stat(location));
+  }
+
+  /** The content that a file had when this run first read it. */
+  read(location: string): Uint8Array {
+    return cached(this.#contents, location, () => this.fs.read(location));
+  }
+
+  /** Why the system would not let an existing file or directory be written, if that is so. */
+  writeError(location: string): SystemError | undefined {
+    const check = () => this.fs.checkWritable(location, this.entry(location)!);
+    return cached(this.#writeErrors, location, () => failureOf(check));
+  }
+
+  /** Forgets what was seen, once others have had a chance to change it. */
+  refresh(): void {
+    for (const cache of [this.#entries, this.#contents, this.#writeErrors]) cache.clear();
   }
 
   /** Resolves `.` and `..` as text. */

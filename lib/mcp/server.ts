@@ -2,17 +2,13 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
 import { z } from "zod";
-import type { RunOptions } from "../fs/run_options.ts";
+import { GUIDE } from "../engine/guide.ts";
+import type { EditOptions } from "../engine/result.ts";
+import type { HostedWorkspace } from "../engine/workspace.ts";
+import type { Listing } from "../search/listing.ts";
 import { escapeControls } from "../text/escape.ts";
 import { type Note, renderNotes } from "../text/note.ts";
-import { edit, type EditRequest, modelText, succeeded } from "../engine/edit.ts";
-import { grep } from "../search/grep.ts";
-import { GUIDE } from "../engine/guide.ts";
 import { LineTransport } from "./transport.ts";
-import { readRows } from "../search/read.ts";
-import { RequestError } from "../fs/request_error.ts";
-import { Session } from "../session/session.ts";
-import type { SessionFile } from "../session/session_file.ts";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const WRITES = {
@@ -29,9 +25,10 @@ a range (12:9f3a..15:07be), or "text" with an optional row before it and count a
 the file as it was before the script. VALUE is a JSON string, or <<PATCH, raw lines, and a line \
 PATCH. The report lists current rows. A "*** Begin Patch" patch is accepted too.`;
 
-interface ServerOptions extends RunOptions {
+interface ServerOptions {
+  workspace: HostedWorkspace;
   version: string;
-  sessionFile?: SessionFile;
+  signal: AbortSignal;
 }
 
 /** Serves the tools until `input` ends or `options.signal` aborts, and then until they are idle. */
@@ -44,54 +41,56 @@ export async function serve(
     instructions: GUIDE,
   });
   const queue = new Queue();
-  registerReadingTools(server, queue, options);
-  registerEditingTools(server, queue, options);
+  registerReadingTools(server, queue, options.workspace);
+  registerEditingTools(server, queue, options.workspace);
   const transport = new LineTransport(write);
   await server.connect(transport);
-  const aborted = new Promise((resolve) => options.signal?.addEventListener("abort", resolve));
+  const aborted = new Promise((resolve) => options.signal.addEventListener("abort", resolve));
   await Promise.race([transport.pump(input), aborted]);
   await queue.drain();
 }
 
-function registerReadingTools(server: McpServer, queue: Queue, options: RunOptions): void {
+function registerReadingTools(server: McpServer, queue: Queue, workspace: HostedWorkspace): void {
   const lineNumber = z.number().int().min(1).optional();
   server.registerTool("read", {
     description: "Read a file, or its lines from start to end, as LINE:HASH TEXT rows for edit.",
     inputSchema: z.strictObject({ path: z.string(), start: lineNumber, end: lineNumber }),
     annotations: READS,
-  }, ({ path, ...range }) => queue.add(() => reply(readRows(path, range, options))));
+  }, (request) => queue.add(async () => listed(await workspace.read(request))));
 
   const context = z.number().int().min(0).optional().describe("Lines of context");
-  server.registerTool("grep", {
-    description: 'Search files, obeying .gitignore, and get "PATH":LINE:HASH TEXT rows for edit.',
-    inputSchema: z.strictObject({
-      pattern: z.string().describe("A JavaScript regular expression, tried on each line"),
-      paths: z.array(z.string()).optional().describe("Files and directories; the root by default"),
-      globs: z.array(z.string()).optional().describe("Such as *.ts to keep, !dist to leave out"),
-      fixed: flag("The pattern is plain text"),
-      ignoreCase: flag("Ignore letter case"),
-      word: flag("Match whole words only"),
-      before: context,
-      after: context,
-    }),
-    annotations: READS,
-  }, ({ pattern, ...query }, { signal }) =>
-    queue.add(async () => {
-      const { text, notes } = await grep({ ...query, patterns: [pattern] }, { ...options, signal });
-      return reply(text, notes);
-    }));
+  server.registerTool(
+    "grep",
+    {
+      description: 'Search files, obeying .gitignore, and get "PATH":LINE:HASH TEXT rows for edit.',
+      inputSchema: z.strictObject({
+        pattern: z.string().describe("A JavaScript regular expression, tried on each line"),
+        paths: z.array(z.string()).optional().describe(
+          "Files and directories; the root by default",
+        ),
+        globs: z.array(z.string()).optional().describe("Such as *.ts to keep, !dist to leave out"),
+        fixed: flag("The pattern is plain text"),
+        ignoreCase: flag("Ignore letter case"),
+        word: flag("Match whole words only"),
+        before: context,
+        after: context,
+      }),
+      annotations: READS,
+    },
+    ({ pattern, ...query }, { signal }) =>
+      queue.add(async () =>
+        listed(await workspace.grep({ ...query, patterns: [pattern] }, { signal }))
+      ),
+  );
 }
 
-function registerEditingTools(server: McpServer, queue: Queue, options: ServerOptions): void {
-  const { sessionFile } = options;
-  const session = sessionFile?.session ?? new Session();
-  const run = (input: string, request: EditRequest) =>
+function registerEditingTools(server: McpServer, queue: Queue, workspace: HostedWorkspace): void {
+  const run = (method: "edit" | "recover", input: string, given: EditOptions) =>
     queue.add(async () => {
-      const dryRun = options.dryRun || request.dryRun;
-      const checkSyntax = options.checkSyntax ?? request.checkSyntax;
-      const result = await edit(input, { ...options, ...request, dryRun, checkSyntax, session });
-      const notes = [...result.notes, ...sessionFile?.save() ?? []];
-      return { ...reply(modelText(result), notes), isError: !succeeded(result) };
+      const dryRun = workspace.options.dryRun || given.dryRun;
+      const checkSyntax = workspace.options.checkSyntax ?? given.checkSyntax;
+      const result = await workspace[method](input, { ...given, dryRun, checkSyntax });
+      return { ...reply(result.text, result.notes), isError: !result.succeeded };
     });
   const settings = {
     dryRun: flag("Validate and report, but write nothing"),
@@ -105,7 +104,7 @@ function registerEditingTools(server: McpServer, queue: Queue, options: ServerOp
       ...settings,
     }),
     annotations: WRITES,
-  }, ({ input, ...given }, { signal }) => run(input, { ...given, signal }));
+  }, ({ input, ...given }, { signal }) => run("edit", input, { ...given, signal }));
 
   server.registerTool("recover", {
     description: "Run the last script that was rejected for stale rows again, with new targets.",
@@ -114,11 +113,16 @@ function registerEditingTools(server: McpServer, queue: Queue, options: ServerOp
       ...settings,
     }),
     annotations: WRITES,
-  }, ({ input, ...given }, { signal }) => run(input, { ...given, signal, recover: true }));
+  }, ({ input, ...given }, { signal }) => run("recover", input, { ...given, signal }));
 }
 
 function flag(description: string): z.ZodOptional<z.ZodBoolean> {
   return z.boolean().optional().describe(description);
+}
+
+function listed({ text, notes, error }: Listing): CallToolResult {
+  if (!error) return reply(text, notes);
+  return { ...reply(text + escapeControls(`hpatch: ${error}`), notes), isError: true };
 }
 
 function reply(text: string, notes: readonly Note[] = []): CallToolResult {
@@ -131,10 +135,7 @@ class Queue {
   #last: Promise<unknown> = Promise.resolve();
 
   add(call: () => CallToolResult | Promise<CallToolResult>): Promise<CallToolResult> {
-    const result = this.#last.then(call).catch((error) => {
-      if (!(error instanceof RequestError)) throw error;
-      return { ...reply(escapeControls(`hpatch: ${error.message}`)), isError: true };
-    });
+    const result = this.#last.then(call);
     this.#last = result.catch(() => {});
     return result;
   }

@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
+import type { Translation } from "../change/plan.ts";
 import { type FileChange, type FileVersion, netChanges } from "../fs/file_change.ts";
-import { sameBytes } from "../fs/inspect.ts";
 import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Span } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
-import { byteLength, decode, encode } from "../text/utf8.ts";
+import { decode, encode, sameBytes } from "../text/utf8.ts";
 import { RequestError } from "../fs/request_error.ts";
 
 const loadBinaryFormat = lazily(() => import("./git_binary.ts"));
@@ -15,13 +15,13 @@ const CONTEXT = 3;
 /** The changes as a diff for `git apply`, right to the byte in both directions. */
 export async function gitDiff(
   changes: readonly FileChange[],
-): Promise<{ patch: string; files: number; bytes: number }> {
+): Promise<Translation> {
   const net = netChanges(changes);
   let patch = "";
   for (const change of net.flatMap(splitReplacement).flatMap(splitTypeChange)) {
     patch += await fileDiff(change);
   }
-  return { patch, files: net.length, bytes: byteLength(patch) };
+  return { patch, files: net.length };
 }
 
 /** Git cannot rename onto a file that exists. */

@@ -1,8 +1,8 @@
-import { inspect, type Inspection } from "../fs/inspect.ts";
+import type { Breakdown, Finding } from "../change/commit.ts";
+import type { Step } from "../change/step.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { replacement } from "./effects.ts";
-import type { Expectations } from "./expectations.ts";
-import type { Place, Step } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import type {
   ChangedPath,
   FinalPathState,
@@ -20,91 +20,92 @@ export interface Aftermath {
   tree: PatchResult["tree"];
 }
 
-interface Attempt {
-  steps: readonly Step[];
-  done: readonly Step[];
-  leftovers: readonly string[];
-  error: InstructionError;
-}
-
 /**
- * Inspects every path of a failed instruction. What is found outranks the record of finished
- * steps, which speaks only for a path that can no longer be inspected.
+ * Puts the findings of a breakdown in the ledger's terms. What was found outranks the record of
+ * finished calls, which speaks only for a path that can no longer be inspected.
  */
-export function inspectAftermath(
-  tree: WorkTree,
-  expected: Expectations,
-  { steps, done, leftovers, error }: Attempt,
-): Aftermath {
-  const survey = new Survey(tree, expected, error);
-  const directories = steps.filter(({ kind }) => kind === "make-directory");
-  const arrival = steps.find(({ kind }) => kind !== "make-directory" && kind !== "remove");
-  const removal = steps.find(({ kind }) => kind === "remove");
+export function aftermathOf(breakdown: Breakdown, plan: Plan, tree: WorkTree): Aftermath {
+  const { findings, leftovers } = breakdown;
+  const pathOf = (location: string) =>
+    plan.places?.find((place) => place.location === location)?.path ?? tree.display(location);
+  const survey = new Survey(errorOf(breakdown, plan, pathOf(breakdown.location)));
+  const visit = <T>(location: string, look: (path: string, found: Finding) => T) => {
+    const found = findings.get(location);
+    return found && look(pathOf(location), found);
+  };
 
-  for (const step of directories) survey.directory(step.place, done.includes(step));
-  const arrived = arrival && survey.destination(arrival, done.includes(arrival));
-  const source = arrival?.kind === "rename" ? arrival.source : removal?.place;
-  if (source) survey.source(source, done.includes(removal ?? arrival!), arrival, arrived);
+  const { steps } = plan;
+  for (const { kind, location } of steps) {
+    if (kind === "make-directory") visit(location, (path, found) => survey.directory(path, found));
+  }
+  const arrival = steps.find(({ kind }) => kind !== "make-directory" && kind !== "remove");
+  const hasArrived = arrival &&
+    visit(arrival.location, (path, found) => survey.destination(path, found, arrival));
+  const source = arrival?.kind === "rename"
+    ? arrival.source
+    : steps.find(({ kind }) => kind === "remove")?.location;
+  const isWorthTelling = Boolean(hasArrived || arrival?.kind === "rename");
+  if (source) visit(source, (path, found) => survey.source(path, found, isWorthTelling));
   for (const location of leftovers) {
     survey.confirm({ kind: "temporary-remains", path: tree.display(location) });
   }
   return survey.aftermath;
 }
 
+function errorOf({ phase, step, reason }: Breakdown, plan: Plan, path: string): InstructionError {
+  if (phase === "check") {
+    return reason ? { kind: "inaccessible", path, detail: reason } : { kind: "drift", path };
+  }
+  const name = phase === "clean-up" || phase === "verify" ? phase : nameOf(step!, plan);
+  return { kind: "system", step: name, detail: reason ?? "it could not be removed" };
+}
+
+function nameOf({ kind }: Step, { result: { operation } }: Plan) {
+  if (operation.kind === "move" || kind === "respell" || kind === "rename") return "move";
+  if (kind !== "remove") return "write";
+  return operation.kind === "delete" ? "delete" : "remove-source";
+}
+
 class Survey {
   readonly aftermath: Aftermath;
 
-  constructor(
-    private readonly tree: WorkTree,
-    private readonly expected: Expectations,
-    error: InstructionError,
-  ) {
+  constructor(error: InstructionError) {
     this.aftermath = { error, effects: [], finalStates: [], changed: [], tree: "unchanged" };
   }
 
-  directory(place: Place, isDone: boolean): void {
-    const { entry, state } = inspect(this.tree.fs, place.location, {});
-    if (state === "not-verified") this.#record(place, { state });
-    if (entry || (isDone && state === "not-verified")) {
-      this.confirm({ kind: "directory-created", path: place.path });
-    }
+  directory(path: string, found: Finding): void {
+    if (found.state === "not-verified") this.#record(path, found);
+    const isThere = found.changed ?? found.wasReached;
+    if (isThere && found.wasAttempted) this.confirm({ kind: "directory-created", path });
   }
 
   /** Returns whether something new is there. */
-  destination(step: Step, isDone: boolean): boolean {
-    const { path, location } = step.place;
-    const before = this.expected.at(location);
-    const found = this.#inspect(step.place, "bytes" in step ? step.bytes : undefined);
-    if (!(found.changed ?? isDone)) {
+  destination(path: string, found: Finding, { kind }: Step): boolean {
+    const { state, entry, before, wasReached } = this.#record(path, found);
+    if (!(found.changed ?? wasReached)) {
       // Nothing arrived. A rename between two links of one file has nothing to bring.
-      return isDone && found.state === "unchanged";
+      return wasReached && state === "unchanged";
     }
-    if (found.state === "absent") {
+    if (state === "absent") {
       this.confirm({ kind: "previous-deleted", path }, "D");
       return false;
     }
     if (!before.entry) this.confirm({ kind: "created", path }, "A");
-    else if (step.kind === "rewrite" || !found.entry) {
-      this.confirm(isDone ? { kind: "updated", path } : undefined, "M", path);
+    else if (kind === "rewrite" || !entry) {
+      this.confirm(wasReached ? { kind: "updated", path } : undefined, "M", path);
     } else {
-      const isFileOrLink = found.entry.type === "regular-file" || found.entry.type === "symlink";
-      this.confirm(
-        isFileOrLink ? replacement(path, before.entry, found.entry) : undefined,
-        "M",
-        path,
-      );
+      const isFileOrLink = entry.type === "regular-file" || entry.type === "symlink";
+      this.confirm(isFileOrLink ? replacement(path, before.entry, entry) : undefined, "M", path);
     }
     return true;
   }
 
-  source(place: Place, isDone: boolean, arrival?: Step, arrived?: boolean): void {
-    const { path } = place;
-    const { state, changed, entry } = this.#inspect(place);
-    if (state === "unchanged" && arrival) {
-      if (arrived || arrival.kind === "rename") {
-        this.aftermath.effects.push({ kind: "source-remains", path });
-      }
-    } else if (changed ?? isDone) {
+  /** That the source remains is worth telling only once a move has begun. */
+  source(path: string, found: Finding, isWorthTelling: boolean): void {
+    const { state, changed, entry, wasReached } = this.#record(path, found);
+    if (state === "unchanged") {
+      if (isWorthTelling) this.aftermath.effects.push({ kind: "source-remains", path });
+    } else if (changed ?? wasReached) {
       this.confirm(entry ? undefined : { kind: "deleted", path }, entry ? "M" : "D", path);
     }
   }
@@ -117,17 +118,12 @@ class Survey {
     if (action) aftermath.changed.push({ action, path });
   }
 
-  #inspect(place: Place, requested?: Uint8Array): Inspection {
-    const before = this.expected.at(place.location);
-    return this.#record(place, inspect(this.tree.fs, place.location, before, requested));
-  }
-
-  #record({ path }: Place, inspection: Inspection): Inspection {
+  #record(path: string, found: Finding): Finding {
     const { aftermath } = this;
-    aftermath.finalStates.push({ path, state: inspection.state });
-    if (inspection.state === "not-verified" && aftermath.tree === "unchanged") {
+    aftermath.finalStates.push({ path, state: found.state });
+    if (found.state === "not-verified" && aftermath.tree === "unchanged") {
       aftermath.tree = "not-verified";
     }
-    return inspection;
+    return found;
   }
 }

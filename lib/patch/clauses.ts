@@ -1,4 +1,4 @@
-import type { PathState } from "../fs/inspect.ts";
+import type { PathState } from "../change/inspect.ts";
 import { describeType } from "../fs/text_file.ts";
 import { quote } from "../text/escape.ts";
 import { MAX_CANDIDATES, MAX_MAPPINGS } from "./matching_limits.ts";

@@ -108,7 +108,8 @@ Deno.test("a fulfilled move without its earlier instruction is an internal error
 });
 
 Deno.test("no string that feedback is worded from has a banned word", () => {
-  const wordings = ["clauses.ts", "feedback.ts", "match.ts", "run.ts", "recovery/recover.ts"]
+  const wordings = ["clauses.ts", "feedback.ts", "match.ts", "dialect.ts", "recovery/recover.ts"]
+    .concat("../change/guards.ts", "../change/odd_paths.ts", "../change/overlay.ts")
     .concat(
       "../fs/permissions.ts",
       "../fs/text_file.ts",

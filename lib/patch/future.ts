@@ -1,8 +1,8 @@
-import { dirname } from "node:path";
 import { failureOf } from "../fs/file_system.ts";
+import { lineageOf } from "../fs/resolver.ts";
 import { append, partitionPoint } from "../text/lists.ts";
 import type { Instruction } from "./instruction.ts";
-import type { Overlay } from "./overlay.ts";
+import type { Overlay } from "../change/overlay.ts";
 
 /** Instruction numbers, in order, by the locations that they name and by the parents of those. */
 interface Index {
@@ -26,7 +26,7 @@ export class Future {
     const index = this.#index;
     const lists = index && locations.flatMap((location) => [
       index.below.get(location) ?? [],
-      ...[location, ...parentsOf(location)].map((place) => index.at.get(place) ?? []),
+      ...lineageOf(location).map((place) => index.at.get(place) ?? []),
     ]);
     for (let number = failed.index;;) {
       const nextIn = (list: number[]) =>
@@ -42,12 +42,12 @@ export class Future {
     let hasLinks = false;
     const note = (path: string, number: number) => {
       const location = this.overlay.locate(path);
-      const node = this.overlay.at(location);
-      hasLinks ||= node?.type === "symlink" || (node?.type === "regular-file" && node.links > 1);
+      const image = this.overlay.at(location);
+      hasLinks ||= image?.type === "symlink" || (image?.type === "regular-file" && image.links > 1);
       // A dangling symlink among the parents can come to lead somewhere.
       hasLinks ||= this.overlay.resolver.parentsOf(location).obstacle !== undefined;
       append(index.at, location, number);
-      for (const parent of parentsOf(location)) append(index.below, parent, number);
+      for (const parent of lineageOf(location).slice(0, -1)) append(index.below, parent, number);
     };
     const error = failureOf(() => {
       for (const { path, destination, index } of this.instructions.slice(first.index - 1)) {
@@ -57,8 +57,4 @@ export class Future {
     });
     return error || hasLinks ? null : index;
   }
-}
-
-function parentsOf(location: string): string[] {
-  return location === "/" ? [] : [dirname(location), ...parentsOf(dirname(location))];
 }

@@ -1,195 +1,179 @@
 import { basename, dirname, join } from "node:path";
-import type { FileVersion } from "../fs/file_change.ts";
+import { changesOf } from "../change/file_changes.ts";
+import type { Overlay } from "../change/overlay.ts";
+import { type Content, type Image, inheritance, newFile, type Step } from "../change/step.ts";
+import { treeFaultOf } from "../change/tree_fault.ts";
 import { failureOf } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import { MAX_FILE_BYTES } from "../text/limits.ts";
+import type { Document } from "../text/document.ts";
+import { linesAround } from "../text/line_map.ts";
+import type { Note } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
 import { replacement } from "./effects.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
-import { inheritance, newFile, type Node, type Overlay, USUAL_MODE } from "./overlay.ts";
-import type { Place, Plan, Step, Verdict } from "./plan.ts";
-import { Preconditions, reject } from "./preconditions.ts";
+import { Place, reject } from "./places.ts";
+import type { Plan, Verdict } from "./plan.ts";
 import type { InstructionEffect, InstructionReason } from "./result.ts";
+import { needsReview, review } from "./review.ts";
 import { reviseText } from "./revise.ts";
 
 export type Lowered = Partial<Omit<Plan, "result" | "watched">> & { verdict: Verdict };
 
 /**
  * Validates instructions in order and lowers each to steps. The overlay changes only once an
- * instruction has passed, so one that is invalid can be skipped.
+ * instruction has passed, so one that is refused can be skipped.
  */
 export class Lowering {
-  readonly need: Preconditions;
-  /** For each source and destination, the instruction that moved which node between them. */
-  #moves = new Map<string, { index: number; node: Node }>();
+  /** For each source and destination, the instruction that moved which file between them. */
+  #moves = new Map<string, { index: number; file?: Image }>();
 
-  constructor(private readonly overlay: Overlay, private readonly options: RunOptions) {
-    this.need = new Preconditions(overlay);
-  }
+  constructor(private readonly overlay: Overlay, private readonly options: RunOptions) {}
 
   async lower(instruction: Instruction): Promise<Lowered> {
-    const { kind, path, destination, chunks } = instruction;
-    if (kind === "update" && destination === undefined && isInert(instruction)) {
-      return noChange(chunks.length === 0 ? "no-changes" : "identical-sides");
-    }
-    const place = this.need.place(path);
-    if (kind === "add") return this.#add(place, instruction);
-    if (kind === "delete") return this.#delete(place);
-    if (destination === undefined) return await this.#update(place, instruction);
+    const notes = this.#review(instruction);
+    const lowered = await this.#lower(instruction);
+    const { checkSyntax, strict, agent } = this.options;
+    const [change] = checkSyntax || strict || agent
+      ? changesOf(lowered.steps ?? [], this.overlay)
+      : [];
+    return { ...lowered, change, notes: [...notes, ...lowered.notes ?? []] };
+  }
 
-    const to = this.need.place(destination);
-    if (to.location === place.location) return await this.#moveOntoItself(place, to, instruction);
-    if (isInert(instruction)) return this.#move(place, to, instruction);
-    return await this.#updateAndMove(place, to, instruction);
+  #lower(instruction: Instruction): Lowered | Promise<Lowered> {
+    const { kind, path, destination, chunks } = instruction;
+    if (destination === undefined) {
+      if (kind === "update" && isInert(instruction)) {
+        return noChange(chunks.length === 0 ? "no-changes" : "identical-sides");
+      }
+      const place = new Place(this.overlay, path, "path");
+      if (kind === "add") return this.#add(place, instruction);
+      return kind === "delete" ? this.#delete(place) : this.#update(place, instruction);
+    }
+    const source = new Place(this.overlay, path, "source");
+    const to = new Place(this.overlay, destination, "destination");
+    if (to.location === source.location) return this.#moveOntoItself(source, to, instruction);
+    to.use(() => this.overlay.requirePlausible(destination));
+    return isInert(instruction)
+      ? this.#move(source, to, instruction)
+      : this.#updateAndMove(source, to, instruction);
+  }
+
+  /** An update with changes is reviewed when they are placed. */
+  #review(instruction: Instruction): Note[] {
+    const { kind, path } = instruction;
+    if ((kind === "update" && !isInert(instruction)) || !needsReview(instruction)) return [];
+    let document: Document | undefined;
+    try {
+      const location = this.overlay.locate(path);
+      const text = this.overlay.text(location);
+      if (kind === "update" || text.location === location) document = text.document;
+    } catch (error) {
+      // There is no text to hold the instruction against. Only a bug is thrown on.
+      treeFaultOf(error);
+    }
+    return review(path, document, instruction, this.options);
   }
 
   #add(place: Place, instruction: Instruction): Lowered {
-    const { need, overlay } = this;
-    const previous = need.changeable(place, "path");
+    const { overlay } = this;
+    const previous = this.#changeable(place);
+    place.use(() => overlay.requirePlausible(instruction.path));
     const bytes = encode(addedText(instruction));
-    if (need.holds(previous, bytes) && overlay.isSpelled(instruction.path, place.location)) {
+    if (overlay.holds(previous, bytes) && overlay.isSpelled(instruction.path, place.location)) {
       return noChange("content-present");
     }
-    const node = newFile(bytes, inheritance(previous));
-    const { directories, effects } = this.#put(place, node);
-    return {
-      verdict: { effects },
-      steps: [...directories, { kind: "create", place, bytes, attributes: node.attributes }],
-      changed: { action: "A", path: place.path },
-      change: { before: this.#version(place, previous), after: this.#version(place, node) },
-    };
+    const steps = place.use((at) => overlay.create(at, newFile(bytes, inheritance(previous))));
+    return applied(steps, "A", [place], replaced(place, previous, {}));
   }
 
   #delete(place: Place): Lowered {
-    const node = this.need.changeable(place, "path");
-    if (!node) return noChange("already-absent");
-    this.overlay.set(place.location, undefined);
-    return {
-      verdict: { effects: symlinkRemoval(place, node) },
-      steps: [{ kind: "remove", place }],
-      changed: { action: "D", path: place.path },
-      change: { before: this.#version(place, node) },
-    };
+    const old = this.#changeable(place);
+    if (!old) return noChange("already-absent");
+    const steps = place.use((at) => this.overlay.remove(at));
+    return applied(steps, "D", [place], symlinkRemoval(place, old));
   }
 
   async #update(place: Place, instruction: Instruction): Promise<Lowered> {
-    const { target, node, document } = this.need.text(place, "path");
-    this.need.permit("write", target);
-    const { edited, notes } = await reviseText(place.path, document, instruction, this.options);
-    if (edited.text === document.text) return { ...noChange("same-result"), notes };
-    this.need.writable(node, place);
+    const { overlay } = this;
+    const { path } = place;
+    const { location, document } = place.use((at) => overlay.text(at));
+    place.use(() => overlay.changeable(location));
+    const { content, isSame, notes } = await this.#revise(place, document, instruction);
+    if (isSame) return { ...noChange("same-result"), notes };
 
-    const before = this.#version(target, node);
-    const bytes = encode(edited.content);
-    Object.assign(node, { bytes, size: bytes.length });
-    const link = this.overlay.at(place.location)!.target;
-    const effects: InstructionEffect[] = link === undefined
+    const steps = place.use(() => overlay.rewrite(location, content));
+    const { target } = overlay.at(place.location)!;
+    const effects: InstructionEffect[] = target === undefined
       ? []
-      : [{ kind: "updated-through-symlink", path: place.path, target: link }];
-    return {
-      verdict: { effects },
-      steps: [{ kind: "rewrite", place: target, bytes }],
-      changed: { action: "M", path: place.path },
-      change: { before, after: this.#version(target, node) },
-      notes,
-    };
+      : [{ kind: "updated-through-symlink", path, target }];
+    return { ...applied(steps, "M", [{ path, location }], effects), notes };
   }
 
   async #moveOntoItself(source: Place, to: Place, instruction: Instruction): Promise<Lowered> {
     const lowered = isInert(instruction)
       ? noChange("same-entry")
-      : await this.#update(source, instruction);
+      : await this.#update(new Place(this.overlay, instruction.path, "path"), instruction);
+    const { location } = to;
     const [from, into] = [instruction.path, instruction.destination!]
-      .map((path) => join(dirname(to.location), basename(this.overlay.tree.absolute(path))));
+      .map((path) => join(dirname(location), basename(this.overlay.tree.absolute(path))));
     if (from === into) return lowered;
 
-    const node = this.need.changeable(source, "source") ??
-      reject({ kind: "missing-source", path: source.path });
-    const [before, after] = [from, into].map((at) => this.#version({ ...to, location: at }, node));
-    return {
-      ...lowered,
-      verdict: { effects: lowered.verdict.effects ?? [] },
-      steps: [...lowered.steps ?? [], { kind: "respell", place: to, from, to: into }],
-      changed: { action: "M", path: to.path },
-      change: { before: lowered.change?.before ?? before, after },
-    };
+    const file = this.#changeable(source) ?? reject({ kind: "missing-source", path: source.path });
+    const before = { ...file };
+    const respell: Step = { kind: "respell", location, from, to: into, before, after: before };
+    const steps = [...lowered.steps ?? [], respell];
+    return { ...applied(steps, "M", [to], lowered.verdict.effects ?? []), notes: lowered.notes };
   }
 
   #move(source: Place, to: Place, { index }: Instruction): Lowered {
-    const { need, overlay } = this;
-    const node = need.changeable(source, "source");
-    const previous = need.changeable(to, "destination");
-    if (!node) {
+    const file = this.#changeable(source);
+    const previous = this.#changeable(to);
+    if (!file) {
       const earlier = this.#moves.get(routeOf(source, to));
-      if (!earlier || earlier.node !== previous) {
+      if (!earlier || earlier.file !== previous) {
         reject({ kind: "missing-source", path: source.path });
       }
       return noChange("already-moved", [earlier.index]);
     }
-    // A move would carry the content to a place where it can be read.
-    need.permit("read", source);
     if (this.#leadsTo(source, to)) reject({ kind: "link-to-destination", path: source.path });
 
-    const { directories, effects } = this.#put(to, node);
-    overlay.set(source.location, undefined);
-    this.#moves.set(routeOf(source, to), { index, node });
-    if (node.target !== undefined) {
+    const steps = to.use((at) => this.overlay.move(source.location, at));
+    this.#moves.set(routeOf(source, to), { index, file });
+    const effects = replaced(to, previous, file);
+    if (file.target !== undefined) {
       const { path } = source;
-      effects.unshift({ kind: "symlink-moved", path, destination: to.path, target: node.target });
+      effects.unshift({ kind: "symlink-moved", path, destination: to.path, target: file.target });
     }
-    const [before, after] = [source, to].map((place) => this.#version(place, node));
-    return {
-      verdict: { effects },
-      steps: [...directories, { kind: "rename", place: to, source }],
-      changed: { action: "M", path: to.path },
-      change: { before, after, replaced: this.#version(to, previous) },
-    };
+    return applied(steps, "M", [to, source], effects);
   }
 
   async #updateAndMove(source: Place, to: Place, instruction: Instruction): Promise<Lowered> {
-    const { need } = this;
-    const old = need.changeable(source, "source");
-    const previous = need.changeable(to, "destination");
-    const { document } = need.text(source, "source");
-    const { edited, notes } = await reviseText(source.path, document, instruction, this.options);
-    need.writable(old, source);
+    const { overlay } = this;
+    const old = this.#changeable(source);
+    const previous = this.#changeable(to);
+    const { document } = source.use((at) => overlay.text(at));
+    const { content, notes } = await this.#revise(source, document, instruction);
 
-    const bytes = encode(edited.content);
-    const node = newFile(bytes, inheritance(old));
-    const { directories, effects } = this.#put(to, node);
-    this.overlay.set(source.location, undefined);
-    this.#moves.set(routeOf(source, to), { index: instruction.index, node });
-    const create: Step = { kind: "create", place: to, bytes, attributes: node.attributes };
-    return {
-      verdict: { effects: [...effects, ...symlinkRemoval(source, old!)] },
-      steps: [...directories, create, { kind: "remove", place: source }],
-      changed: { action: "M", path: to.path },
-      change: {
-        before: this.#version(source, old),
-        after: this.#version(to, node),
-        replaced: this.#version(to, previous),
-      },
-      notes,
-    };
+    const steps = to.use((at) => overlay.moveEdited(source.location, at, content));
+    const moved = { index: instruction.index, file: overlay.at(to.location) };
+    this.#moves.set(routeOf(source, to), moved);
+    const effects = [...replaced(to, previous, {}), ...symlinkRemoval(source, old!)];
+    return { ...applied(steps, "M", [to, source], effects), notes };
   }
 
-  /** The last check of an add or a move, and its first change to the overlay. */
-  #put(place: Place, node: Node): { directories: Step[]; effects: InstructionEffect[] } {
-    const { need, overlay } = this;
-    if (place.path.endsWith("/")) {
-      reject({ kind: "not-permitted", detail: `${place.path} ends in a slash; name the file too` });
-    }
-    const previous = overlay.at(place.location);
-    const parents = need.missingParents(place);
-    need.writable(previous, place);
-    for (const { location } of parents) {
-      overlay.set(location, { type: "directory", links: 0, size: 0, attributes: {} });
-    }
-    overlay.set(place.location, node);
-    return {
-      directories: parents.map((place) => ({ kind: "make-directory", place })),
-      effects: previous ? [replacement(place.path, previous, node)] : [],
-    };
+  async #revise(
+    { path }: Place,
+    document: Document,
+    instruction: Instruction,
+  ): Promise<{ content: Content; isSame: boolean; notes: Note[] }> {
+    const { edited, replaced, notes } = await reviseText(path, document, instruction, this.options);
+    const lines = linesAround(replaced, document.lineCount);
+    const content = { bytes: encode(edited.content), lines: () => lines };
+    return { content, isSame: edited.text === document.text, notes };
+  }
+
+  #changeable(place: Place): Image | undefined {
+    return place.use((at) => this.overlay.changeable(at));
   }
 
   /** Whether a symlink's chain passes through an entry. */
@@ -203,19 +187,16 @@ export class Lowering {
     if (isLink) failureOf(() => resolver.follow(link.location));
     return passes;
   }
+}
 
-  #version({ location }: Place, node?: Node): FileVersion | undefined {
-    if (!node) return undefined;
-    const { keepChanges, checkSyntax, strict, agent } = this.options;
-    const isWanted = (keepChanges || checkSyntax || strict || agent) &&
-      node.type === "regular-file";
-    return {
-      path: this.overlay.tree.display(location),
-      mode: node.attributes.mode ?? USUAL_MODE,
-      target: node.target,
-      bytes: isWanted && node.size <= MAX_FILE_BYTES ? this.need.peek(node) : undefined,
-    };
-  }
+/** The first place is the one that the summary lists. */
+function applied(
+  steps: Step[],
+  action: "A" | "M" | "D",
+  places: NonNullable<Plan["places"]>,
+  effects: InstructionEffect[],
+): Lowered {
+  return { verdict: { effects }, steps, places, changed: { action, path: places[0].path } };
 }
 
 function noChange(reason: InstructionReason, relatedInstructions?: number[]): Lowered {
@@ -224,7 +205,15 @@ function noChange(reason: InstructionReason, relatedInstructions?: number[]): Lo
   };
 }
 
-function symlinkRemoval({ path }: Place, { target }: Node): InstructionEffect[] {
+function replaced(
+  { path }: Place,
+  previous: Image | undefined,
+  fresh: Pick<Image, "target">,
+): InstructionEffect[] {
+  return previous ? [replacement(path, previous, fresh)] : [];
+}
+
+function symlinkRemoval({ path }: Place, { target }: Image): InstructionEffect[] {
   return target === undefined ? [] : [{ kind: "symlink-removed", path, target }];
 }
 

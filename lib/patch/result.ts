@@ -1,5 +1,5 @@
 import type { FileChange } from "../fs/file_change.ts";
-import type { PathState } from "../fs/inspect.ts";
+import type { PathState } from "../change/inspect.ts";
 import type { Note, NoteKind } from "../text/note.ts";
 
 /** An instruction's kind and its paths, as they were written. */

@@ -1,19 +1,19 @@
+import type { Overlay } from "../change/overlay.ts";
+import { type Image, inheritance, newFile, USUAL_MODE } from "../change/step.ts";
 import { asSystemError } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { encode } from "../text/utf8.ts";
 import type { Future } from "./future.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
-import { inheritance, newFile, type Node, type Overlay, USUAL_MODE } from "./overlay.ts";
 import type { Verdict } from "./plan.ts";
-import { Preconditions } from "./preconditions.ts";
 
 /** A later instruction, resolved in the tree that it would find. */
 interface Later {
   instruction: Instruction;
   location: string;
-  /** Every entry that it names or reaches, and the nodes in them. */
+  /** Every entry that it names or reaches, and the images in them. */
   touched: string[];
-  nodes: (Node | undefined)[];
+  images: (Image | undefined)[];
   /** Whether it does away with what is at `location`, whatever the failed instruction did. */
   erases: boolean;
 }
@@ -50,11 +50,11 @@ function eraserOfPath(location: string, future: Iterable<Later>): number[] | und
   }
 }
 
-function erasersOfFile(file: Node | undefined, future: Iterable<Later>): number[] | undefined {
+function erasersOfFile(file: Image | undefined, future: Iterable<Later>): number[] | undefined {
   if (file?.type !== "regular-file") return undefined;
   const erasers: number[] = [];
-  for (const { instruction, nodes, erases } of future) {
-    if (!nodes.includes(file)) continue;
+  for (const { instruction, images, erases } of future) {
+    if (!images.includes(file)) continue;
     if (instruction.kind === "update") return undefined;
     if (erases && erasers.push(instruction.index) === file.links) return erasers;
   }
@@ -67,13 +67,13 @@ function settlersOfMove(
   destination: string,
 ): number[] | undefined {
   const moved = overlay.at(source);
-  const modeFrom = (node?: Node) => inheritance(node).mode ?? USUAL_MODE;
+  const modeFrom = (image?: Image) => inheritance(image).mode ?? USUAL_MODE;
   const { missing, obstacle } = overlay.resolver.parentsOf(destination);
   if (obstacle) return undefined;
   const unsettled = new Set(moved ? [destination, source] : [destination]);
   const settlers: number[] = [];
   for (const later of future) {
-    const { instruction: { kind, index }, location, nodes: [found], erases } = later;
+    const { instruction: { kind, index }, location, images: [found], erases } = later;
     if (![...unsettled].some((place) => touches(later, place))) continue;
     if (kind === "update" || !unsettled.has(location)) return undefined;
     if (!erases) continue;
@@ -96,8 +96,7 @@ function* lookAhead(
   instructions: Iterable<Instruction>,
 ): Generator<Later> {
   const { tree } = overlay;
-  const need = new Preconditions(overlay);
-  const scratch = new Map<string, Node | undefined>();
+  const scratch = new Map<string, Image | undefined>();
   const at = (location: string) =>
     scratch.has(location) ? scratch.get(location) : overlay.at(location);
   const resolver = tree.resolverOver(at);
@@ -110,15 +109,15 @@ function* lookAhead(
     const location = locate(path);
     const moveTo = destination === undefined ? [] : [locate(destination)];
     const touched = [location, ...reads ? [resolver.follow(location)] : [], ...moveTo];
-    const node = at(location);
+    const image = at(location);
     const bytes = encode(kind === "add" ? addedText(instruction) : "");
-    const erases = kind === "delete" || (kind === "add" && !need.holds(node, bytes));
-    yield { instruction, location, touched, nodes: touched.map(at), erases };
+    const erases = kind === "delete" || (kind === "add" && !overlay.holds(image, bytes));
+    yield { instruction, location, touched, images: touched.map(at), erases };
 
-    const fresh = newFile(bytes, inheritance(node));
+    const fresh = newFile(bytes, inheritance(image));
     if (erases) scratch.set(location, kind === "add" ? fresh : undefined);
     if (moveTo.length > 0 && moveTo[0] !== location) {
-      scratch.set(location, undefined).set(moveTo[0], reads ? fresh : node);
+      scratch.set(location, undefined).set(moveTo[0], reads ? fresh : image);
     }
   }
 }

@@ -4,7 +4,7 @@ import { lazily } from "../text/lazy.ts";
 import { Future } from "./future.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Lowered, Lowering } from "./lower.ts";
-import type { Overlay } from "./overlay.ts";
+import type { Overlay } from "../change/overlay.ts";
 import { type Plan, Refusal, resultOf } from "./plan.ts";
 import { proveSkippable } from "./skip.ts";
 

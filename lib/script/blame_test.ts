@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { joinLines } from "../text/escape.ts";
 import { row } from "../testing/inputs.ts";
 import { inTree, readTree } from "../testing/tree.ts";
-import { runScript } from "./run.ts";
+import { runScript } from "../testing/dialects.ts";
 
 const functions = (count) =>
   Array.from({ length: count }, (_, i) => ["", `func F${i}() int {`, `\treturn ${i}`, "}"]).flat();

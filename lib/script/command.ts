@@ -6,9 +6,10 @@ export interface Row {
   hash: string;
 }
 
+export type LinesTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
+
 export type Target =
-  | { kind: "row"; row: Row }
-  | { kind: "range"; first: Row; last: Row }
+  | LinesTarget
   | { kind: "text"; anchor?: Row; literal: string; count: number }
   | { kind: "eof" };
 

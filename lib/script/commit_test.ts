@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fail, failing, faultyDisk, isWrite } from "../testing/faulty_disk.ts";
 import { inTree, readTree } from "../testing/tree.ts";
-import { runScript } from "./run.ts";
+import { runScript } from "../testing/dialects.ts";
 
 const BEFORE = {
   "a.txt": "one\n",
@@ -93,7 +93,7 @@ Deno.test("a commit failure is rolled back, with or without hard links", async (
         method === "link" ? !hasLinks : method === "rename" && paths[0].endsWith("/d.txt")
       ),
     );
-    assert.match(result.diagnostic, /commit failed at d.txt: .*rolled back, and no file was/);
+    assert.match(result.diagnostic, /commit failed at e.txt: .*rolled back, and no file was/);
     assert.deepEqual(result.tree, BEFORE);
   }
 });

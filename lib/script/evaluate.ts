@@ -1,4 +1,5 @@
-import type { WorkTree } from "../fs/work_tree.ts";
+import type { Overlay } from "../change/overlay.ts";
+import { type Caution, refusingFlag } from "../text/caution.ts";
 import { type Document, endsLine, type Span, withCrlf } from "../text/document.ts";
 import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../text/limits.ts";
 import { cached } from "../text/lists.ts";
@@ -6,6 +7,7 @@ import type { Note } from "../text/note.ts";
 import type { Command, EditCommand } from "./command.ts";
 import type { Edit, Mutation } from "./edit_set.ts";
 import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "./fault.ts";
+import type { Memories } from "./memories.ts";
 import { type Body, type PendingFile, PendingFiles } from "./pending_files.ts";
 import type { Reason } from "./result.ts";
 import { slipsIn } from "./slips.ts";
@@ -19,15 +21,18 @@ export interface Evaluation {
   faults: CommandFault[];
 }
 
+/** How wary to be, and what the host remembers. */
+export type Context = Caution & Memories;
+
 /** After these, the later commands still mean what they meant. */
 const COLLECTED: Reason[] = ["row-missing", "row-stale", "occurrence-missing", "target-order"];
 
 export function evaluate(
   commands: readonly Command[],
-  tree: WorkTree,
-  strict: boolean,
+  overlay: Overlay,
+  context: Context,
 ): Evaluation {
-  const evaluator = new Evaluator(new PendingFiles(tree), strict);
+  const evaluator = new Evaluator(new PendingFiles(overlay), context);
   let faults: CommandFault[] = [];
   for (const command of commands) {
     try {
@@ -49,7 +54,7 @@ class Evaluator {
   #targets = new Map<Body, Targets>();
   #spent = { edits: 0, characters: 0 };
 
-  constructor(readonly files: PendingFiles, private readonly strict: boolean) {}
+  constructor(readonly files: PendingFiles, private readonly context: Context) {}
 
   run(command: Command): void {
     switch (command.op) {
@@ -84,15 +89,20 @@ class Evaluator {
     this.active = undefined;
   }
 
-  #edit(file: PendingFile, command: EditCommand): void {
+  #edit(file: PendingFile, written: EditCommand): void {
     const { body } = file;
-    const targets = cached(this.#targets, body, () => new Targets(body));
-    requireFittingTarget(file, command);
+    const targets = cached(this.#targets, body, () => new Targets(body, this.context));
+    requireFittingTarget(file, written);
+    const { command, notes } = targets.rows.followAlias(written);
+    for (const note of notes) this.notes.push({ ...note, path: file.path });
     const { spans, liberties } = command.target
       ? targets.resolve(command.target)
       : { spans: [{ start: 0, end: 0 }], liberties: [] };
     liberties.push(...slipsIn(command, spans, body.baseline));
-    if (this.strict && liberties.length > 0) throw new Refusal(liberties[0].refusal);
+    for (const { note, refusal } of liberties) {
+      const flag = refusingFlag(note.kind, this.context);
+      if (flag) throw new Refusal(refusal(flag));
+    }
     refusePastedRows(command.value, body.baseline);
     for (const { note } of liberties) this.notes.push({ ...note, path: file.path });
 

@@ -1,4 +1,5 @@
 import { clip, escapeControls, joinLines, quote } from "../text/escape.ts";
+import type { Note } from "../text/note.ts";
 import { type Header, isEdit, type Target } from "./command.ts";
 import type { Failure, Reason, Rejection } from "./result.ts";
 
@@ -19,6 +20,12 @@ export interface Fault {
 export interface CommandFault extends Fault {
   command: Header;
   path?: string;
+}
+
+/** A liberty taken with a command: a note as a rule, and under some flags a refusal. */
+export interface Liberty {
+  note: Note;
+  refusal(flag: string): Fault;
 }
 
 /** Ends the work on one command. Whoever catches it knows the command and the path. */

@@ -1,3 +1,4 @@
+import type { Outcome } from "../change/plan.ts";
 import { escapeControls, joinLines } from "../text/escape.ts";
 import { type CommandFault, renderFaults, toFailure, toRejections } from "./fault.ts";
 import type { HostTranslation } from "./result.ts";
@@ -38,4 +39,14 @@ export function blankResult(): HostTranslation {
     affectedPaths: [],
     notes: [],
   };
+}
+
+/** The engine's view of a result. */
+export function outcomeOf(
+  detail: HostTranslation,
+  tree: Outcome<unknown>["tree"] = detail.change.applied ? "changed" : "unchanged",
+): Outcome<HostTranslation> {
+  const { report, diagnostic, changedPaths = [], notes } = detail;
+  const succeeded = diagnostic === "";
+  return { succeeded, tree, text: report + diagnostic, changedPaths, notes, detail };
 }

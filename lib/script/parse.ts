@@ -1,4 +1,5 @@
 import { normalize } from "node:path";
+import { oddityOf } from "../change/odd_paths.ts";
 import { describeLimit, exceeds, MAX_BLOCK_BYTES } from "../text/limits.ts";
 import { withoutBom } from "../text/utf8.ts";
 import type { Command, EditCommand, Header } from "./command.ts";
@@ -21,10 +22,7 @@ export interface Script {
 
 /** Parses every command, going on after a bad one wherever its end can be told. */
 export function parseScript(input: string): Script {
-  let source = withoutBom(input);
-  if (source.includes("\r\n") && !/(?<!\r)\n/.test(source)) {
-    source = source.replaceAll("\r\n", "\n");
-  }
+  const source = sourceOf(input);
   const script: Script = { source, commands: [], faults: [] };
   const lines = new LineReader(source);
   for (let index = 1; script.faults.length < MAX_FAULTS && lines.next();) {
@@ -40,8 +38,21 @@ export function parseScript(input: string): Script {
   return script;
 }
 
+/** A script whose every line ends in CRLF is read as if they were LF. */
+export function sourceOf(input: string): string {
+  const source = withoutBom(input);
+  const isCrlf = source.includes("\r\n") && !/(?<!\r)\n/.test(source);
+  return isCrlf ? source.replaceAll("\r\n", "\n") : source;
+}
+
 export function cleanPath(path: string): string {
   return normalize(path).replace(/(?<=.)\/$/, "");
+}
+
+/** Keeps what tells a slip from an odd name: a final slash, and the `./` of `./~/x`. */
+function cleanDestination(written: string): string {
+  const path = normalize(written);
+  return written.startsWith("./") && oddityOf(path, () => true) ? `./${path}` : path;
 }
 
 class LineReader {
@@ -87,7 +98,7 @@ function parseCommand(header: Header, lines: LineReader): Command {
   }
   const path = text.slice(op.length + 1);
   if (text[op.length] !== " " || path === "") badSyntax(`a path is missing; write "${op} PATH"`);
-  return { ...header, op, path: cleanPath(path) };
+  return { ...header, op, path: op === "in" ? cleanPath(path) : cleanDestination(path) };
 }
 
 function requireColumnOne(text: string, op: string): void {

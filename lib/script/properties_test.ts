@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { runPatch } from "../patch/run.ts";
+import { runPatch } from "../testing/dialects.ts";
 import { row } from "../testing/inputs.ts";
 import { inTree, readTree } from "../testing/tree.ts";
 import { splitLines } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
-import { runScript } from "./run.ts";
+import { runScript } from "../testing/dialects.ts";
 
 const SETTINGS = { seed: 2, numRuns: 300 };
 

@@ -11,18 +11,18 @@ const MAX_JOINED_LINE = 4096;
 
 /** Words the target failures of one file. All that it shows comes from the baseline. */
 export class Repair {
-  #baseline: Document;
+  readonly baseline: Document;
   #listedHashes = new Set<string>();
   /** The command that wrote a line with each hash, for the first `#hashed` mutations. */
   #authors = new Map<string, Mutation>();
   #hashed = 0;
 
   constructor(private readonly body: Body) {
-    this.#baseline = body.baseline;
+    this.baseline = body.baseline;
   }
 
   unresolvedRow(row: Row, label = "row"): Fault {
-    const baseline = this.#baseline;
+    const { baseline } = this;
     const twins = baseline.linesWithHash(row.hash);
     const name = `${label} ${formatRow(row)}`;
     const advice = dependsOn(this.#authorOf(row.hash));
@@ -41,14 +41,14 @@ export class Repair {
         ...row.line > baseline.lineCount
           ? [`${name} is past the file's ${counted(baseline.lineCount, "line")}`]
           : this.rowsAround(row.line - 1, `${label}: line ${row.line} is now`),
-        this.#whereHashIs(row.hash, twins),
+        this.whereHashIs(row),
       ],
     };
   }
 
   /** `found` has the baseline line of each end that did resolve. */
   unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Fault {
-    const baseline = this.#baseline;
+    const { baseline } = this;
     const faults: Fault[] = [];
     const context = ["range start", "range end"].flatMap((label, i) => {
       const line = found[i];
@@ -83,7 +83,7 @@ export class Repair {
   }
 
   conflict(earlier: Mutation, start: number, end: number): Fault {
-    const baseline = this.#baseline;
+    const { baseline } = this;
     const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
     const lines = first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
     return {
@@ -97,7 +97,7 @@ export class Repair {
   }
 
   rowsAround(line: number, heading: string): string[] {
-    const baseline = this.#baseline;
+    const { baseline } = this;
     const near = [line - 1, line, line + 1].filter((n) => n >= 0 && n < baseline.lineCount);
     return [
       `${heading} ${baseline.row(line)}:`,
@@ -105,8 +105,10 @@ export class Repair {
     ];
   }
 
-  #whereHashIs(hash: string, lines: readonly number[]): string {
+  whereHashIs({ hash }: Row): string {
+    const lines = this.baseline.linesWithHash(hash);
     if (lines.length === 0) return `hash ${hash} is absent from the file`;
+    if (lines.length === 1) return `hash ${hash} is on one line: ${lines[0] + 1}:${hash}`;
     const summary = `hash ${hash} is ambiguous, on ${lines.length} lines`;
     if (this.#listedHashes.has(hash)) return `${summary}, listed above`;
     if (lines.length > MAX_REPEATED_LIST) this.#listedHashes.add(hash);
@@ -126,7 +128,7 @@ export class Repair {
       const mutation = mutations[this.#hashed];
       for (const line of this.#linesWrittenBy(mutation)) {
         const written = shortHash(line);
-        if (this.#baseline.linesWithHash(written).length === 0) {
+        if (this.baseline.linesWithHash(written).length === 0) {
           this.#authors.set(written, mutation);
         }
       }
@@ -136,7 +138,7 @@ export class Repair {
 
   /** The lines that a command alone would leave, with the old text at their ends. */
   #linesWrittenBy({ command, spans }: Mutation): string[] {
-    const baseline = this.#baseline;
+    const { baseline } = this;
     if (command.target?.kind !== "text") return splitLines(command.value);
     return spans.flatMap(({ start, end }) => {
       if (command.op === "add") end = start;

@@ -1,11 +1,12 @@
 import type { Document } from "../text/document.ts";
 import { escapeControls, joinLines, previewRow } from "../text/escape.ts";
+import { append } from "../text/lists.ts";
 import type { Action } from "./actions.ts";
 import { formatRow, rowsOf } from "./command.ts";
 import type { Mutation } from "./edit_set.ts";
 import type { Evaluation } from "./evaluate.ts";
 import type { Revisions } from "./finalize.ts";
-import { isMoved } from "./pending_files.ts";
+import { type Body, isMoved } from "./pending_files.ts";
 import type { TargetAlias } from "./result.ts";
 import type { Placement } from "./revision.ts";
 
@@ -15,17 +16,23 @@ const FALLBACK_ROWS = [0, 1, 2];
 /** An effective command, with the text that it left. */
 export interface Effect extends Placement {
   mutation: Mutation;
-  baseline: Document;
+  body: Body;
   document: Document;
 }
 
 /** In script order. */
 export function effectsOf(revisions: Revisions): Effect[] {
-  return [...revisions].flatMap(([{ baseline }, { document, placements }]) =>
+  return [...revisions].flatMap(([body, { document, placements }]) =>
     Array.from(placements, ([mutation, { start, last, end }]) => (
-      { start, last, end, mutation, baseline, document }
+      { start, last, end, mutation, body, document }
     ))
   ).sort((a, b) => a.mutation.command.index - b.mutation.command.index);
+}
+
+export interface Report {
+  text: string;
+  /** The rows that it shows of each file. */
+  rows: Map<Body, string[]>;
 }
 
 export function renderReport(
@@ -33,22 +40,27 @@ export function renderReport(
   revisions: Revisions,
   effects: readonly Effect[],
   actions: readonly Action[],
-): string {
+): Report {
+  const shownRows = new Map<Body, string[]>();
   const lines = [
     active ? `in ${escapeControls(active.path)}` : "no active file",
     lastLine(effects.at(-1)),
     filesLine(actions),
   ];
-  for (const { mutation: { command, file }, document, start, end } of effects) {
+  const show = (body: Body, document: Document, numbers: number[]) => {
+    for (const row of rows(document, numbers)) {
+      lines.push(row);
+      append(shownRows, body, row);
+    }
+  };
+  for (const { mutation: { command, file }, body, document, start, end } of effects) {
     const [first, last] = linesBetween(document, start, end);
-    lines.push(
-      `refs ${command.index} ${command.op} ${escapeControls(file.path)}`,
-      ...rows(document, [first - 1, first, last, last + 1]),
-    );
+    lines.push(`refs ${command.index} ${command.op} ${escapeControls(file.path)}`);
+    show(body, document, [first - 1, first, last, last + 1]);
   }
-  const shown = active && revisions.get(active.body);
-  if (shown?.placements.size === 0) lines.push(...rows(shown.document, FALLBACK_ROWS));
-  return joinLines(lines);
+  const final = active && revisions.get(active.body);
+  if (final?.placements.size === 0) show(active!.body, final.document, FALLBACK_ROWS);
+  return { text: joinLines(lines), rows: shownRows };
 }
 
 export function aliasesOf(effects: readonly Effect[]): TargetAlias[] {
@@ -78,7 +90,7 @@ function rows(document: Document, lines: number[]): string[] {
 
 function lastLine(effect?: Effect): string {
   if (!effect) return "last none";
-  const { mutation: { command, file, spans }, baseline } = effect;
+  const { mutation: { command, file, spans }, body: { baseline } } = effect;
   const point = (offset: number) => {
     const { line, column } = baseline.position(offset);
     return `${line}:${column}`;

@@ -110,6 +110,8 @@ export interface HostTranslation {
   targetAliases: TargetAlias[];
   /** The paths that a failure left changed or unverified. Empty if the tree is as it was. */
   affectedPaths: string[];
+  /** The paths that the script changed, or in a preview would change. A move is `M`. */
+  changedPaths?: { action: "A" | "M" | "D"; path: string }[];
   /** The `attempt` option, echoed. */
   attempt?: Attempt;
   /** What else the caller should know. */

@@ -1,4 +1,6 @@
-import { type Document, endsLine } from "../text/document.ts";
+import { diff } from "../text/diff.ts";
+import { Document, endsLine } from "../text/document.ts";
+import { compose, type LineMap, linesAround, linesKept } from "../text/line_map.ts";
 import { Spliced } from "../text/splice.ts";
 import type { Edit, Mutation } from "./edit_set.ts";
 
@@ -15,6 +17,8 @@ export interface Placement {
 export interface Revision {
   document: Document;
   placements: Map<Mutation, Placement>;
+  /** Where the baseline's untouched lines are now. */
+  lines?: () => LineMap;
 }
 
 /** Applies edits, ending an unterminated last line before the first text appended after it. */
@@ -54,5 +58,12 @@ export function revise(
     placement.last = follow(Math.max(start, end - 1), "back");
     placement.end = start === end ? placement.start : follow(end, "back");
   }
-  return { document, placements };
+  const lines = () => {
+    const written = markLength === 0 && text === edited.text ? document : new Document(edited.text);
+    const kept = linesKept(baseline, written, edited);
+    if (written === document) return kept;
+    // A formatter does not say which lines it has changed.
+    return compose(kept, linesAround(diff(written.lines(), document.lines()), written.lineCount));
+  };
+  return { document, placements, lines };
 }

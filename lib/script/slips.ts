@@ -1,7 +1,7 @@
 // Commands that are valid as they stand, but have the marks of a common mistake.
 import { type Document, type Span, splitLines } from "../text/document.ts";
 import type { EditCommand } from "./command.ts";
-import type { Liberty } from "./targets.ts";
+import type { Liberty } from "./fault.ts";
 
 const WORD = "[\\p{L}\\p{M}\\p{N}_]";
 const JOINT = new RegExp(`(?<=${WORD})${WORD}`, "uy");
@@ -24,10 +24,10 @@ function swallowedCommand(command: EditCommand, span: Span, baseline: Document):
     `but is text in the block of command ${command.index}`;
   return [{
     note: { kind: "block-swallowed", line: baseline.lineNear(span.start) + 1, message },
-    refusal: {
+    refusal: (flag) => ({
       reason: "other",
-      message: `${message}, which --strict refuses; close that block first, or use <<TEXT`,
-    },
+      message: `${message}, which ${flag} refuses; close that block first, or use <<TEXT`,
+    }),
   }];
 }
 
@@ -48,10 +48,10 @@ function partOfWord({ target }: EditCommand, spans: Span[], baseline: Document):
     const message = "the literal matched inside a longer word, and a whole word was left alone";
     return [{
       note: { kind: "further-matches", line: line + 1, message },
-      refusal: {
+      refusal: (flag) => ({
         reason: "other",
-        message: `at line ${line + 1} ${message}, which --strict refuses; replace the whole row`,
-      },
+        message: `at line ${line + 1} ${message}, which ${flag} refuses; replace the whole row`,
+      }),
     }];
   }
   return [];

@@ -1,16 +1,12 @@
 import { type Document, type Span, withCrlf } from "../text/document.ts";
 import { MAX_EDITS } from "../text/limits.ts";
 import type { Note } from "../text/note.ts";
-import { formatRow, type Row, rowsOf, type Target } from "./command.ts";
-import { type Fault, Refusal, refuse } from "./fault.ts";
+import { formatRow, type Target } from "./command.ts";
+import { type Fault, type Liberty, Refusal } from "./fault.ts";
+import type { Memories } from "./memories.ts";
 import type { Body } from "./pending_files.ts";
 import { Repair } from "./repair.ts";
-
-/** A liberty taken with a target: a note as a rule, and under `--strict` a refusal. */
-export interface Liberty {
-  note: Note;
-  refusal: Fault;
-}
+import { RowFinder } from "./rows.ts";
 
 export interface Resolution {
   spans: Span[];
@@ -25,66 +21,29 @@ export const TOO_MANY_EDITS: Fault = {
 /** Finds what targets denote in one file's baseline. */
 export class Targets {
   readonly repair: Repair;
+  readonly rows: RowFinder;
   #baseline: Document;
 
-  constructor(private readonly body: Body) {
+  constructor(body: Body, memories: Memories) {
     this.#baseline = body.baseline;
     this.repair = new Repair(body);
+    this.rows = new RowFinder(body, this.repair, memories);
   }
 
   resolve(target: Target): Resolution {
     if (target.kind === "text") return this.#resolveText(target);
     const baseline = this.#baseline;
-    const rows = rowsOf(target);
-    if (!rows) {
+    if (target.kind === "eof") {
       return { spans: [{ start: baseline.text.length, end: baseline.text.length }], liberties: [] };
     }
-    const isRange = target.kind === "range";
-    const first = this.#find(rows[0]);
-    const last = isRange ? this.#find(rows[1]) : first;
-    if (first === undefined || last === undefined) {
-      const { repair } = this;
-      throw new Refusal(
-        isRange ? repair.unresolvedRange(rows, [first, last]) : repair.unresolvedRow(rows[0]),
-      );
-    }
-    if (first > last) {
-      refuse(
-        "target-order",
-        `the range starts at line ${first + 1} and ends at line ${last + 1}; ` +
-          "write the upper row first",
-      );
-    }
-    const liberties = this.#relocation(rows[0], first);
-    if (isRange) liberties.push(...this.#relocation(rows[1], last));
+    const { first, last, liberties } = this.rows.lines(target);
     return { spans: [{ start: baseline.start(first), end: baseline.start(last + 1) }], liberties };
-  }
-
-  /** Tries the line itself, then the only line with the hash, then the line number after edits. */
-  #find({ line, hash }: Row): number | undefined {
-    const baseline = this.#baseline;
-    if (line <= baseline.lineCount && baseline.hash(line - 1) === hash) return line - 1;
-    const twins = baseline.linesWithHash(hash);
-    if (twins.length <= 1) return twins[0];
-    const shifted = this.body.edits.untouchedLineAt(line - 1);
-    return shifted !== undefined && baseline.hash(shifted) === hash ? shifted : undefined;
-  }
-
-  #relocation(row: Row, line: number): Liberty[] {
-    if (line === row.line - 1) return [];
-    const message = `row ${formatRow(row)} was found at line ${line + 1}`;
-    return [{
-      note: { kind: "row-relocated", line: line + 1, message },
-      refusal: {
-        reason: "row-stale",
-        message: `${message}, which --strict refuses; write ${this.#baseline.row(line)}`,
-      },
-    }];
   }
 
   #resolveText({ anchor, literal, count }: Target & { kind: "text" }): Resolution {
     const baseline = this.#baseline;
-    const line = anchor && this.#find(anchor);
+    const anchored = anchor && this.rows.anchor(anchor);
+    const line = anchored?.first;
     const needle = literal.includes("\n") && baseline.isCrlf ? withCrlf(literal) : literal;
     // Without a verified anchor it matters whether there is one match more than was asked for.
     const spans = line === undefined
@@ -95,18 +54,18 @@ export class Targets {
       if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
       const at = baseline.lineAt(spans[0].start);
       const message = `the stale anchor ${formatRow(anchor)} was ignored`;
-      const refusal: Fault = {
+      const refusal = (flag: string): Fault => ({
         reason: "row-stale",
-        message: `anchor ${formatRow(anchor)} is stale, which --strict refuses; use a current row`,
+        message: `anchor ${formatRow(anchor)} is stale, which ${flag} refuses; use a current row`,
         context: this.repair.rowsAround(at, "the literal is first found at"),
-      };
+      });
       const note: Note = { kind: "anchor-ignored", line: at + 1, message };
       return { spans, liberties: [{ note, refusal }] };
     }
     if (spans.length < count) {
       throw new Refusal(this.repair.missingOccurrence(literal, count, spans.length, line));
     }
-    if (anchor) return { spans, liberties: this.#relocation(anchor, line!) };
+    if (anchored) return { spans, liberties: anchored.liberties };
     const further = spans.length > count ? [this.#furtherMatch(spans.pop()!, spans[0])] : [];
     return { spans, liberties: further };
   }
@@ -117,11 +76,11 @@ export class Targets {
     const anchor = baseline.row(baseline.lineAt(first.start));
     return {
       note: { kind: "further-matches", line, message: "a further match was left alone" },
-      refusal: {
+      refusal: (flag) => ({
         reason: "other",
-        message: `the literal also matches at line ${line}, which --strict refuses; raise the ` +
+        message: `the literal also matches at line ${line}, which ${flag} refuses; raise the ` +
           `count, or put a row before it (the first match is at ${anchor})`,
-      },
+      }),
     };
   }
 }

@@ -1,3 +1,4 @@
+import { RequestError } from "../fs/request_error.ts";
 import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import { type Document, type Span, splitLines } from "../text/document.ts";
 import { joinLines, quote } from "../text/escape.ts";
@@ -8,7 +9,7 @@ import { isMoved } from "./pending_files.ts";
 const CONTEXT = 3;
 
 /** What a patch cannot do among the actions, if anything. */
-export function untranslatable(actions: readonly Action[]): string | undefined {
+function untranslatable(actions: readonly Action[]): string | undefined {
   // `apply_patch` moves a symlink by reading through it, and checks what it reads.
   const changed = new Set(actions.map(({ file }) => file));
   const link = [...changed].find((file) => !file.removed && changed.has(file.referent!));
@@ -21,6 +22,8 @@ export function untranslatable(actions: readonly Action[]): string | undefined {
 
 /** The actions as a patch for `apply_patch`. */
 export function translate(actions: readonly Action[]): string {
+  const obstacle = untranslatable(actions);
+  if (obstacle) throw new RequestError(`a patch cannot ${obstacle}; use --format git`);
   if (actions.length === 0) return "";
   return joinLines(["*** Begin Patch", ...actions.flatMap(instruction), "*** End Patch"]);
 }

@@ -1,8 +1,10 @@
 import { RequestError } from "../fs/request_error.ts";
 
+/** How patterns are read. */
 export interface PatternOptions {
   /** The patterns are plain text. */
   fixed?: boolean;
+  /** Letter case does not count. */
   ignoreCase?: boolean;
   /** A match must not have a letter, digit or underscore next to it. */
   word?: boolean;

@@ -3,6 +3,7 @@ import ignore, { type Ignore } from "ignore";
 import { disk } from "../fs/disk.ts";
 import { type Entry, failureOf } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
+import { tagOf } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { readableEntry } from "./read.ts";
 import { concerning } from "../fs/request_error.ts";
@@ -65,7 +66,7 @@ export class Walker {
     const rules = [...inherited, ...this.#rulesIn(directory.location)];
     const { policy } = this.tree;
     const names = this.#trying(directory.path, () => disk.list(directory.location)) ?? [];
-    for (const name of names.filter((name) => name !== ".git").sort()) {
+    for (const name of names.filter((name) => name !== ".git" && !tagOf(name)).sort()) {
       const [path, location] = [join(directory.path, name), join(directory.location, name)];
       if (policy.refusal("read", location) && !policy.leadsToReadable(location)) continue;
       const entry = this.#trying(path, () => disk.stat(location));

@@ -1,23 +1,33 @@
-import { disk } from "../fs/disk.ts";
 import type { Entry } from "../fs/file_system.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
 import { readText } from "../fs/text_file.ts";
-import { WorkTree } from "../fs/work_tree.ts";
-import type { Document } from "../text/document.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import { concerning, RequestError } from "../fs/request_error.ts";
+import type { PrintedListing, SearchOptions } from "./listing.ts";
 import { Rows } from "./rows.ts";
 
-export type ReadOptions = Pick<RunOptions, "root" | "permissions" | "signal">;
+/** What to read. */
+export interface ReadRequest {
+  /** The file. */
+  path: string;
+  /** The first line, from 1. */
+  start?: number;
+  /** The last line. */
+  end?: number;
+}
 
-/** The rows of a file, or of its lines from `start` to `end`, which count from 1. */
-export function readRows(
-  path: string,
-  { start, end = Infinity }: { start?: number; end?: number },
-  options: ReadOptions,
-): string {
-  const document = readDocument(path, options);
+export function read(
+  { path, start, end = Infinity }: ReadRequest,
+  tree: WorkTree,
+  _options: SearchOptions,
+): PrintedListing {
+  const file = concerning(path, () => {
+    const location = tree.resolver.follow(tree.absolute(path));
+    const document = readText(readableEntry(tree, path, location), () => tree.read(location));
+    return { location, bytes: tree.read(location), document, lines: [] as number[] };
+  });
+  const { document } = file;
   if (start !== undefined && start > end) {
     throw new RequestError(`the range starts at line ${start}, after its end at line ${end}`);
   }
@@ -28,25 +38,14 @@ export function readRows(
   }
   const rows = new Rows();
   for (let line = (start ?? 1) - 1; line < Math.min(end, document.lineCount); line++) {
+    file.lines.push(line);
     if (rows.add("", document, line)) continue;
     throw new RequestError(
       `the rows of ${path} pass ${describeLimit(MAX_OUTPUT_BYTES)} at line ${line + 1}; ` +
         "ask for a smaller START:END",
     );
   }
-  return rows.text;
-}
-
-export function readDocument(path: string, options: ReadOptions): Document {
-  const tree = openWorkTree(options);
-  return concerning(path, () => {
-    const location = tree.resolver.follow(tree.absolute(path));
-    return readText(readableEntry(tree, path, location), () => disk.read(location));
-  });
-}
-
-export function openWorkTree({ root = ".", permissions }: ReadOptions): WorkTree {
-  return concerning(`cannot work in ${root}`, () => new WorkTree(disk, root, permissions));
+  return { text: rows.text, notes: [], printed: [file] };
 }
 
 export function readableEntry(tree: WorkTree, path: string, location: string): Entry {

@@ -1,82 +1,73 @@
-import { formatTarget, isEdit, rowsOf, unquotePath } from "../script/command.ts";
-import { cleanPath, parseScript, type Script } from "../script/parse.ts";
+import { failureOf } from "../fs/file_system.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import { type EditCommand, formatTarget } from "../script/command.ts";
+import type { Aliases } from "../script/memories.ts";
+import { sourceOf } from "../script/parse.ts";
 import type { Rejection, TargetAlias } from "../script/result.ts";
-import { Document, type Span } from "../text/document.ts";
-import { cached, groupBy } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
+import { groupBy } from "../text/lists.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
-import { readDocument, type ReadOptions } from "../search/read.ts";
-import { RequestError } from "../fs/request_error.ts";
 
 type Relation = NonNullable<Rejection["targetAliasRelation"]>;
 
-/** A command's ROW or RANGE target, with the aliases of the file that is active there. */
-interface RowTarget {
-  command: number;
-  /** Where the file is on disk, and its path after any `mv`. */
-  file: string;
-  path: string;
-  text: string;
-  source: Span;
-  aliases: readonly TargetAlias[];
-}
+/** A session's aliases, as one run of one script uses them. They go by location, not by spelling. */
+export class AliasLookup implements Aliases {
+  #byLocation?: Map<string, TargetAlias[]>;
+  #asked = new Map<number, { target: string; aliases: readonly TargetAlias[] }>();
+  #followed = new Map<number, Splice>();
 
-/** Whether the rows of a ROW or RANGE are at their own lines in a file. */
-export type IsCurrent = (file: string, target: string) => boolean;
+  /** A recovery's targets were read from the file as it is now, so they are not redirected. */
+  constructor(
+    private readonly aliases: readonly TargetAlias[],
+    private readonly tree: WorkTree,
+    private readonly isRedirected: boolean,
+  ) {}
 
-/**
- * Follows the aliases, oldest first, from each row or range target of a script. A target that is
- * current stays as it is, since a report or a read can have given it out again.
- */
-export function followAliases(
-  input: string,
-  aliases: readonly TargetAlias[],
-  isCurrent: IsCurrent,
-): { script: string; notes: Note[] } {
-  const untouched = { script: input, notes: [] };
-  if (aliases.length === 0) return untouched;
-  const parsed = parseScript(input);
-  const rewrites: Splice[] = [];
-  const notes: Note[] = [];
-  for (const { file, path, text: written, source, aliases: own } of rowTargets(parsed, aliases)) {
-    const text = own.reduce(
+  /** Goes once through the file's aliases, oldest first, so that they chain. */
+  replacementOf(command: EditCommand, location: string): string | undefined {
+    const target = formatTarget(command.target!);
+    const aliases = (this.#byLocation ??= this.#locateAll()).get(location) ?? [];
+    this.#asked.set(command.index, { target, aliases });
+    const replacement = aliases.reduce(
       (current, { before, after }) => isSameTarget(before, current) ? after : current,
-      written,
+      target,
     );
-    if (text === written) continue;
-    if (!isCurrent(file, written)) {
-      const message = `target ${written} was replaced earlier, and was followed to ${text}`;
-      notes.push({ kind: "alias-followed", path, line: parseInt(text), message });
-      rewrites.push({ ...source, text });
-    } else if (isCurrent(file, text)) {
-      const message = `target ${written} is current, and was not followed to ${text}, ` +
-        "which replaced it earlier";
-      notes.push({ kind: "alias-ignored", path, line: parseInt(written), message });
-    }
+    return this.isRedirected && replacement !== target ? replacement : undefined;
   }
-  if (rewrites.length === 0) return { script: input, notes };
-  const script = new Spliced(parsed.source, rewrites).text;
-  return parseScript(script).faults.length > 0 ? untouched : { script, notes };
-}
 
-/** Looks rows up on disk, reading each file once. */
-export function currentRows(options: ReadOptions): IsCurrent {
-  const documents = new Map<string, Document>();
-  const read = (file: string) => {
-    try {
-      return readDocument(file, options);
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      // The script's own run will say what is wrong with the file.
-      return new Document("");
+  follow({ index, targetSource }: EditCommand, text: string): void {
+    this.#followed.set(index, { ...targetSource, text });
+  }
+
+  /** The script with the targets that were followed written out. */
+  rewrite(input: string): string {
+    if (this.#followed.size === 0) return input;
+    return new Spliced(sourceOf(input), [...this.#followed.values()]).text;
+  }
+
+  /** How the line numbers of a rejected row or range lie to those of its file's aliases. */
+  relationOf({ command, target: form }: Rejection): Relation | undefined {
+    const asked = this.#asked.get(command);
+    if (!asked) return form === "line" || form === "range" ? "none" : undefined;
+    const [first, last] = lineNumbers(asked.target);
+    const spans = asked.aliases.map(({ before }) => lineNumbers(before));
+    const tests: [Relation, (span: [number, number]) => boolean][] = [
+      ["exact", ([start, end]) => start === first && end === last],
+      ["contained", ([start, end]) => start <= first && last <= end],
+      ["contains", ([start, end]) => first <= start && end <= last],
+      ["overlap", ([start, end]) => first <= end && start <= last],
+    ];
+    return tests.find(([, holds]) => spans.some(holds))?.[0] ?? "none";
+  }
+
+  #locateAll(): Map<string, TargetAlias[]> {
+    const { tree } = this;
+    const locations = new Map<string, string>();
+    for (const { path } of this.aliases) {
+      if (locations.has(path)) continue;
+      failureOf(() => locations.set(path, tree.resolver.follow(tree.absolute(path))));
     }
-  };
-  return (file, target) => {
-    const document = cached(documents, file, () => read(file));
-    return target.split("..").every((row) =>
-      parseInt(row) <= document.lineCount && document.row(parseInt(row) - 1) === row
-    );
-  };
+    return groupBy(this.aliases, ({ path }) => locations.get(path) ?? "");
+  }
 }
 
 /**
@@ -87,43 +78,6 @@ export function unchained(aliases: readonly TargetAlias[]): TargetAlias[] {
   const rank = ({ before, after }: TargetAlias) =>
     parseInt(after) > parseInt(before) ? -parseInt(before) : parseInt(before);
   return aliases.toSorted((a, b) => rank(a) - rank(b));
-}
-
-/** For each command with a row or range, how its line numbers lie to those of the aliases. */
-export function aliasRelations(
-  input: string,
-  aliases: readonly TargetAlias[],
-): Map<number, Relation> {
-  return new Map(
-    rowTargets(parseScript(input), aliases).map(({ command, text, aliases }) => {
-      const [first, last] = lineNumbers(text);
-      const spans = aliases.map(({ before }) => lineNumbers(before));
-      const tests: [Relation, (span: [number, number]) => boolean][] = [
-        ["exact", ([start, end]) => start === first && end === last],
-        ["contained", ([start, end]) => start <= first && last <= end],
-        ["contains", ([start, end]) => first <= start && end <= last],
-        ["overlap", ([start, end]) => first <= end && start <= last],
-      ];
-      return [command, tests.find(([, holds]) => spans.some(holds))?.[0] ?? "none"];
-    }),
-  );
-}
-
-function rowTargets({ commands, faults }: Script, aliases: readonly TargetAlias[]): RowTarget[] {
-  if (faults.length > 0) return [];
-  const byPath = groupBy(aliases, (alias) => alias.path);
-  let [file, path] = ["", ""];
-  return commands.flatMap((command): RowTarget[] => {
-    if (!isEdit(command)) {
-      path = command.op === "rm" ? "" : cleanPath(unquotePath(command.path) ?? command.path);
-      if (command.op !== "mv") file = path;
-      return [];
-    }
-    if (!rowsOf(command.target)) return [];
-    const text = formatTarget(command.target!);
-    const aliases = byPath.get(path) ?? [];
-    return [{ command: command.index, file, path, text, source: command.targetSource, aliases }];
-  });
 }
 
 /** `R..R` is `R`. */

@@ -6,7 +6,6 @@ import type { HostTranslation } from "../script/result.ts";
 import { splitLines } from "../text/document.ts";
 import { clip, escapeControls, joinLines } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
-import { inputFault } from "../text/limits.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
 import { withoutBom } from "../text/utf8.ts";
 import { RequestError } from "../fs/request_error.ts";
@@ -35,8 +34,6 @@ export function withHandles(result: HostTranslation, input: string): HostTransla
 
 /** The script with a payload's targets swapped in. A bad payload is refused whole. */
 export function retarget(input: string, payload: string): string {
-  const fault = inputFault(payload);
-  if (fault) throw new RequestError(fault);
   const script = parseScript(input);
   const swaps = new Map<EditCommand, Splice>();
   for (const [i, line] of splitLines(withoutBom(payload)).entries()) {

@@ -1,59 +1,112 @@
 import { dirname, resolve } from "node:path";
-import { currentUser, disk } from "../fs/disk.ts";
+import { Staging } from "../change/staging.ts";
+import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
-import { Staging } from "../fs/staging.ts";
+import { type Lock, lock, LOCK_WAIT_MS } from "../fs/lock.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
+import { currentUser } from "../fs/system.ts";
 import { readText } from "../fs/text_file.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import type { Note } from "../text/note.ts";
 import { encode } from "../text/utf8.ts";
-import { concerning, RequestError } from "../fs/request_error.ts";
-import { Session } from "./session.ts";
+import { Memory } from "./memory.ts";
+import { parseState, serializeState } from "./session_state.ts";
 
-/** A session that outlives its process. */
-export class SessionFile {
-  readonly session: Session;
-  #location = "";
-  #saved: string;
+const PRIVATE = 0o600;
 
-  /** A missing or empty file starts a new session. Any other that is not ours is an error. */
+/**
+ * Lends `use` the memory that a file holds, and saves what it leaves. The file is locked meanwhile,
+ * so that two processes both get their say. Throws a `RequestError` if it is not a session of ours.
+ */
+export async function withSessionFile<T>(
+  path: string,
+  signal: AbortSignal | undefined,
+  use: (memory: Memory) => T | Promise<T>,
+): Promise<{ value: T; notes: Note[] }> {
+  const file = new SessionFile(path);
+  await file.lock(signal);
+  try {
+    const memory = file.load();
+    const before = serializeState(memory.state);
+    const value = await use(memory);
+    const after = serializeState(memory.state);
+    return { value, notes: after === before ? [] : file.save(after) };
+  } finally {
+    file.unlock();
+  }
+}
+
+class SessionFile {
+  #subject: string;
+  #location: string;
+  #lock?: Lock;
+  /** The file is an empty one that was made only to be locked. */
+  #isPlaceholder = false;
+
   constructor(private readonly path: string) {
-    const subject = `the session file ${path}`;
-    const text = concerning(subject, () => this.#read(subject));
+    const absolute = resolve(path);
+    this.#subject = `the session file ${path}`;
+    this.#location = concerning(
+      this.#subject,
+      () => new WorkTree(disk, dirname(absolute)).resolver.follow(absolute),
+    );
+  }
+
+  /** A save replaces the file, so whoever waited for the old one has to lock again. */
+  async lock(signal?: AbortSignal): Promise<void> {
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    const location = this.#location;
+    const entry = () => concerning(this.#subject, () => disk.stat(location));
+    for (;;) {
+      const error = failureOf(() => disk.create(location, new Uint8Array(), PRIVATE));
+      this.#isPlaceholder = !error;
+      const type = entry()?.type;
+      if (type !== "regular-file" && (type || error?.code !== "EEXIST")) return;
+      const milliseconds = Math.max(0, deadline - Date.now());
+      this.#lock = await lock(location, "exclusive", { milliseconds, signal });
+      if (this.#lock ? this.#lock.isCurrent() : entry()) return;
+      this.#lock?.release();
+    }
+  }
+
+  unlock(): void {
+    if (this.#isPlaceholder) failureOf(() => disk.remove(this.#location));
+    this.#lock?.release();
+  }
+
+  /** A missing or empty file starts a new session. */
+  load(): Memory {
+    const text = concerning(this.#subject, () => this.#read());
+    if (text.trim() === "") return new Memory();
     try {
-      this.session = text.trim() === "" ? new Session() : Session.restore(text);
+      return new Memory(parseState(text));
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      throw new RequestError(`${subject}: ${error.message}; name another, or remove it`);
+      throw new RequestError(`${this.#subject}: ${error.message}; name another, or remove it`);
     }
-    this.#saved = this.session.serialize();
   }
 
   /** The edit stands whether or not this works, so a failure is only a note. */
-  save(): Note[] {
-    const text = this.session.serialize();
-    if (text === this.#saved) return [];
+  save(text: string): Note[] {
     const staging = new Staging(disk);
     const error = failureOf(() => {
-      const { path } = staging.write(this.#location, encode(text), { mode: 0o600 });
+      const { path } = staging.write(this.#location, encode(text), { mode: PRIVATE });
       staging.install(path, this.#location);
-      this.#saved = text;
+      this.#isPlaceholder = false;
     });
     staging.cleanUp();
     const message = `the session was not saved: ${error?.message}`;
     return error ? [{ kind: "session-not-saved", path: this.path, message }] : [];
   }
 
-  #read(subject: string): string {
-    const absolute = resolve(this.path);
-    const location = this.#location = new WorkTree(disk, dirname(absolute)).resolver.follow(
-      absolute,
-    );
-    const entry = disk.stat(location);
+  #read(): string {
+    const entry = disk.stat(this.#location);
     if (!entry) return "";
     // Its script is run by a recovery, so nobody else may have supplied it.
     if (entry.uid !== (currentUser() ?? entry.uid)) {
-      throw new RequestError(`${subject} belongs to another user`);
+      throw new RequestError(`${this.#subject} belongs to another user`);
     }
-    return readText(entry, () => disk.read(location)).text;
+    this.#isPlaceholder &&= entry.size === 0;
+    return readText(entry, () => disk.read(this.#location)).text;
   }
 }

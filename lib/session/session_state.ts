@@ -10,10 +10,19 @@ export interface SessionState {
   /** How many scripts it has run. */
   calls: number;
   /** The one used last comes last. */
-  workspaces: WorkspaceState[];
+  workspaces: RootState[];
+  /** Translations whose patch is not yet known to have been applied, oldest first. */
+  unconfirmed?: Translation[];
 }
 
-export interface WorkspaceState {
+export interface Translation {
+  root: string;
+  /** The SHA-256 of its report, which can quote the files. */
+  report: string;
+  aliases: TargetAlias[];
+}
+
+export interface RootState {
   root: string;
   /** Oldest first. */
   aliases: TargetAlias[];
@@ -31,18 +40,23 @@ export function parseState(text: string): SessionState {
   } catch {
     throw new RequestError("the text is damaged, or is not an hpatch session");
   }
-  const { format, version, id, calls, workspaces } = fieldsOf(stored);
+  const { format, version, id, calls, workspaces, unconfirmed } = fieldsOf(stored);
   if (format !== FORMAT) throw new RequestError("the text is not an hpatch session");
   if (isCount(version) && version > VERSION) {
     throw new RequestError(`the session has format version ${version}, which needs a newer hpatch`);
   }
   const isWhole = version === VERSION && typeof id === "string" && isCount(calls) &&
-    Array.isArray(workspaces) && workspaces.every(isWorkspace);
+    Array.isArray(workspaces) && workspaces.every(isRootState) &&
+    (unconfirmed === undefined || (Array.isArray(unconfirmed) && unconfirmed.every(isTranslation)));
   if (!isWhole) throw new RequestError("the session is damaged");
-  return { id, calls, workspaces };
+  return { id, calls, workspaces, unconfirmed };
 }
 
-function isWorkspace(value: unknown): value is WorkspaceState {
+function isTranslation(value: unknown): value is Translation {
+  return typeof fieldsOf(value).report === "string" && isRootState(value);
+}
+
+function isRootState(value: unknown): value is RootState {
   const { root, aliases, rejected } = fieldsOf(value);
   const { script, chainId, attempts } = fieldsOf(rejected);
   return typeof root === "string" && Array.isArray(aliases) && aliases.every(isAlias) &&

@@ -9,7 +9,7 @@ export interface Call {
   proceed(): unknown;
 }
 
-const READ_ONLY: Call["method"][] = ["stat", "list", "read", "checkWritable"];
+const READ_ONLY: Call["method"][] = ["stat", "list", "read", "checkWritable", "mounts"];
 const REASONS: Record<string, string> = {
   EIO: "input/output error",
   EACCES: "permission denied",

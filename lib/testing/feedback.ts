@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import type { FileSystem } from "../fs/file_system.ts";
-import { type PatchOptions, runPatch } from "../patch/run.ts";
+import type { PatchOptions } from "../patch/dialect.ts";
 import type { PatchResult } from "../patch/result.ts";
 import { renderView } from "../output/render.ts";
 import { BANNED_WORDS } from "./banned_words.ts";
+import { runPatch } from "./dialects.ts";
 import { inTree, readTree, type Tree } from "./tree.ts";
 
 /** Runs a patch on a scratch tree, and holds its feedback to the rules that all feedback obeys. */

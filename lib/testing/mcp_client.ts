@@ -2,6 +2,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 // @ts-types="@modelcontextprotocol/sdk/client/stdio"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { isolatedIn } from "./tree.ts";
 
 export interface Server {
   client: Client;
@@ -17,7 +18,8 @@ export async function withServer<T>(
   use: (server: Server) => Promise<T>,
 ): Promise<T> {
   const client = new Client({ name: "hpatch-test", version: "1" });
-  const transport = new StdioClientTransport({ command, args, cwd, env: Deno.env.toObject() });
+  const env = { ...Deno.env.toObject(), ...isolatedIn(cwd) };
+  const transport = new StdioClientTransport({ command, args, cwd, env });
   await client.connect(transport);
   const call: Server["call"] = async (name, args) => {
     const { content, isError } = await client.callTool({ name, arguments: args });

@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
 
+const SCRATCH_PREFIX = "hpatch-test-";
+
 /** A file's content, or an entry that needs more words. */
 export type TreeEntry =
   | string
@@ -9,15 +11,29 @@ export type TreeEntry =
 
 export type Tree = Record<string, TreeEntry>;
 
-/** Lends `use` a scratch directory that holds `tree`. */
+/** Lends `use` a scratch directory that holds `tree`. What lies beside it is scratch too. */
 export async function inTree<T>(tree: Tree, use: (root: string) => T | Promise<T>): Promise<T> {
-  const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "hpatch-test-" }));
+  const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: SCRATCH_PREFIX }));
+  const root = join(scratch, "tree");
   try {
+    Deno.mkdirSync(root);
     writeTree(root, tree);
     return await use(root);
   } finally {
-    Deno.removeSync(root, { recursive: true });
+    Deno.removeSync(scratch, { recursive: true });
   }
+}
+
+/** Where the runs in a scratch directory keep their history, away from the user's own. */
+export function stateBeside(directory: string): string {
+  const [scratch] = new RegExp(`^.*/${SCRATCH_PREFIX}[^/]+`).exec(directory)!;
+  return join(scratch, "state");
+}
+
+/** The variables for a process that runs in a scratch directory. */
+export function isolatedIn(directory: string): Record<string, string> {
+  const state = stateBeside(directory);
+  return { HPATCH_STATE_DIR: state, XDG_CONFIG_HOME: `${state}-config`, HPATCH_OPTIONS: "" };
 }
 
 export function writeTree(root: string, tree: Tree): void {

@@ -1,8 +1,13 @@
 import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { encodeBriefly } from "./utf8.ts";
 
 /** The first four hex digits of the SHA-256 of `text`. */
 export function shortHash(text: string): string {
   const digest = sha256(encodeBriefly(text));
   return (digest[0] << 8 | digest[1]).toString(16).padStart(4, "0");
+}
+
+export function fullHash(text: string): string {
+  return bytesToHex(sha256(encodeBriefly(text)));
 }

@@ -1,4 +1,4 @@
-import { inTree, readTree, type Tree } from "../../lib/testing/tree.ts";
+import { inTree, isolatedIn, readTree, type Tree } from "../../lib/testing/tree.ts";
 import { capture } from "../run.ts";
 
 export interface Job {
@@ -45,7 +45,10 @@ export function printRow(label: string, cells: readonly string[]): void {
 function runOnce({ command, files, input, code = 0, expected = {} }: Job): Promise<Cost> {
   return inTree(files, async (cwd) => {
     const start = performance.now();
-    const result = await capture("time", ["-qf", "%M", ...command], input, { cwd });
+    const result = await capture("time", ["-qf", "%M", ...command], input, {
+      cwd,
+      env: isolatedIn(cwd),
+    });
     const ms = performance.now() - start;
     const tree = readTree(cwd);
     if (result.code !== code || Object.keys(expected).some((key) => tree[key] !== expected[key])) {

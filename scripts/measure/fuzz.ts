@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { edit, type EditRequest, modelText, succeeded } from "../../lib/engine/edit.ts";
-import { renderView, Session } from "../../lib/mod.ts";
+import { type EditOptions, type EditResult, openWorkspace, renderView } from "../../lib/mod.ts";
 import { parseFixtures, parseSetup } from "../../lib/testing/fixture.ts";
 import { row } from "../../lib/testing/inputs.ts";
 import { inTree, readTree, type Tree } from "../../lib/testing/tree.ts";
@@ -46,15 +45,20 @@ function damage(text: string): string {
   return text;
 }
 
-async function check(root: string, input: string, request: EditRequest): Promise<boolean> {
+async function check(
+  root: string,
+  input: string,
+  run: (input: string, options: EditOptions) => Promise<EditResult>,
+  translate?: EditOptions["translate"],
+): Promise<boolean> {
   const [before, start] = [readTree(root), performance.now()];
   try {
-    const result = await edit(input, { ...request, root, keepChanges: true });
-    await renderView(result, { expanded: true, width: 40 });
-    assert.doesNotMatch(modelText(result), /[\0-\x09\x0b-\x1f]/);
-    if (!succeeded(result) || request.translate) assert.deepEqual(readTree(root), before);
+    const result = await run(input, { translate, keepChanges: true });
+    await renderView(result.detail, { expanded: true, width: 40 });
+    assert.doesNotMatch(result.text, /[\0-\x09\x0b-\x1f]/);
+    if (!result.succeeded || translate) assert.deepEqual(readTree(root), before);
     assert.ok(performance.now() - start < STALL_MS, "stalled");
-    return succeeded(result);
+    return result.succeeded;
   } catch (cause) {
     throw new Error(`failed on ${JSON.stringify({ input, before })}`, { cause });
   }
@@ -62,15 +66,19 @@ async function check(root: string, input: string, request: EditRequest): Promise
 
 function fuzzEdit({ tree, input }: { tree: Tree; input: string }): Promise<boolean> {
   const translate = dice.pick([undefined, undefined, "git"] as const);
-  return inTree(tree, (root) => check(root, damage(input), { translate }));
+  return inTree(tree, (root) => {
+    const workspace = openWorkspace({ root });
+    return check(root, damage(input), workspace.edit.bind(workspace), translate);
+  });
 }
 
 function fuzzRecovery(): Promise<boolean> {
   return inTree({ f: "one\ntwo\n" }, async (root) => {
-    const session = new Session();
-    const { failures } = await session.apply('in f\ntype 1:0000 "1"\nadd 2:0000 "2"\n', { root });
-    const payload = `${failures[0].handle} ${row(1, "one")}\n${failures[1].handle} "two" 1\n`;
-    return check(root, damage(payload), { session, recover: true });
+    const workspace = openWorkspace({ root, session: true });
+    const { text } = await workspace.edit('in f\ntype 1:0000 "1"\nadd 2:0000 "2"\n');
+    const [first, second] = text.match(/C\d:\w{4}/g)!;
+    const payload = `${first} ${row(1, "one")}\n${second} "two" 1\n`;
+    return check(root, damage(payload), workspace.recover.bind(workspace));
   });
 }
 

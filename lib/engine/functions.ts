@@ -1,12 +1,10 @@
-// Each function loads its own dialect, so that a run pays for no other.
+// The functions of release 0.1.0. They keep no state and take no locks.
+import type { PatchOptions } from "../patch/dialect.ts";
 import type { PatchResult } from "../patch/result.ts";
-import type { PatchOptions } from "../patch/run.ts";
+import type { ScriptOptions } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import type { ScriptOptions } from "../script/run.ts";
-import { lazily } from "../text/lazy.ts";
-
-const loadScriptEngine = lazily(() => import("../script/run.ts"));
-export const loadPatchEngine = lazily(() => import("../patch/run.ts"));
+import { loadPatches, loadScripts } from "./dialects.ts";
+import { runEdit } from "./pipeline.ts";
 
 /**
  * Applies a script. On failure it throws an `Error` whose message is the diagnostic and whose
@@ -22,8 +20,7 @@ export async function applyForHost(
   script: string,
   options: ScriptOptions = {},
 ): Promise<HostTranslation> {
-  const { runScript } = await loadScriptEngine();
-  return runScript(script, "apply", options);
+  return (await runEdit(await loadScripts(), script, { ...options, translate: undefined })).detail;
 }
 
 /** {@linkcode applyForHost} in the directory `root`. */
@@ -41,12 +38,12 @@ export async function translateForHostAt(
   script: string,
   options: Omit<ScriptOptions, "root"> = {},
 ): Promise<HostTranslation> {
-  const { runScript } = await loadScriptEngine();
-  return runScript(script, "translate", { ...options, root });
+  const settings = { ...options, root, translate: "apply-patch" } as const;
+  return (await runEdit(await loadScripts(), script, settings)).detail;
 }
 
 /** Applies a `*** Begin Patch` patch. A failure is part of the result, and is not thrown. */
 export async function applyPatch(patch: string, options: PatchOptions = {}): Promise<PatchResult> {
-  const { runPatch } = await loadPatchEngine();
-  return runPatch(patch, options);
+  const settings = { ...options, translate: undefined };
+  return (await runEdit(await loadPatches(), patch, settings, { checksDrift: true })).detail;
 }

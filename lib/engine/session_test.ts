@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { row } from "../testing/inputs.ts";
 import { inTree, readTree, writeTree } from "../testing/tree.ts";
 import { shortHash } from "../text/hash.ts";
-import { applyPatch } from "../engine/api.ts";
+import { applyPatch } from "./functions.ts";
 import { Session } from "./session.ts";
 
 const TREE = { a: "one\ntwo\nthree\nfour\nfive\n" };

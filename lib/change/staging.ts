@@ -1,19 +1,23 @@
 import { dirname } from "node:path";
-import { type Entry, failureOf, type FileSystem } from "./file_system.ts";
+import { type Entry, failureOf, type FileSystem } from "../fs/file_system.ts";
+import { newTag, temporaryName } from "../fs/temporary_names.ts";
+import type { Attributes } from "./step.ts";
 
-/** The attributes that a staged file is given. What is left out is the process's default. */
-export type Attributes = Partial<Pick<Entry, "mode" | "uid" | "gid">>;
+const SET_ID_BITS = 0o6000;
 
 /** Makes temporary entries beside their destinations, and keeps count of those still there. */
 export class Staging {
   #temporaries = new Set<string>();
+  #count = 0;
 
-  constructor(private readonly fs: FileSystem) {}
+  /** Every name has the `tag`, by which a later run can find what a crash has left. */
+  constructor(private readonly fs: FileSystem, private readonly tag = newTag()) {}
 
-  /** An unused name beside `location`. It is short, as that name can be the longest allowed. */
+  /** An unused name beside `location`. */
   reserve(location: string): string {
-    const suffix = Math.random().toString(36).slice(2, 10);
-    const path = `${dirname(location).replace(/\/$/, "")}/.hpatch-${suffix}`;
+    const path = `${dirname(location).replace(/\/$/, "")}/${
+      temporaryName(this.tag, this.#count++)
+    }`;
     this.#temporaries.add(path);
     return path;
   }
@@ -29,11 +33,17 @@ export class Staging {
     return { path, ownerKept: this.#give(path, attributes) };
   }
 
+  symlink(location: string, target: string): string {
+    const path = this.reserve(location);
+    this.fs.symlink(target, path);
+    return path;
+  }
+
   /** Stages the entry at `source` itself: by a hard link where that works, else by a copy. */
   clone(location: string, source: string, entry: Entry): string {
+    if (entry.target !== undefined) return this.symlink(location, entry.target);
     const path = this.reserve(location);
-    if (entry.target !== undefined) this.fs.symlink(entry.target, path);
-    else if (failureOf(() => this.fs.link(source, path))) {
+    if (failureOf(() => this.fs.link(source, path))) {
       // Copying through a link that was made after all would empty the source.
       if (this.fs.stat(path)) this.fs.remove(path);
       this.fs.copy(source, path);
@@ -67,6 +77,7 @@ export class Staging {
     return leftovers;
   }
 
+  /** Returns false if the owner or the group could not be given. */
   #give(path: string, { mode, uid, gid }: Attributes): boolean {
     if (mode === undefined) return true;
     const made = this.fs.stat(path);
@@ -77,7 +88,7 @@ export class Staging {
     // One who cannot give a file away can still give it to a group of their own.
     if (refused && made) failureOf(() => this.fs.setOwner(path, made.uid, gid!));
     // A change of owner clears the set-id bits, so the mode comes last.
-    if (foreign || made?.mode !== mode) this.fs.setMode(path, mode);
+    if (foreign || made?.mode !== mode) this.fs.setMode(path, refused ? mode & ~SET_ID_BITS : mode);
     return !refused;
   }
 }

@@ -1,4 +1,5 @@
-import { asSystemError, type Entry, type FileSystem } from "./file_system.ts";
+import { asSystemError, type Entry, type FileSystem } from "../fs/file_system.ts";
+import { sameBytes } from "../text/utf8.ts";
 
 /** What inspection found at a path after a failure. */
 export type PathState =
@@ -68,17 +69,4 @@ function stateOf(
   if (requested) return "differs-from-requested";
   if (!old) return "regular-file";
   return sameEntry ? "differs-from-previous" : "different-entry";
-}
-
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  // Whole words first: a quarter of the turns matters in code that has not warmed up.
-  const words = a.byteOffset % 4 === 0 && b.byteOffset % 4 === 0 ? a.length >> 2 : 0;
-  if (words > 0) {
-    const x = new Int32Array(a.buffer, a.byteOffset, words);
-    const y = new Int32Array(b.buffer, b.byteOffset, words);
-    for (let i = 0; i < words; i++) if (x[i] !== y[i]) return false;
-  }
-  for (let i = words * 4; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
 }

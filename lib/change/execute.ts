@@ -1,0 +1,52 @@
+import type { Cancellation } from "../fs/cancellation.ts";
+import { isWithin } from "../fs/resolver.ts";
+import { type Breakdown, Commit, type CommitPolicy } from "./commit.ts";
+import { Expectations } from "./expectations.ts";
+import type { Plan } from "./plan.ts";
+import { Staging } from "./staging.ts";
+
+/** How far a plan got. */
+export interface Execution {
+  /** How many batches were carried out in full. */
+  finished: number;
+  /** The next batch failed. */
+  breakdown?: Breakdown;
+  /** Or the run ended between two. */
+  stop?: "cancelled" | "stopped";
+  /** Nothing was written, and the batches only count as finished. */
+  isPreview?: boolean;
+}
+
+export interface ExecuteOptions extends Omit<CommitPolicy, "onFailure"> {
+  cancellation: Cancellation;
+  /** Heed the cancellation only until the first write. */
+  finishesOnceBegun?: boolean;
+  /** Marks the temporary files. */
+  tag?: string;
+}
+
+/** Runs a plan's batches in order, until one fails or the run is stopped. */
+export async function execute(plan: Plan, options: ExecuteOptions): Promise<Execution> {
+  const { tree: { fs, root }, observed } = plan.overlay;
+  const expected = new Expectations(fs, observed);
+  const staging = new Staging(fs, options.tag);
+  const policy = { ...options, onFailure: plan.onFailure };
+  const canStop = plan.onFailure === "stop" && !options.finishesOnceBegun;
+  // Replacing a directory above the root would show in the root.
+  const matters = (location: string) => location === root || !isWithin(root, location);
+  let hasBegun = false;
+  for (const [finished, { steps, watched }] of plan.batches.entries()) {
+    if ((canStop || !hasBegun) && await options.cancellation.requested()) {
+      return { finished, stop: "cancelled" };
+    }
+    const batch = { steps, watched: watched.filter(matters) };
+    const breakdown = new Commit(fs, staging, expected, policy, batch).run();
+    if (breakdown) return { finished, breakdown };
+    hasBegun ||= steps.length > 0;
+    const goesOn = plan.afterBatch?.(finished) ?? true;
+    if (!goesOn && finished + 1 < plan.batches.length) {
+      return { finished: finished + 1, stop: "stopped" };
+    }
+  }
+  return { finished: plan.batches.length };
+}

@@ -1,0 +1,70 @@
+// The one write path. A `Dialect` reads an input and tries it on an `Overlay`, which checks each
+// operation and turns it into `Step`s. That gives a `Proposal`: a `Plan` of steps in `Batch`es, and
+// the means to word what becomes of it. The engine takes the `Locks`, `execute` carries the plan
+// out one `Commit` at a time, and the proposal concludes from that `Execution` with an `Outcome`.
+import type { FileChange } from "../fs/file_change.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import type { Note } from "../text/note.ts";
+import type { CommitPolicy } from "./commit.ts";
+import type { Execution } from "./execute.ts";
+import type { Overlay } from "./overlay.ts";
+import type { Batch } from "./step.ts";
+
+export interface Plan {
+  overlay: Overlay;
+  batches: readonly Batch[];
+  onFailure: CommitPolicy["onFailure"];
+  /** Hears that a batch is finished, and returns false to stop there. */
+  afterBatch?(index: number): boolean;
+}
+
+export interface Proposal<Detail> extends Plan {
+  /** The plan as a `*** Begin Patch` patch. Throws a `RequestError` if a patch cannot say it. */
+  toPatch?(): Promise<Translation>;
+  /** Adds what only the dialect knows to a change that one of the batches makes. */
+  label?(change: FileChange, batch: number): FileChange;
+  /** Called once, when the plan has been carried out, previewed or `translated`. */
+  conclude(execution: Execution, translated?: Translation): Outcome<Detail>;
+}
+
+export interface Translation {
+  patch: string;
+  files: number;
+}
+
+/** What became of an input, and the dialect's account of that. */
+export interface Outcome<Detail> {
+  succeeded: boolean;
+  tree: "unchanged" | "changed" | "not-verified";
+  text: string;
+  changedPaths: { action: "A" | "M" | "D"; path: string }[];
+  notes: Note[];
+  detail: Detail;
+  /** The parts of the text and notes that can show rows, each with the file that it shows. */
+  excerpts?: Excerpt[];
+}
+
+export interface Excerpt {
+  location: string;
+  bytes: Uint8Array;
+  text: string;
+  /** The rows of the replacements that aliases lead to, which the text need not show. */
+  aliases?: string;
+}
+
+/** A failure that is not the fault of anything in the input. */
+export type Setback =
+  | { kind: "unreadable" | "untranslatable" | "locked"; detail: string }
+  | { kind: "no-root"; root: string; detail: string };
+
+/** A way to ask for changes: scripts, patches, or the history's undo. */
+export interface Dialect<Detail, Options = RunOptions> {
+  /** Gives an outcome at once if the input is refused. It writes nothing, and can be asked again. */
+  propose(
+    input: string,
+    tree: WorkTree,
+    options: Options,
+  ): Promise<Proposal<Detail> | Outcome<Detail>>;
+  decline(input: string, setback: Setback, options: Options): Outcome<Detail>;
+}

@@ -1,0 +1,55 @@
+import type { Host } from "../engine/pipeline.ts";
+import { HostedWorkspace, type WorkspaceOptions } from "../engine/workspace.ts";
+import type { Arguments } from "./arguments.ts";
+import { UsageError } from "./exit.ts";
+import type { Process } from "./process.ts";
+import { Streams } from "./streams.ts";
+
+const MIN_PAGE_BYTES = 1000;
+
+/** One run of the command: its arguments, its streams, and the workspace that its flags describe. */
+export class Call extends Streams {
+  constructor(readonly args: Arguments, process: Process) {
+    super(process);
+  }
+
+  /** Gives up the access that this command has no use for, before any input is read. */
+  restrictSandbox(): void {
+    const { args, process } = this;
+    if (args.command !== "route") process.giveUp("net");
+    const edits = ["edit", "recover", "undo", "redo", "init", "mcp"].includes(args.command) &&
+      !args.has("translate") && !args.has("dry-run");
+    if (!edits && !args.has("session")) process.giveUp("write");
+  }
+
+  openWorkspace(overrides: WorkspaceOptions = {}, host: Host = {}): HostedWorkspace {
+    return new HostedWorkspace({ ...this.options, ...overrides }, host);
+  }
+
+  get options(): WorkspaceOptions {
+    const { args, process } = this;
+    const [checks, skips] = [args.has("check-syntax"), args.has("no-check-syntax")];
+    const session = args.value("session");
+    const maxBytes = args.count("max-bytes", "a number of bytes");
+    if (maxBytes !== undefined && maxBytes < MIN_PAGE_BYTES) {
+      throw new UsageError(`--max-bytes takes at least ${MIN_PAGE_BYTES}`);
+    }
+    return {
+      root: process.reach(args.value("root") ?? "."),
+      permissions: {
+        allowRead: args.paths("allow-read"),
+        allowWrite: args.paths("allow-write"),
+        denyRead: args.paths("deny-read"),
+        denyWrite: args.paths("deny-write"),
+      },
+      strict: args.has("strict"),
+      agent: args.has("agent"),
+      dryRun: args.has("dry-run"),
+      checkSyntax: checks || skips ? checks : undefined,
+      inPlace: args.has("in-place"),
+      fsync: args.has("fsync"),
+      session: session && process.reach(session),
+      maxBytes,
+    };
+  }
+}

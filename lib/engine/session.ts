@@ -1,0 +1,55 @@
+import type { ScriptOptions } from "../script/dialect.ts";
+import type { HostTranslation } from "../script/result.ts";
+import { Memory } from "../session/memory.ts";
+import { parseState, serializeState } from "../session/session_state.ts";
+import { runEdit } from "./pipeline.ts";
+
+/**
+ * Runs scripts with a memory, kept apart for each root. A row or range that an earlier script
+ * replaced is followed to its replacement, and a script rejected only for stale rows can be mended
+ * without resending its values. Await each call before making the next.
+ */
+export class Session {
+  #memory = new Memory();
+
+  /** The session that {@linkcode Session.serialize} saved. Throws if `text` is anything else. */
+  static restore(text: string): Session {
+    const session = new Session();
+    session.#memory = new Memory(parseState(text));
+    return session;
+  }
+
+  /** The aliases and the last rejected script, as versioned JSON. */
+  serialize(): string {
+    return serializeState(this.#memory.state);
+  }
+
+  /** Like {@linkcode applyForHost}. The commit confirms the script's aliases. */
+  async apply(script: string, options: ScriptOptions = {}): Promise<HostTranslation> {
+    const settings = { ...options, translate: undefined };
+    return (await runEdit(this.#memory.scripts, script, settings)).detail;
+  }
+
+  /** Like {@linkcode translateForHostAt}. Its aliases wait for {@linkcode Session.confirm}. */
+  async translate(script: string, options: ScriptOptions = {}): Promise<HostTranslation> {
+    const settings = { ...options, translate: "apply-patch" } as const;
+    return (await runEdit(this.#memory.scripts, script, settings)).detail;
+  }
+
+  /**
+   * Tells the session that a translated patch was applied, by handing back its report. Returns
+   * false, and confirms nothing, unless `output` equals the report of a recent translation.
+   */
+  confirm(output: string, options: Pick<ScriptOptions, "root"> = {}): boolean {
+    return this.#memory.confirm(output, options.root);
+  }
+
+  /** Swaps the targets of `payload` into the last rejected script, and runs that again. */
+  async recover(
+    payload: string,
+    options: ScriptOptions & { translate?: boolean } = {},
+  ): Promise<HostTranslation> {
+    const translate = options.translate ? "apply-patch" : undefined;
+    return (await runEdit(this.#memory.recoveries, payload, { ...options, translate })).detail;
+  }
+}

@@ -1,0 +1,76 @@
+import { disk } from "./disk.ts";
+import { RequestError } from "./request_error.ts";
+
+export const LOCK_WAIT_MS = 20_000;
+const RETRY_MS = 4;
+
+/** How long to wait for a lock, and what ends the wait early. */
+export interface Patience {
+  milliseconds: number;
+  signal?: AbortSignal;
+}
+
+/** A lock was not to be had in time. */
+export class LockTimeout extends RequestError {}
+
+export interface Lock {
+  release(): void;
+  /** False if a rename has put another file at the location while we waited. */
+  isCurrent(): boolean;
+}
+
+/**
+ * Takes the system's advisory lock on a file or directory, which needs only read access and ends
+ * with the process. Undefined if the entry cannot be opened, or its filesystem has no locks.
+ */
+export async function lock(
+  location: string,
+  kind: "exclusive" | "shared",
+  { milliseconds, signal }: Patience,
+): Promise<Lock | undefined> {
+  let file: Deno.FsFile | undefined;
+  let isWanted = true;
+  let giveUp = () => {};
+  const gaveUp = new Promise<boolean>((resolve) => giveUp = () => resolve(isWanted = false));
+  const timer = setTimeout(giveUp, milliseconds);
+  signal?.addEventListener("abort", giveUp);
+  try {
+    const opened = file = Deno.openSync(location);
+    const close = () => opened.close();
+    const locking = acquire(opened, kind === "exclusive", () => isWanted);
+    if (await Promise.race([locking, gaveUp])) {
+      return { release: close, isCurrent: () => isAt(location, opened) };
+    }
+    locking.then(close, close);
+  } catch {
+    return void file?.close();
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
+  }
+  throw new LockTimeout(
+    signal?.aborted
+      ? "cancelled while waiting for a lock"
+      : `another process has held a lock on ${location} for ${milliseconds / 1000} s; ` +
+        "try again when it has finished",
+  );
+}
+
+function isAt(location: string, file: Deno.FsFile): boolean {
+  const { dev, ino } = file.statSync();
+  return disk.stat(location)?.id === `${dev}:${ino}`;
+}
+
+async function acquire(
+  file: Deno.FsFile,
+  isExclusive: boolean,
+  isWanted: () => boolean,
+): Promise<boolean> {
+  // Deno 1.41 can only wait on another thread, which cannot be called off.
+  if (!file.tryLockSync) return file.lock(isExclusive).then(() => true);
+  while (isWanted()) {
+    if (file.tryLockSync(isExclusive)) return true;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+  return false;
+}

@@ -1,0 +1,14 @@
+/** Eight random characters, which name one edit. */
+export function newTag(): string {
+  return Math.random().toString(36).slice(2, 10).padEnd(8, "0");
+}
+
+/** It does not include the destination's name, which can be the longest allowed already. */
+export function temporaryName(tag: string, count: number): string {
+  return `.hpatch-${tag}_${count}`;
+}
+
+/** The tag of the edit that a name is a temporary file of, if it is one. */
+export function tagOf(name: string): string | undefined {
+  return /^\.hpatch-([0-9a-z]{8})_\d+$/.exec(name)?.[1];
+}

@@ -1,0 +1,181 @@
+// The patch dialect. `parsePatch` gives `Instruction`s. `validate` tries each on the overlay and makes
+// a `Plan` of it: its steps, and the `InstructionResult` that it has if nothing goes wrong. This file
+// settles those results by how the run went, and `feedback.ts` words them as the ledger.
+import type { Execution } from "../change/execute.ts";
+import { Overlay } from "../change/overlay.ts";
+import type { Dialect, Excerpt, Outcome } from "../change/plan.ts";
+import { Cancellation } from "../fs/cancellation.ts";
+import { failureOf } from "../fs/file_system.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import { foldNotes, type Note } from "../text/note.ts";
+import { aftermathOf } from "./aftermath.ts";
+import { type Facts, renderFeedback } from "./feedback.ts";
+import { type Instruction, withPaddedNames } from "./instruction.ts";
+import { parsePatch } from "./parse.ts";
+import { type Plan, resultOf, type Verdict } from "./plan.ts";
+import type { ChangedPath, InstructionResult, PatchFailure, PatchResult } from "./result.ts";
+import { validate } from "./validate.ts";
+
+/** The options for running a patch. */
+export interface PatchOptions extends RunOptions {
+  /** Hears of each instruction once it is finished. If it throws, the patch stops there. */
+  onInstruction?: (result: InstructionResult) => void;
+}
+
+/** The whole patch is validated first. Then its instructions run in order, until one fails. */
+export const patches: Dialect<PatchResult, PatchOptions> = {
+  async propose(input, tree, options) {
+    const { instructions: written, error } = parsePatch(input);
+    if (error?.owner) {
+      const failed = resultOf(error.owner, { status: "failed", error: error.fault });
+      return outcomeOf(invalid(written, [], failed));
+    }
+    if (error) return outcomeOf(notStarted(written, error.fault));
+    if (written.length === 0) return rejectRequest("the patch has no instructions");
+
+    const overlay = new Overlay(tree, "share", options);
+    const exists = (path: string) => {
+      let isThere = false;
+      failureOf(() => isThere = overlay.at(overlay.locate(path)) !== undefined);
+      return isThere;
+    };
+    const instructions = written.map((instruction) => withPaddedNames(instruction, exists));
+    const plans = await validate(instructions, overlay, new Cancellation(options.signal), options);
+    if (!plans) {
+      return outcomeOf(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
+    }
+    const withRows = (facts: Facts) => (
+      { ...outcomeOf(facts), excerpts: excerptsIn(facts.notes, overlay) }
+    );
+    const failed = plans.find(({ result }) => result.status === "failed");
+    if (failed) {
+      return withRows({ ...invalid(instructions, plans, failed.result), notes: failed.notes });
+    }
+    return {
+      overlay,
+      batches: plans,
+      onFailure: "stop",
+      afterBatch(index) {
+        try {
+          options.onInstruction?.(asApplied(plans[index]));
+          return true;
+        } catch {
+          return false;
+        }
+      },
+      label: (change, batch) => ({ ...change, instruction: batch + 1 }),
+      conclude: (execution) => withRows(conclude(instructions, plans, execution, tree)),
+    };
+  },
+
+  decline(input, setback) {
+    if (setback.kind !== "no-root" && setback.kind !== "locked") {
+      return rejectRequest(setback.detail);
+    }
+    const access = setback.kind === "no-root"
+      ? `filesystem access failed for ${setback.root}: `
+      : "";
+    const failure = { kind: "setup-failed", detail: access + setback.detail } as const;
+    return outcomeOf(notStarted(parsePatch(input).instructions, failure));
+  },
+};
+
+function rejectRequest(detail: string): Outcome<PatchResult> {
+  return outcomeOf(notStarted([], { kind: "request-rejected", detail }));
+}
+
+function asApplied({ result }: Plan): InstructionResult {
+  return result.status === "planned" ? { ...result, status: "applied" } : result;
+}
+
+function conclude(
+  instructions: readonly Instruction[],
+  plans: readonly Plan[],
+  { finished, breakdown, stop, isPreview }: Execution,
+  tree: WorkTree,
+): Facts {
+  const aftermath = breakdown && aftermathOf(breakdown, plans[finished], tree);
+  const done = plans.slice(0, finished);
+  const changed = [...done.flatMap((plan) => plan.changed ?? []), ...aftermath?.changed ?? []];
+  const results = done.map((plan) => isPreview ? plan.result : asApplied(plan));
+  if (aftermath) {
+    const { error, effects, finalStates } = aftermath;
+    results.push({ ...plans[finished].result, ...FAILED, error, effects, finalStates });
+  }
+  const why = stop ? notRun(stop) : afterFailure(results.length);
+  const failed = Boolean(aftermath ?? stop);
+  return {
+    dialect: "patch",
+    status: failed ? "failed" : "succeeded",
+    tree: changed.length > 0 && !isPreview ? "changed" : aftermath?.tree ?? "unchanged",
+    changedPaths: distinct(failed ? changed : byAction(changed)),
+    instructions: instructions.map((instruction, i) => results[i] ?? resultOf(instruction, why)),
+    failure: stop && { kind: stop, afterInstruction: finished },
+    notes: foldNotes(done.flatMap((plan) => plan.notes)),
+  };
+}
+
+/** A failure that was found before anything was written. */
+function invalid(
+  instructions: readonly Instruction[],
+  plans: readonly Plan[],
+  failed: InstructionResult,
+): Facts {
+  return untouched(instructions.map((instruction, i) => {
+    if (instruction.index === failed.index) return failed;
+    const result = plans[i]?.result;
+    const stands = result?.status === "no-change" || result?.status === "skipped";
+    return stands ? result : resultOf(instruction, afterFailure(failed.index));
+  }));
+}
+
+function notStarted(instructions: readonly Instruction[], failure: PatchFailure): Facts {
+  return { ...untouched(instructions.map((one) => resultOf(one, notRun(failure.kind)))), failure };
+}
+
+function untouched(instructions: InstructionResult[]): Facts {
+  return {
+    dialect: "patch",
+    status: "failed",
+    tree: "unchanged",
+    changedPaths: [],
+    instructions,
+    notes: [],
+  };
+}
+
+/** Takes the place of whatever validation had decided. */
+const FAILED = { status: "failed", reason: undefined, relatedInstructions: undefined } as const;
+
+function notRun(reason: InstructionResult["reason"]): Verdict {
+  return { status: "not-run", reason };
+}
+
+function afterFailure(index: number): Verdict {
+  return { ...notRun("instruction-failed"), relatedInstructions: [index] };
+}
+
+function byAction(changed: readonly ChangedPath[]): ChangedPath[] {
+  return ["A", "M", "D"].flatMap((letter) => changed.filter(({ action }) => action === letter));
+}
+
+function distinct(changed: readonly ChangedPath[]): ChangedPath[] {
+  return [...new Map(changed.map((entry) => [entry.action + entry.path, entry])).values()];
+}
+
+function outcomeOf(facts: Facts): Outcome<PatchResult> {
+  const detail = { ...facts, text: renderFeedback(facts) };
+  const { status, tree, text, changedPaths, notes } = detail;
+  return { succeeded: status === "succeeded", tree, text, changedPaths, notes, detail };
+}
+
+/** The ledger shows no rows, but notes do, and they speak of the files as those were found. */
+function excerptsIn(notes: readonly Note[], { tree, observed }: Overlay): Excerpt[] {
+  return notes.flatMap(({ path = "", message: text }) => {
+    let location = "";
+    failureOf(() => location = tree.resolver.follow(tree.absolute(path)));
+    const bytes = observed.get(location)?.bytes;
+    return bytes ? [{ location, bytes, text }] : [];
+  });
+}

@@ -1,0 +1,128 @@
+// The script dialect. `parseScript` gives `Command`s. `evaluate` finds their targets in each file's
+// unchanging baseline, and collects `Edit`s on `PendingFile`s. `finalize` makes a checked `Revision`
+// of each file, and the net `Action`s become one batch of steps. A refused command is a `Fault`.
+import { Overlay } from "../change/overlay.ts";
+import type { Dialect, Outcome, Proposal } from "../change/plan.ts";
+import { residueOf } from "../change/residue.ts";
+import { treeFaultOf } from "../change/tree_fault.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import { lazily } from "../text/lazy.ts";
+import { foldNotes } from "../text/note.ts";
+import { byteLength } from "../text/utf8.ts";
+import { changedPathOf, netActions, stepsFor } from "./actions.ts";
+import { evaluate, type Evaluation } from "./evaluate.ts";
+import { excerptsOfFaults, excerptsOfReport } from "./excerpts.ts";
+import { finalize, type Revisions } from "./finalize.ts";
+import type { Memories } from "./memories.ts";
+import { blankResult, failed, outcomeOf, rejected } from "./outcomes.ts";
+import { parseScript } from "./parse.ts";
+import { aliasesOf, effectsOf, renderReport } from "./report.ts";
+import type { Attempt, HostTranslation, Rejection } from "./result.ts";
+import { wordTreeFault } from "./tree_faults.ts";
+
+const loadTranslator = lazily(() => import("./translate.ts"));
+
+/** The options for running a script. */
+export interface ScriptOptions extends RunOptions {
+  /** Echoed in the result. */
+  attempt?: Attempt;
+  /** Hears of each rejected location. What it throws is ignored, and changes no outcome. */
+  onRejection?: (rejection: Rejection & { category: "syntax" | "file" | "edit" }) => void;
+}
+
+type ScriptOutcome = Outcome<HostTranslation>;
+
+/** The whole script is evaluated first. Then all of it is committed, or none. */
+export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
+  async propose(input, tree, options) {
+    const { commands, faults } = parseScript(input);
+    if (faults.length > 0) return announced(outcomeOf(rejected(faults)), options);
+    const evaluation = evaluate(commands, new Overlay(tree, "part", options), options);
+    const revisions = evaluation.faults.length === 0 && await finalize(evaluation, options);
+    if (revisions && evaluation.faults.length === 0) {
+      return proposalOf(evaluation, revisions, tree, options);
+    }
+    const refusal = outcomeOf(rejected(evaluation.faults));
+    return announced({ ...refusal, excerpts: excerptsOfFaults(evaluation) }, options);
+  },
+
+  decline(_input, setback, options) {
+    const stage = setback.kind === "untranslatable" ? "translated" : "evaluated";
+    const lead = setback.kind === "no-root" ? `cannot work in ${setback.root}: ` : "";
+    return announced(outcomeOf(failed(stage, lead + setback.detail)), options);
+  },
+};
+
+/** All that can fail or take time, the report included, comes before the commit. */
+function proposalOf(
+  evaluation: Evaluation,
+  revisions: Revisions,
+  tree: WorkTree,
+  options: ScriptOptions,
+): Proposal<HostTranslation> | ScriptOutcome {
+  const actions = netActions(evaluation.files, revisions);
+  const overlay = new Overlay(tree, "part", options);
+  let steps;
+  try {
+    steps = actions.flatMap((action) => stepsFor(action, overlay));
+  } catch (error) {
+    const { message } = wordTreeFault(treeFaultOf(error), tree);
+    return announced(outcomeOf(failed("evaluated", message)), options);
+  }
+  const effects = effectsOf(revisions);
+  const report = renderReport(evaluation, revisions, effects, actions);
+  const alreadySatisfied = actions.length === 0;
+  const change = { files: actions.length, alreadySatisfied, applied: false };
+
+  const conclude: Proposal<HostTranslation>["conclude"] = (execution, translated) => {
+    const { stop, breakdown, isPreview } = execution;
+    if (stop) return outcomeOf(failed("evaluated", "cancelled; no file was changed"));
+    if (breakdown) {
+      const residue = residueOf(breakdown, tree);
+      return outcomeOf({
+        ...failed("applied", ...residue.lines),
+        change: { ...change, applied: breakdown.phase === "clean-up" },
+        affectedPaths: residue.paths,
+      }, residue.tree);
+    }
+    const outcome = outcomeOf({
+      ...blankResult(),
+      report: report.text,
+      outcome: alreadySatisfied
+        ? { stage: "evaluated", status: "already-satisfied" }
+        : { stage: isPreview ? "translated" : "applied", status: "succeeded" },
+      change: { ...change, applied: !isPreview && !alreadySatisfied },
+      patchSummary: { files: translated?.files ?? 0, bytes: byteLength(translated?.patch ?? "") },
+      targetAliases: aliasesOf(effects),
+      changedPaths: actions.map(changedPathOf),
+      notes: foldNotes(evaluation.notes),
+    });
+    return { ...outcome, excerpts: excerptsOfReport(report, evaluation.files, actions, effects) };
+  };
+  return {
+    overlay,
+    batches: [{ steps, watched: overlay.takeConsulted() }],
+    onFailure: "roll-back",
+    toPatch: async () => ({
+      patch: (await loadTranslator()).translate(actions),
+      files: actions.length,
+    }),
+    conclude: (execution, translated) => announced(conclude(execution, translated), options),
+  };
+}
+
+/** Echoes the attempt, and tells the hook of each rejection. */
+export function announced(outcome: ScriptOutcome, options: ScriptOptions): ScriptOutcome {
+  for (const rejection of outcome.detail.rejections) {
+    try {
+      options.onRejection?.({ ...rejection, category: categoryOf(rejection) });
+    } catch { /* The hook only observes. */ }
+  }
+  return { ...outcome, detail: { ...outcome.detail, attempt: options.attempt } };
+}
+
+function categoryOf({ reason, operation }: Rejection): "syntax" | "file" | "edit" {
+  if (reason === "script-syntax" || reason === "invalid-count") return "syntax";
+  return ["in", "new", "mv", "rm", "each", "mode"].includes(operation) ? "file" : "edit";
+}

@@ -1,0 +1,148 @@
+// What one agent's earlier scripts have left behind. A `Memory` holds the `SessionState`, and wraps
+// the script dialect: an `AliasLookup` leads replaced rows to their replacements, and `retarget`
+// gives a rejected script new targets. `withSessionFile` keeps a memory between processes.
+import { resolve } from "node:path";
+import type { Dialect, Outcome } from "../change/plan.ts";
+import { disk } from "../fs/disk.ts";
+import { failureOf } from "../fs/file_system.ts";
+import { RequestError } from "../fs/request_error.ts";
+import { WorkTree } from "../fs/work_tree.ts";
+import { announced, type ScriptOptions, scripts } from "../script/dialect.ts";
+import type { Memories } from "../script/memories.ts";
+import { outcomeOf } from "../script/outcomes.ts";
+import type { HostTranslation, TargetAlias } from "../script/result.ts";
+import { fullHash } from "../text/hash.ts";
+import { exceeds, MIB } from "../text/limits.ts";
+import { AliasLookup, unchained } from "./aliases.ts";
+import { isRecoverable, retarget, withHandles } from "./retarget.ts";
+import type { RootState, SessionState } from "./session_state.ts";
+
+// Past each of these the oldest is forgotten.
+const MAX_ROOTS = 16;
+const MAX_ALIASES = 4096;
+const MAX_UNCONFIRMED = 16;
+const MAX_RETAINED_BYTES = 4 * MIB;
+
+type Options = ScriptOptions & Memories & { translate?: string };
+type ScriptOutcome = Outcome<HostTranslation>;
+
+/** One run of a script. With a `chain`, it is a recovery of that rejected one. */
+interface Turn {
+  root: string;
+  script: string;
+  options: Options;
+  chain?: RootState["rejected"];
+  lookup?: AliasLookup;
+}
+
+export class Memory {
+  constructor(
+    readonly state: SessionState = { id: crypto.randomUUID(), calls: 0, workspaces: [] },
+  ) {}
+
+  /** Scripts, with aliases and handles. */
+  readonly scripts: Dialect<HostTranslation, Options> = {
+    propose: (script, tree, options) => this.#propose({ root: tree.root, script, options }, tree),
+    decline: (script, setback, options) => {
+      const turn = { root: realRoot(options.root), script, options };
+      return this.#settle(turn, scripts.decline(script, setback, {}));
+    },
+  };
+
+  /** Payloads that swap new targets into the last rejected script. */
+  readonly recoveries: Dialect<HostTranslation, Options> = {
+    propose: (payload, tree, options) => {
+      const { root } = tree;
+      const chain = this.#known(root)?.rejected;
+      if (!chain) throw new RequestError("there is no rejected script to recover in this root");
+      return this.#propose({ root, script: retarget(chain.script, payload), options, chain }, tree);
+    },
+    decline: scripts.decline,
+  };
+
+  /** Returns false, and confirms nothing, unless `report` is that of a recent translation. */
+  confirm(report: string, root?: string): boolean {
+    const [digest, real] = [fullHash(report), root === undefined ? undefined : realRoot(root)];
+    const { unconfirmed = [] } = this.state;
+    const index = unconfirmed.findLastIndex((one) =>
+      one.report === digest && (real ?? one.root) === one.root
+    );
+    if (index < 0) return false;
+    const [translation] = unconfirmed.splice(index, 1);
+    keepAliases(this.#use(translation.root), translation.aliases);
+    return true;
+  }
+
+  async #propose(turn: Turn, tree: WorkTree): ReturnType<typeof scripts.propose> {
+    const aliases = this.#known(turn.root)?.aliases ?? [];
+    const lookup = turn.lookup = new AliasLookup(aliases, tree, !turn.chain);
+    const options = { ...turn.options, aliases: lookup, onRejection: undefined };
+    const proposal = await scripts.propose(turn.script, tree, options);
+    if (!("conclude" in proposal)) return this.#settle(turn, proposal);
+    return { ...proposal, conclude: (...end) => this.#settle(turn, proposal.conclude(...end)) };
+  }
+
+  #settle(turn: Turn, outcome: ScriptOutcome): ScriptOutcome {
+    const { chain, options } = turn;
+    const call = ++this.state.calls;
+    const attempt = {
+      sessionId: this.state.id,
+      chainId: chain?.chainId ?? `chain-${call}`,
+      callId: `call-${call}`,
+      number: (chain?.attempts ?? 0) + 1,
+      recovery: chain !== undefined,
+      ...options.attempt,
+    };
+    const known = this.#use(turn.root);
+    let { detail } = outcome;
+    if (detail.rejections.length > 0) {
+      for (const rejection of detail.rejections) {
+        rejection.targetAliasRelation = turn.lookup?.relationOf(rejection);
+      }
+      const script = turn.lookup?.rewrite(turn.script) ?? turn.script;
+      const isKept = (chain || isRecoverable(detail)) && !exceeds(script, MAX_RETAINED_BYTES);
+      const getsHandles = isKept && isRecoverable(detail);
+      const { chainId, number: attempts } = attempt;
+      // A dry run must not cost the caller the handles in hand, unless it gives new ones.
+      if (getsHandles || !options.dryRun) {
+        known.rejected = isKept ? { script, chainId, attempts } : undefined;
+      }
+      if (getsHandles) detail = withHandles(detail, script);
+    } else if (!options.dryRun) this.#remember(known, detail, options);
+    return announced({ ...outcome, ...outcomeOf(detail, outcome.tree) }, { ...options, attempt });
+  }
+
+  #remember(known: RootState, detail: HostTranslation, options: Options): void {
+    const { report, targetAliases, affectedPaths } = detail;
+    if (!report && affectedPaths.length === 0) return;
+    if (!options.translate) return keepAliases(known, targetAliases);
+    const aliases = targetAliases.slice(-MAX_ALIASES);
+    const translation = { root: known.root, report: fullHash(report), aliases };
+    this.state.unconfirmed = [...this.state.unconfirmed ?? [], translation].slice(-MAX_UNCONFIRMED);
+  }
+
+  #known(root: string): RootState | undefined {
+    return this.state.workspaces.find((known) => known.root === root);
+  }
+
+  /** The state of a root, which is now the one used last. */
+  #use(root: string): RootState {
+    const known = this.#known(root) ?? { root, aliases: [] };
+    const others = this.state.workspaces.filter((other) => other !== known);
+    this.state.workspaces = [...others, known].slice(-MAX_ROOTS);
+    return known;
+  }
+}
+
+/** Files have changed, so the rejected script is out of date too. */
+function keepAliases(known: RootState, aliases: readonly TargetAlias[]): void {
+  known.aliases = known.aliases.concat(unchained(aliases)).slice(-MAX_ALIASES);
+  known.rejected = undefined;
+}
+
+/** A root that cannot be resolved keeps its name here, and fails where the script runs. */
+function realRoot(root = "."): string {
+  let real = resolve(root);
+  failureOf(() => real = new WorkTree(disk, root).root);
+  return real;
+}

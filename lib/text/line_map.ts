@@ -1,0 +1,78 @@
+import type { Difference } from "./diff.ts";
+import type { Document } from "./document.ts";
+import { partitionPoint } from "./lists.ts";
+import type { Spliced } from "./splice.ts";
+
+/** `length` lines that an edit left alone: where they started before it, and where after it. */
+export type Run = readonly [before: number, after: number, length: number];
+
+/** Where an edit put the lines that it did not touch. The runs are in order, and plain data. */
+export type LineMap = readonly Run[];
+
+/** Undefined if the line was changed or removed. */
+export function follow(map: LineMap, line: number): number | undefined {
+  const [before, after, length] = lastRunFrom(map, line);
+  return line < before + length ? after + line - before : undefined;
+}
+
+/** The line itself, or else the one that has taken its place. It can lie past the end. */
+export function followNear(map: LineMap, line: number): number {
+  const next = map[partitionPoint(map.length, (i) => map[i][0] <= line)];
+  const [before, after, length] = lastRunFrom(map, line);
+  return Math.min(after + line - before, Math.max(after + length, (next?.[1] ?? Infinity) - 1));
+}
+
+function lastRunFrom(map: LineMap, line: number): Run {
+  return map[partitionPoint(map.length, (i) => map[i][0] <= line) - 1] ?? [0, 0, 0];
+}
+
+export function invert(map: LineMap): LineMap {
+  return map.map(([before, after, length]) => [after, before, length]);
+}
+
+/** The lines that outlive both edits. */
+export function compose(first: LineMap, second: LineMap): LineMap {
+  const runs: Run[] = [];
+  for (let i = 0, j = 0; i < first.length && j < second.length;) {
+    const [[before, left, leftLength], [right, after, rightLength]] = [first[i], second[j]];
+    const start = Math.max(left, right);
+    const end = Math.min(left + leftLength, right + rightLength);
+    if (start < end) runs.push([before + start - left, after + start - right, end - start]);
+    if (end === left + leftLength) i++;
+    else j++;
+  }
+  return runs;
+}
+
+/** The lines between the differences, in a text that had `lineCount` lines before them. */
+export function linesAround(differences: readonly Difference[], lineCount: number): LineMap {
+  const runs: Run[] = [];
+  let [before, after] = [0, 0];
+  for (const difference of differences) {
+    runs.push([before, after, difference.before.start - before]);
+    [before, after] = [difference.before.end, difference.after.end];
+  }
+  runs.push([before, after, lineCount - before]);
+  return runs.filter(([, , length]) => length > 0);
+}
+
+/** The lines of `before` that the splices left whole, with nothing joined to either end. */
+export function linesKept(before: Document, after: Document, edited: Spliced): LineMap {
+  const runs: Run[] = [];
+  const { splices, extents } = edited;
+  for (let i = 0; i <= splices.length; i++) {
+    const [start, end] = [splices[i - 1]?.end ?? 0, splices[i]?.start ?? before.text.length];
+    const shift = (extents[i - 1]?.end ?? 0) - start;
+    const placeOf = (line: number) => after.lineAt(before.start(line) + shift);
+    const isWhole = (line: number) =>
+      before.start(line) >= start && before.start(line + 1) <= end &&
+      after.start(placeOf(line)) === before.start(line) + shift &&
+      after.contentEnd(placeOf(line)) === before.contentEnd(line) + shift;
+    let [first, last] = [before.lineAt(start), before.lineNear(end - 1)];
+    if (start === end) continue;
+    if (!isWhole(first)) first++;
+    if (!isWhole(last)) last--;
+    if (first <= last) runs.push([first, placeOf(first), last - first + 1]);
+  }
+  return runs;
+}
