@@ -1,5 +1,6 @@
 import { escapeControls, joinLines } from "../text/escape.ts";
-import { explain, wordFormatError } from "./clauses.ts";
+import { explain } from "./clauses.ts";
+import { wordFormatError } from "./format_clauses.ts";
 import type { InstructionResult, OperationLabel, PatchFailure, PatchResult } from "./result.ts";
 
 export const LEDGER_HEADING = "Patch instruction results:";

@@ -52,9 +52,13 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
     let anchor: Hit | undefined;
     if (written.anchor !== undefined) {
       anchors.add(written.anchor);
-      anchor = search.findAnchor(written.anchor, cursor);
+      // A repeated `class A` must not move on to `class AB`.
+      const isRepeated = earlierAnchors.has(written.anchor);
+      anchor = isRepeated
+        ? search.find([written.anchor], cursor)
+        : search.findAnchor(written.anchor, cursor);
       if (anchor) cursor = anchor.start + 1;
-      else if (!earlierAnchors.has(written.anchor) || isBareInsertion(written)) return undefined;
+      else if (!isRepeated || isBareInsertion(written)) return undefined;
     }
     if (written.lines.length === 0) continue;
     [earlierAnchors, anchors] = [anchors, new Set()];

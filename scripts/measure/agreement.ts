@@ -1,7 +1,7 @@
 // Gives seeded patches of real files to hpatch and to OpenAI's apply_patch, and sorts the outcomes
 // by the differences that docs/patches.md lists. Argument: the path of that tool.
 import { basename, join, resolve } from "node:path";
-import { applyPatch, type PatchResult } from "../../lib/mod.ts";
+import { applyPatch, type NoteKind, type PatchResult } from "../../lib/mod.ts";
 import { patchOf } from "../../lib/testing/inputs.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { splitLines } from "../../lib/text/document.ts";
@@ -23,7 +23,8 @@ const SLIPS: ((line: string) => string)[] = [
   (line) => `${line} misremembered`,
 ];
 
-function hunkAt(lines: string[], start: number): string[] {
+/** The added lines are comments, as recovery refuses to break a file. */
+function hunkAt(lines: string[], start: number, comment: string): string[] {
   const [above, removed, below] = [dice.below(4), dice.below(4), dice.below(4)];
   const added = dice.below(3) + (removed === 0 ? 1 : 0);
   const quote = (sign: string, from: number, to: number) =>
@@ -36,15 +37,16 @@ function hunkAt(lines: string[], start: number): string[] {
     anchor ? `@@ ${anchor}` : "@@",
     ...quote(" ", start - above, start),
     ...quote("-", start, start + removed),
-    ...Array.from({ length: added }, (_, i) => `+added ${start}.${i}`),
+    ...Array.from({ length: added }, (_, i) => `+${comment} added ${start}.${i}`),
     ...quote(" ", start + removed, start + removed + below),
     ...reachesEnd && dice.below(2) === 0 ? ["*** End of File"] : [],
   ];
 }
 
-function hunksFor({ document }: Sample): string[] {
+function hunksFor({ path, document }: Sample): string[] {
+  const comment = path.endsWith(".py") ? "#" : "//";
   const starts = Array.from({ length: 1 + dice.below(3) }, () => dice.below(document.lineCount));
-  return starts.sort((a, b) => a - b).flatMap((start) => hunkAt(document.lines(), start));
+  return starts.sort((a, b) => a - b).flatMap((start) => hunkAt(document.lines(), start, comment));
 }
 
 /** The text that a tool leaves, or undefined if it refuses. */
@@ -61,13 +63,22 @@ function outcome(
 
 function classify(result: PatchResult, patch: string, ours?: string, theirs?: string): string {
   if (ours === theirs) return ours === undefined ? "both refuse" : "the same bytes";
-  const isRecovered = result.notes.some(({ kind }) => kind === "hunk-recovered");
-  if (theirs === undefined && isRecovered) return "recovered a hunk";
+  const isNoted = (wanted: NoteKind) => result.notes.some(({ kind }) => kind === wanted);
+  if (theirs === undefined && isNoted("hunk-recovered")) return "recovered a hunk";
+  if (result.instructions[0].matching?.kind === "unclear-indentation") {
+    return "refused unclear indentation";
+  }
   if (ours === undefined || theirs === undefined) return UNEXPLAINED;
   if (theirs === `${ours}\n`) return "left the last line unterminated";
-  const [a, b] = [ours, theirs].map((text) => splitLines(text).sort().join("\n"));
+  // Only the added lines can differ in their indentation.
+  const isReindented = isNoted("indentation-corrected");
+  const [a, b] = [ours, theirs].map((text) =>
+    splitLines(isReindented ? text.replace(/^[ \t]+(?=\S+ added \d)/gm, "") : text)
+  );
+  if (isReindented && a.join("\n") === b.join("\n")) return "corrected the indentation";
   const hasAnchoredInsertion = /\n@@ .*\n(\+.*\n)+(@@|\*\*\*)/.test(patch);
-  return hasAnchoredInsertion && a === b ? "inserted below the anchor" : UNEXPLAINED;
+  const hasSameLines = a.sort().join("\n") === b.sort().join("\n");
+  return hasAnchoredInsertion && hasSameLines ? "inserted below the anchor" : UNEXPLAINED;
 }
 
 const samples = [...await pythonLibrary(), ...await npmSources()];

@@ -8,6 +8,8 @@ const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const TOKEN = /[\p{L}\p{N}_$]+|[^\s,;]/gu;
 /** Longer lines are compared by their start. */
 const MAX_COMPARED = 200;
+/** No formatter writes a longer line. */
+const MAX_WRAPPED = 1000;
 
 export function namesIn(text: string): string[] {
   return text.match(NAME) ?? [];
@@ -19,7 +21,8 @@ export function namesIn(text: string): string[] {
  */
 export function fitsReformatted(document: Document, { name, context, lines }: Side): boolean {
   const outwards = (text: string): string[] => {
-    const tokens = foldTypography(text).replaceAll("'", '"').match(TOKEN) ?? [];
+    const nearEnd = name === "above" ? text.slice(-MAX_WRAPPED) : text.slice(0, MAX_WRAPPED);
+    const tokens = foldTypography(nearEnd).replaceAll("'", '"').match(TOKEN) ?? [];
     return name === "above" ? tokens.reverse() : tokens;
   };
   const written = context.map(({ text }) => outwards(text));
@@ -33,19 +36,22 @@ export function fitsReformatted(document: Document, { name, context, lines }: Si
 }
 
 /**
- * The names that a change brings in, or uses in another way. From `int *p` to `long p` those are
- * `long`, and `p`, which has lost its star.
+ * What a change does to names, in a form that can be compared with another change. From `int *p`
+ * to `long p` that is `new long`, and `recast p`, as `p` has lost its star.
  */
-export function namesChanged(before: string, after: string): Set<string> {
-  const uses = (text: string) => {
+export function changesOfNames(before: string, after: string): Set<string> {
+  const usesIn = (text: string) => {
     const tokens = text.match(TOKEN) ?? [];
-    const mark = (token = "") => /^[*&.[-]$/.test(token) ? token : "";
-    return tokens.flatMap((token, i) =>
-      namesIn(token)[0] === token ? [`${token} ${mark(tokens[i - 1])} ${mark(tokens[i + 1])}`] : []
-    );
+    const mark = (token = "") => /^[*&.[-]$/.test(token) ? token : " ";
+    return tokens.map((name, i) => ({
+      name,
+      use: mark(tokens[i - 1]) + name + mark(tokens[i + 1]),
+    }))
+      .filter(({ name }) => namesIn(name)[0] === name);
   };
-  const old = new Set(uses(before));
-  return new Set(uses(after).filter((use) => !old.has(use)).map((use) => use.split(" ")[0]));
+  const [oldNames, oldUses] = [new Set(namesIn(before)), new Set(usesIn(before).map((u) => u.use))];
+  const changed = usesIn(after).filter(({ use }) => !oldUses.has(use));
+  return new Set(changed.map(({ name }) => `${oldNames.has(name) ? "recast" : "new"} ${name}`));
 }
 
 /** A text without anything that a formatter changes, to look for a rewrapped line in. */

@@ -7,7 +7,7 @@ import { type Side, sidesOf } from "../context.ts";
 import type { Chunk, ChunkLine } from "../instruction.ts";
 import type { LineEdit } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
-import { fitsReformatted, likenessTo, namesChanged, namesIn, unformatted } from "./likeness.ts";
+import { changesOfNames, fitsReformatted, likenessTo, namesIn, unformatted } from "./likeness.ts";
 
 /** Evidence that a recovery would be half an edit, or an edit of other code. */
 export interface Objection {
@@ -20,8 +20,10 @@ export interface Objection {
 
 /** How many lines a file can have gained between an edit and its context. */
 const MAX_LINES_GAINED = 3;
-/** How far from an edit a context line is looked for in another wrapping, in lines. */
-const REWRAP_REACH = 60;
+/** How far from an edit a context line is looked for in another wrapping, in characters. */
+const REWRAP_REACH = 1000;
+/** How many lines a file can have lost between an edit and its context. */
+const MAX_LINES_LOST = 60;
 /** From this likeness on, a context line is a version of the line at its place. */
 const SAME_LINE = 0.6;
 
@@ -134,7 +136,7 @@ export class Objections {
   #isNear(edit: LineEdit, { name, context, lines }: Side, index: number): boolean {
     const { document, loosest } = this.search;
     const isThere = (line: number) => loosest.isAt(context[index].text, line);
-    if (lines.slice(Math.max(0, index - REWRAP_REACH), index).some(isThere)) return true;
+    if (lines.slice(Math.max(0, index - MAX_LINES_LOST), index).some(isThere)) return true;
     const gained = lines.slice(index, index + MAX_LINES_GAINED + 1).findIndex(isThere);
     if (gained < 0) return false;
     const depthAt = (line: number) => indentationOf(document.line(line)).length;
@@ -175,8 +177,8 @@ export class Objections {
     if (names.some((name) => !known.has(name))) return true;
     const actual = counterpart === undefined ? "" : document.line(counterpart);
     if (likenessTo(text)(actual) < SAME_LINE) return false;
-    const changed = namesChanged(group.removed.join("\n"), group.added.join("\n"));
-    return [...namesChanged(actual, text)].some((name) => changed.has(name));
+    const changed = changesOfNames(group.removed.join("\n"), group.added.join("\n"));
+    return [...changesOfNames(actual, text)].some((change) => changed.has(change));
   }
 
   /** Context right after added lines, for which the file has neither that line nor any other. */
@@ -199,9 +201,10 @@ export class Objections {
   #isLacking({ start, end }: LineEdit, { text }: ChunkLine): boolean {
     const { document } = this.search;
     if (this.search.has(text)) return false;
-    const from = document.start(Math.max(0, start - REWRAP_REACH));
-    const to = document.start(Math.min(document.lineCount, end + REWRAP_REACH));
-    return !unformatted(document.text.slice(from, to)).includes(unformatted(text));
+    const [from, to] = [document.start(start), document.start(end)];
+    const above = document.text.slice(Math.max(0, from - REWRAP_REACH), from);
+    const below = document.text.slice(to, to + REWRAP_REACH);
+    return ![above, below].some((near) => unformatted(near).includes(unformatted(text)));
   }
 }
 

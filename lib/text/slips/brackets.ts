@@ -20,7 +20,8 @@ export interface Imbalance {
 export function findImbalance(path: string, before: string, after: string): Imbalance | undefined {
   const fresh = bracketBalance(path, after);
   if (!fresh || PAIRS.every((pair) => fresh[pair] === 0)) return undefined;
-  const old = bracketBalance(path, before)!;
+  const old = bracketBalance(path, before);
+  if (!old) return undefined;
   const pair = PAIRS.find((pair) => Math.abs(fresh[pair]) > Math.abs(old[pair]));
   return pair && { pair, surplus: fresh[pair] - old[pair] };
 }
@@ -34,18 +35,28 @@ export function describeImbalance({ pair: [open, close], surplus }: Imbalance): 
 /** Counts the brackets outside comments and strings. Undefined unless `path` is a source file. */
 export function bracketBalance(path: string, text: string): Balance | undefined {
   const tokens = tokensOf(path);
-  if (!tokens) return undefined;
+  try {
+    return tokens && countBrackets(tokens, text);
+  } catch (error) {
+    // A string with millions of escapes overflows the stack of a pattern. Such a file is data.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function countBrackets(tokens: RegExp, text: string): Balance {
   const balance: Balance = { "()": 0, "[]": 0, "{}": 0 };
   /** For each `${` that is open, the balance of braces at which its `}` comes. */
   const holes: number[] = [];
   for (let token; (token = tokens.exec(text));) {
-    const { bracket, template } = token.groups!;
+    const { bracket, template, branch } = token.groups!;
     const closesHole = bracket === "}" && holes.at(-1) === balance["{}"];
     if (template || closesHole) {
       if (closesHole) holes.pop();
       tokens.lastIndex = endOfTemplateText(text, tokens.lastIndex);
       if (text[tokens.lastIndex - 1] === "{") holes.push(balance["{}"]);
-    } else if (bracket) {
+    } else if (branch) tokens.lastIndex = endOfConditional(text, tokens.lastIndex);
+    else if (bracket) {
       const pair = PAIRS.find((pair) => pair.includes(bracket))!;
       balance[pair] += bracket === pair[0] ? 1 : -1;
     }
@@ -59,6 +70,17 @@ function endOfTemplateText(text: string, from: number): number {
     if (text[at] === "\\") at++;
     else if (text[at] === "`") return at + 1;
     else if (text.startsWith("${", at)) return at + 2;
+  }
+  return text.length;
+}
+
+/** The offset after the `#endif` that closes the `#if` around `from`. */
+function endOfConditional(text: string, from: number): number {
+  const directives = /^[ \t]*#[ \t]*(if|endif)/gm;
+  directives.lastIndex = from;
+  for (let depth = 1, found; (found = directives.exec(text));) {
+    depth += found[1] === "if" ? 1 : -1;
+    if (depth === 0) return directives.lastIndex;
   }
   return text.length;
 }

@@ -3,13 +3,16 @@ import { bracketBalance, describeImbalance, findImbalance } from "./brackets.ts"
 
 Deno.test("brackets in comments, strings and patterns do not count", () => {
   const sources = {
-    "a.c": 'f(\'(\', "[\\""); // {\n/* ) */\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}',
+    "a.c":
+      'f(\'(\', "[\\""); // {\n/* ) */\n#if A\nif (a) {\n#else\n#if B\n#endif\nif (b) {\n#endif\n}',
     "a.cpp": 'auto s = R"x(")")x";',
     "a.cs": 'F(@"\\", "(");',
     "a.rs": 'fn f<\'a>(x: &\'a str) { g(\'{\', r#""("#, "\n[") }',
     "a.go": "f(`\n(\\`)",
     "a.tsx": "f(/[(/]\\(/, a / (b / c), `(${g(`[${{ a }}`)}`, (<p>Don't</p>));",
     "a.py": "f(r'(', '''\n[\\'''') # )",
+    "b.rb": 'f("#{h["#"]}", "\n(")',
+    "c.rb": "a.each { |b|\n  all << File.join(b)\n}",
     "a.rb": "f(/\\(/) # (\nputs <<~TEXT\n  1) one\nTEXT\n",
     "a.php": "<?php #[A]\nf('\n(') ; # )",
     "a.sh": 'case $# in\n  a) echo "{" ${#b} ;; # [\nesac',

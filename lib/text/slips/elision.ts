@@ -21,7 +21,7 @@ const wholly = (...forms: string[]) => new RegExp(`^(?:${forms.join("|")})$`);
 const WITH_ELLIPSIS = wholly(
   `${LEAD}(?:existing|(?:rest|remainder) of)(?: \\w+){0,6}`,
   `${LEAD}${OLD}(?: \\w+){0,3} ${CODE}(?: \\w+){0,4}`,
-  `(?:\\w+ ){0,6}${KEPT}(?: \\w+){0,3}`,
+  `(?:\\w+ ){0,6}${KEPT}(?: (?:here|above|below|as before|as above|for brevity))?`,
   `(?:the )?rest|snip|same as above|no changes?(?: \\w+){0,2}|(?:more )?${CODE}(?: here)?`,
 );
 

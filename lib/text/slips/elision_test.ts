@@ -29,6 +29,7 @@ Deno.test("ordinary comments and code are not elision comments", () => {
     "// Loading...",
     "// ...and then close it",
     "// other cases",
+    "# it takes the same code path...",
     "# same as above",
     "  ...rest",
     "  ...existing,",

@@ -22,7 +22,10 @@ const CHARACTER = raw`'(?:[^'\\\r\n]|\\.[^'\r\n]{0,9})'`;
 /** A slash starts a pattern only where no value has just ended. */
 const PATTERN = raw`/(?<=(?:^|[\n(,=:[!&|?{;~]|=>|\b(?:return|when|if|unless|case)) {0,80}/)` +
   raw`(?:[^/\\[\r\n]|\\.|\[(?:[^\]\\\r\n]|\\.){0,200}\]){1,1000}/`;
-const HEREDOC = raw`<<(?:<|[-~]? ?)['"]?(?<word>[A-Z_]\w*)\b[^]*?(?:\n[ \t]*\k<word>\b|$)`;
+/** In Ruby's `"#{h["k"]}"` the inner quotes do not end the string. */
+const INTERPOLATING = raw`"(?:#\{[^}\r\n]{0,200}\}|\\[^]|[^"\\])*"?`;
+const heredoc = (opener: string) =>
+  raw`${opener}['"]?(?<word>[A-Za-z_]\w*)\b[^]*?(?:\n[ \t]*\k<word>\b|$)`;
 
 const HIDDEN: Record<string, string[]> = {
   "js mjs cjs jsx ts mts cts tsx": [...SLASHES, DOUBLE, SINGLE, PATTERN, "(?<template>`)"],
@@ -32,7 +35,7 @@ const HIDDEN: Record<string, string[]> = {
     DOUBLE,
     CHARACTER,
     // Each branch of an `#if` can open the same block, so only the first one counts.
-    between(raw`#[ \t]*el(?:se|if)\b`, raw`#[ \t]*endif`),
+    raw`(?<branch>#[ \t]*el(?:se|if)\b)`,
   ],
   "java kt kts scala sc sbt swift zig": [...SLASHES, TRIPLE, DOUBLE, CHARACTER],
   "cs": [...SLASHES, TRIPLE, raw`@\$?"[^"]*(?:""[^"]*)*"?`, DOUBLE, CHARACTER],
@@ -53,19 +56,41 @@ const HIDDEN: Record<string, string[]> = {
     DOUBLE,
     oneLine("'"),
   ],
-  "rb rake": [HASH, HEREDOC, ESCAPE, raw`\$['"]`, DOUBLE, SINGLE, PATTERN],
-  "php": [...SLASHES, raw`#(?!\[).*`, HEREDOC, manyLines('"'), raw`(?<!\w)${manyLines("'")}`],
+  "rb rake": [
+    raw`(?<![$\\])#(?!\{).*`,
+    oneLine("`"),
+    heredoc("<<[-~]?(?=.?[A-Z])"),
+    ESCAPE,
+    raw`\$['"]`,
+    INTERPOLATING,
+    SINGLE,
+    PATTERN,
+  ],
+  "php": [
+    ...SLASHES,
+    raw`#(?!\[).*`,
+    heredoc("<<< ?"),
+    manyLines('"'),
+    raw`(?<!\w)${manyLines("'")}`,
+  ],
   // The patterns of a `case` close a parenthesis that they never opened, so none counts.
-  "sh bash zsh": [raw`(?<!\S)#.*`, HEREDOC, ESCAPE, manyLines('"'), between("'", "'"), "[()]"],
-  "tf hcl": [...SLASHES, HASH, HEREDOC, DOUBLE],
+  "sh bash zsh": [
+    raw`(?<!\S)#.*`,
+    heredoc("(?<!<)<<-? ?"),
+    ESCAPE,
+    manyLines('"'),
+    between("'", "'"),
+    "[()]",
+  ],
+  "tf hcl": [...SLASHES, HASH, heredoc("<<-?"), DOUBLE],
   "lua": [between(raw`(?:--)?\[(?<level>=*)\[`, raw`\]\k<level>\]`), "--.*", DOUBLE, oneLine("'")],
   "sql": ["--.*", SLASHES[1], between("'", "'"), DOUBLE],
   "clj cljs el lisp scm": [";.*", ESCAPE, manyLines('"')],
 };
 
 /**
- * Matches each `bracket`, each backtick that opens a `template`, and each stretch to pass over.
- * Undefined for prose, and for a language that is not known here.
+ * Matches each `bracket`, each backtick that opens a `template`, each later `branch` of an `#if`,
+ * and each stretch to pass over. Undefined for prose, and for an unknown language.
  */
 export function tokensOf(path: string): RegExp | undefined {
   const extension = /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "";
