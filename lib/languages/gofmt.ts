@@ -6,7 +6,6 @@ import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
 /** See wasm/gofmt/main.go. */
 interface Exports {
   memory: WebAssembly.Memory;
-  _initialize(): void;
   reserve(size: number): number;
   reformat(): number;
   check(): void;
@@ -58,10 +57,18 @@ function outputOf(go: Exports): string {
   return decode(new Uint8Array(go.memory.buffer, address, size))!;
 }
 
-/** Starts Go's runtime on just enough WASI: a clock, and no arguments, environment or files. */
+/** Go's runtime needs no starting: the module holds its memory as it was once started. */
 function start(): Exports {
   compiled ??= new WebAssembly.Module(loadAsset("gofmt.wasm"));
-  const memory = () => new DataView(go.memory.buffer);
+  return instantiateGo(compiled, () => Math.ceil(performance.now() * 1e6)) as unknown as Exports;
+}
+
+/** Gives a Go module just enough WASI: a clock, and no arguments, environment or files. */
+export function instantiateGo(
+  module: WebAssembly.Module,
+  nanoseconds: () => number,
+): WebAssembly.Exports {
+  const memory = () => new DataView((exports.memory as WebAssembly.Memory).buffer);
   const empty = (count: number, size: number) => {
     memory().setUint32(count >>> 0, 0);
     memory().setUint32(size >>> 0, 0);
@@ -75,16 +82,14 @@ function start(): Exports {
     sched_yield: () => 0,
     poll_oneoff: () => 0,
     clock_time_get: (_clock: number, _precision: bigint, result: number) => {
-      memory().setBigUint64(result >>> 0, BigInt(Math.ceil(performance.now() * 1e6) + 1), true);
+      memory().setBigUint64(result >>> 0, BigInt(nanoseconds()), true);
       return 0;
     },
     proc_exit: (status: number) => {
       throw new Error(`Go exited with status ${status}`);
     },
   };
-  for (const { name } of WebAssembly.Module.imports(compiled)) calls[name] ??= () => BAD_DESCRIPTOR;
-  const { exports } = new WebAssembly.Instance(compiled, { wasi_snapshot_preview1: calls });
-  const go = exports as unknown as Exports;
-  go._initialize();
-  return go;
+  for (const { name } of WebAssembly.Module.imports(module)) calls[name] ??= () => BAD_DESCRIPTOR;
+  const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: calls });
+  return exports;
 }
