@@ -1,11 +1,15 @@
-// Makes an executable of a program, with this Deno or, where that cannot, with Deno 1.41.
-import { cpSync, existsSync } from "node:fs";
+// Makes an executable of a program. bundle.ts turns it into JavaScript and assets, and `deno compile`
+// appends those to a runtime: this Deno's own, or else Deno 1.41 (old_deno.ts), which elf.ts trims
+// and static.ts can join to its libraries. docs/building.md gives the reasons.
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { ASSETS } from "../lib/languages/assets.ts";
-import { BUNDLED_ASSETS, locateAsset } from "../wasm/load.ts";
-import { capture, PROJECT, run, SANDBOX } from "./run.ts";
+import { BUNDLED_ASSETS } from "../wasm/load.ts";
+import { bundle } from "./build/bundle.ts";
+import { compileWithOldDeno, fetchOldDeno, OLD_VERSION, writeRuntime } from "./build/old_deno.ts";
+import { makeStatic } from "./build/static.ts";
+import { capture, SANDBOX } from "./run.ts";
 
-const OLD_VERSION = "1.41.0";
+const STATIC_TARGET = "x86_64-unknown-linux-gnu";
 const V8_FLAGS = [
   // A grep pattern that backtracks without end is handed to V8's linear-time engine.
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
@@ -15,6 +19,8 @@ const V8_FLAGS = [
   "--max-old-space-size=16384",
   // With that much room, a server would let its garbage pile up.
   "--heap-growing-percent=50",
+  // Optimising a parser's huge functions takes longer than it saves, even on a large file.
+  "--liftoff-only",
 ];
 // A file uses few of a parser's functions, and only those need validating. Newer V8s lack the flag.
 const OLD_V8_FLAGS = [...V8_FLAGS, "--wasm-lazy-validation"];
@@ -24,99 +30,69 @@ export interface BuildOptions {
   target?: string;
   /** The path of a Deno 1.41 to build on. */
   runtime?: string;
+  /** Whether to embed the system's libraries too. */
+  static?: boolean;
+}
+
+/** What an executable holds. */
+export interface Contents {
+  /** The paths of the sources and assets. */
+  inputs: string[];
+  /** The path of the Deno 1.41 that is its runtime, if one is. */
+  oldDeno?: string;
 }
 
 export async function buildExecutable(
   entry: string,
   output: string,
-  { target, runtime }: BuildOptions = {},
-): Promise<void> {
+  options: BuildOptions = {},
+): Promise<Contents> {
+  const { target = Deno.build.target } = options;
+  if (options.static && target !== STATIC_TARGET) {
+    throw new Error(`--static is only for ${STATIC_TARGET}`);
+  }
   const scratch = await Deno.makeTempDir({ prefix: "hpatch-build-" });
   try {
-    const app = join(scratch, "node_modules/app");
-    await bundle(entry, app);
+    const project = join(scratch, "hpatch");
+    const app = join(project, "node_modules/app");
+    const inputs = await bundle(entry, app, ["--minify"]);
     const flags = [...SANDBOX, "--no-check", "--output", output];
-    if (!runtime && await compileWithThisDeno(app, flags, target)) return;
-    if (target && target !== Deno.build.target) {
+    if (!options.runtime && !options.static) {
+      // Outside node_modules, which Deno 2 would take for a package to resolve.
+      const plain = join(scratch, "plain");
+      cpSync(app, plain, { recursive: true });
+      if (await compileWithThisDeno(plain, [...flags, "--target", target])) return { inputs };
+    }
+    if (target !== Deno.build.target) {
       throw new Error(`Deno ${OLD_VERSION} can only build for this machine, not for ${target}`);
     }
-    await compileWithOldDeno(runtime ?? await fetchOldDeno(), scratch, flags);
+    const deno = options.runtime ?? await fetchOldDeno();
+    const runtime = join(scratch, "runtime");
+    writeRuntime(deno, runtime);
+    if (options.static) await makeStatic(runtime, scratch);
+    await compileWithOldDeno({ deno, runtime, project }, [...flags, `--v8-flags=${OLD_V8_FLAGS}`]);
+    return { inputs, oldDeno: deno };
   } finally {
     await Deno.remove(scratch, { recursive: true });
   }
 }
 
-/** Each dynamic import becomes a chunk of its own, with the assets beside them. */
-async function bundle(entry: string, directory: string): Promise<void> {
-  const flags = ["--quiet", "--code-splitting", "--minify", "--outdir", directory];
-  await run(Deno.execPath(), ["bundle", ...flags, entry], { cwd: PROJECT });
-  for (const asset of ASSETS) cpSync(locateAsset(asset), join(directory, BUNDLED_ASSETS, asset));
-}
-
 /** Returns false if Deno could not download the runtime that it embeds. */
-async function compileWithThisDeno(
-  app: string,
-  flags: string[],
-  target?: string,
-): Promise<boolean> {
-  // Outside node_modules, which Deno 2 would take for a package to resolve.
-  const cwd = join(app, "../../plain");
-  cpSync(app, cwd, { recursive: true });
+async function compileWithThisDeno(app: string, flags: string[]): Promise<boolean> {
   const args = [
     "compile",
     "--no-config",
+    // The cache has a name in the temporary directory that any user could write first.
+    "--no-code-cache",
     `--v8-flags=${V8_FLAGS}`,
-    ...flags,
     `--include=${BUNDLED_ASSETS}`,
-    ...target ? ["--target", target] : [],
+    ...flags,
   ];
-  const { code, stderr } = await capture(Deno.execPath(), [...args, "main.js"], "", { cwd });
+  const { code, stderr } = await capture(Deno.execPath(), [...args, "main.js"], "", { cwd: app });
   if (code === 0) return true;
   if (!/denort|download/i.test(stderr)) throw new Error(stderr);
   console.error(
     `Deno ${Deno.version.deno} could not download its runtime; building on Deno ${OLD_VERSION}.`,
   );
   return false;
-}
-
-// The first line only tells the compiler what to embed. Were the import resolved from a file, any
-// package.json above the run-time temporary directory could break it or redirect it. A data URL
-// has no directory, and is put together at run time so that the compiler leaves it alone.
-const OLD_ENTRY = `() => import("app");
-const scheme = "data:text/javascript,";
-await import(scheme + "import 'app'");
-`;
-
-/** This version embeds no plain files, but does embed all of a package in node_modules. */
-async function compileWithOldDeno(deno: string, cwd: string, flags: string[]): Promise<void> {
-  const write = (name: string, text: string) => Deno.writeTextFileSync(join(cwd, name), text);
-  const app = { name: "app", version: "1.0.0", type: "module", main: "main.js" };
-  write("node_modules/app/package.json", JSON.stringify(app));
-  write("package.json", JSON.stringify({ dependencies: { app: "*" } }));
-  write("entry.js", OLD_ENTRY);
-  // File locks and fsync were not yet stable in this version.
-  const unstable = ["--unstable-byonm", "--unstable-fs"];
-  const args = ["compile", "--quiet", ...unstable, `--v8-flags=${OLD_V8_FLAGS}`, ...flags];
-  await run(deno, [...args, "entry.js"], { cwd, env: { DENORT_BIN: deno } });
-}
-
-async function fetchOldDeno(): Promise<string> {
-  const cache = Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache");
-  const prefix = join(cache, `hpatch/deno-${OLD_VERSION}`);
-  const deno = join(prefix, "bin/deno");
-  if (existsSync(deno)) return deno;
-  try {
-    await run("micromamba", [
-      "create",
-      "-qy",
-      "-p",
-      prefix,
-      "-c",
-      "conda-forge",
-      `deno=${OLD_VERSION}`,
-    ]);
-  } catch (cause) {
-    throw new Error(`install micromamba, or pass --runtime with a Deno ${OLD_VERSION}`, { cause });
-  }
-  return deno;
 }
