@@ -56,6 +56,47 @@ Exit 0: done. 1 or 2: nothing changed; fix what the message says. 3: inspect the
 Over MCP the tools are read, grep, edit (the script is its input) and recover, and the session is kept for you.
 `;
 
+/** The script language for a tool's description. It does not speak of the command line. */
+export const SCRIPT_REFERENCE = String
+  .raw`A script has one command a line, for any number of files. All of it is applied, or none.
+
+in PATH: choose a file (no quotes). Then mv PATH renames it, rm deletes it, mode 755 sets its mode.
+new PATH, then type VALUE: create a file.
+type TARGET VALUE: replace; "" deletes. type ALL VALUE rewrites the file.
+before ROW VALUE, after ROW VALUE: insert whole lines.
+add TEXT VALUE: insert just before a match. add EOF VALUE appends.
+cut LINES or copy LINES, then paste ROW (above it) or paste EOF, in any file, a new one too. paste EOF -1 also dedents.
+indent LINES +1: shift by levels; -1 dedents.
+each GLOB: the type and add commands below it edit every such file; their targets are TEXT all.
+
+ROW is LINE:HASH as it was printed (12:9f3a). Copy it; never guess one. It stays valid across edits until its own line changes.
+LINES is a ROW, or 12:9f3a..15:07be for those lines and all between.
+TEXT is "literal", word "name" (whole words only) or /regex/ ($1 in the value), then all or a count unless it matches once. A ROW before it searches from there; a range, only within it.
+TARGET is LINES or TEXT.
+VALUE is a JSON string, or <<PATCH, raw lines, and a line PATCH. Write the full text with its indentation, and no LINE:HASH. If a line is PATCH, use <<TEXT ... TEXT and start each line with |.
+
+Targets mean the file as it was before the script: do not adjust for earlier commands, target new text, or overlap edits. Go is formatted. Broken Go, Python, JS and TS are refused.
+
+# Change lines
+in app.py
+type 3:1e9d..4:0c5b <<PATCH
+    print(f"hi {name}")
+PATCH
+# Rename
+each *.py
+type word "greet" all "welcome"
+# Move
+in shop.py
+cut 20:5d1c..31:0b7e
+new cart.py
+paste EOF
+# Wrap
+in run.py
+before 7:e2a0 "    try:"
+indent 7:e2a0..46:41f3 +1
+after 46:41f3 "    finally:\n        close()"
+`;
+
 /** The script language, for constrained decoding. */
 export const GRAMMAR = String.raw`start: (command? NL)* command?
 
