@@ -1,11 +1,15 @@
-import { grammarOfPath } from "../../languages/languages.ts";
+import { grammarOfPath, languageNameOf, profileOf } from "../../languages/languages.ts";
 import type { Document } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { describeImbalance, findImbalance } from "../../text/slips/brackets.ts";
+import { Spliced } from "../../text/splice.ts";
 import { applyLineEdits, type LineEdit } from "../line_edit.ts";
 import type { Objection } from "./objections.ts";
 
+const loadChecker = lazily(() => import("../../languages/checker.ts"));
 const loadTreeSitter = lazily(() => import("../../languages/tree_sitter.ts"));
+
+type Judge = (text: string) => boolean | Promise<boolean>;
 
 const remedy = "copy the context from the file, and sign each line that changes";
 
@@ -16,10 +20,8 @@ export async function findBreakage(
   edits: readonly LineEdit[],
 ): Promise<Objection | undefined> {
   const edited = applyLineEdits(document, edits);
-  const grammar = grammarOfPath(path);
-  const parse = grammar && await (await loadTreeSitter()).loadParser(grammar);
-  const parses = (text: string) => parse?.(text, (root) => !root.hasError);
-  if (parses(edited)) return undefined;
+  const parses = await loadJudge(path);
+  if (await parses?.(edited)) return undefined;
 
   const imbalance = findImbalance(path, document.text, edited);
   if (imbalance) {
@@ -29,8 +31,22 @@ export async function findBreakage(
     const reason = `it would leave ${describeImbalance(imbalance)}`;
     return { line: (culprit ?? edits[0]).start, reason, remedy };
   }
-  if (!parses(document.text)) return undefined;
+  if (!await parses?.(document.text)) return undefined;
   return { line: edits[0].start, reason: "the file would no longer parse", remedy };
+}
+
+/** Tells whether a text parses: by the syntax check if the language has one, else by its grammar. */
+async function loadJudge(path: string): Promise<Judge | undefined> {
+  const [language, grammar] = [languageNameOf(path), grammarOfPath(path)];
+  if (language && profileOf(language).guard) {
+    const { Checker } = await loadChecker();
+    return async (text) => {
+      const faults = await new Checker(language, { text }).faults(new Spliced(text, []));
+      return faults.length === 0;
+    };
+  }
+  const parse = grammar && await (await loadTreeSitter()).loadParser(grammar);
+  return parse && ((text) => parse(text, (root) => !root.hasError));
 }
 
 /** A rough count, which only picks the row to show. */
