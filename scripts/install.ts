@@ -1,11 +1,17 @@
-// Puts dist/hpatch and its other names in PREFIX/bin. Option: --prefix DIR, by default ~/.local.
+// Builds hpatch, and puts it and its other names in PREFIX/bin. Options: --prefix DIR, by default
+// ~/.local; --static and --runtime, as for compile.ts.
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { ALIASES, COMMANDS, WRAPPERS } from "./build/commands.ts";
+import { buildProduct } from "./build/product.ts";
 import { callerDirectory, capture, EXECUTABLE } from "./run.ts";
 
-const { values } = parseArgs({ options: { prefix: { type: "string" } } });
-const prefix = resolve(callerDirectory(), values.prefix ?? join(Deno.env.get("HOME")!, ".local"));
-const bin = join(prefix, "bin");
+const { values } = parseArgs({
+  options: { prefix: { type: "string" }, static: { type: "boolean" }, runtime: { type: "string" } },
+});
+const bin = resolve(callerDirectory(), values.prefix ?? join(homedir(), ".local"), "bin");
+const runtime = values.runtime && resolve(callerDirectory(), values.runtime);
 
 /** A name appears only once it works, and by rename, since the old one can be running. */
 async function install(name: string, create: (path: string) => void): Promise<void> {
@@ -17,15 +23,11 @@ async function install(name: string, create: (path: string) => void): Promise<vo
   throw new Error(`${name} does not run: ${stderr}`);
 }
 
-// The executable cannot see the name that started it, so these two are scripts.
-const wrapper = (subcommand: string) => (path: string) => {
-  const script = `#!/bin/sh\nexec "$(dirname "$(readlink -f "$0")")/hpatch" ${subcommand} "$@"\n`;
-  Deno.writeTextFileSync(path, script, { mode: 0o755 });
-};
-
+await buildProduct({ static: values.static, runtime });
 Deno.mkdirSync(bin, { recursive: true });
 await install("hpatch", (path) => Deno.copyFileSync(EXECUTABLE, path));
-await install("apply_patch", (path) => Deno.symlinkSync("hpatch", path));
-await install("hread", wrapper("read"));
-await install("hgrep", wrapper("grep"));
-console.log(`Installed hpatch, apply_patch, hread and hgrep in ${bin}`);
+for (const name of ALIASES) await install(name, (path) => Deno.symlinkSync("hpatch", path));
+for (const [name, script] of Object.entries(WRAPPERS)) {
+  await install(name, (path) => Deno.writeTextFileSync(path, script, { mode: 0o755 }));
+}
+console.log(`Installed ${COMMANDS.join(", ")} in ${bin}`);

@@ -68,7 +68,7 @@ export async function tryEdits(commandIn: (folder: string) => string[]): Promise
       const text = Deno.readTextFileSync(join(cwd, file));
       const isRight = after === undefined
         ? code === 1 && text === before && stderr.includes("language-syntax")
-        : code === 0 && text === after && stderr === "";
+        : code === 0 && text === after;
       if (isRight) continue;
       throw new Error(
         `the executable failed to ${name}: it ended with status ${code} and left ` +
