@@ -61,7 +61,7 @@ export async function grep(
 }
 
 /** A binary file is passed over in silence, unless it was asked for by name. */
-function textOf(
+export function textOf(
   { path, location, entry, isNamed }: Found,
   passOver: (message: string) => void,
 ): { document: Document; bytes: Uint8Array } | undefined {
