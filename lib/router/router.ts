@@ -1,0 +1,205 @@
+// A proxy between Codex and a Responses API, which gives the model hpatch in place of apply_patch.
+// A `Listener` hands each request to the `Router`. If the conversation is within the `Scope`, the
+// router `offer`s our tools, has `Conversations` restore the earlier calls, and sends the request to
+// the `Upstream`. A `Relay` passes the events back. It holds a call to our tools until a `Translator`
+// has made a `Cargo` of it, which Codex gets as a carrier: a call that applies the patch.
+import type { Workspace } from "../engine/workspace.ts";
+import type { Permissions } from "../fs/permissions.ts";
+import { clip } from "../text/escape.ts";
+import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
+import { concat, decode, encode, withoutBom } from "../text/utf8.ts";
+import { Conversations, type Place, type Restoration } from "./conversations.ts";
+import { framesOf } from "./events.ts";
+import { LOOPBACK } from "./listener.ts";
+import { Metrics } from "./metrics.ts";
+import { hasTools, offer } from "./offer.ts";
+import {
+  directoryOf,
+  errorResponse,
+  isObject,
+  type Json,
+  type Mode,
+  objectsIn,
+  parseFaithfully,
+} from "./protocol.ts";
+import { Recent } from "./recent.ts";
+import { Relay } from "./relay.ts";
+import { Scope } from "./scope.ts";
+import { refused } from "./translator.ts";
+import { type Reply, Upstream, UpstreamError } from "./upstream.ts";
+
+const RESPONSES = "/v1/responses";
+const COMPACTION = "/v1/responses/compact";
+const MAX_REASONS_REMEMBERED = 256;
+
+export interface RouterOptions {
+  upstream: URL;
+  /** The port that clients reach the router on. */
+  port: number;
+  root: string;
+  permissions?: Permissions;
+  /** Opens a directory with a session of its own. */
+  openWorkspace(root: string, permissions: Permissions): Workspace;
+  /** Never hears a token, or text from a file or a script. */
+  log(message: string): void;
+  /** How long the upstream can be silent. Ten minutes by default. */
+  patienceMs?: number;
+  /** How long the client can be left without an event while a call is held back. */
+  keepAliveMs?: number;
+}
+
+/** A request that the router has changed. */
+interface Routed {
+  body: Uint8Array;
+  restoration?: Restoration;
+  /** Present if our tools were offered. */
+  relay?: Relay;
+}
+
+export class Router {
+  #metrics = new Metrics();
+  #logged = new Recent<true>(MAX_REASONS_REMEMBERED);
+  #scope: Scope;
+  #upstream: Upstream;
+  #conversations: Conversations;
+
+  constructor(private readonly options: RouterOptions) {
+    this.#scope = new Scope(options.root, options.permissions);
+    this.#upstream = new Upstream(options.upstream, options.patienceMs ?? 600_000);
+    const open = (location: string) => options.openWorkspace(location, this.#scope.permissions);
+    this.#conversations = new Conversations(open, this.#metrics);
+  }
+
+  async handle(request: Request, hangUp: AbortSignal): Promise<Response> {
+    try {
+      return this.#answerAlone(request) ?? await this.#forward(request, hangUp);
+    } catch (error) {
+      if (hangUp.aborted) throw error;
+      if (error instanceof UpstreamError) return this.#fail(error.status, error.message);
+      return this.#fail(500, internalError(error));
+    }
+  }
+
+  #answerAlone({ headers, method, url }: Request): Response | undefined {
+    // A web page sends an Origin, and one that has rebound its name to loopback sends that name.
+    if (headers.has("origin") || !isOwnHost(headers.get("host") ?? "", this.options.port)) {
+      return errorResponse(403, "a request with an Origin header or a foreign Host is refused");
+    }
+    const { pathname } = new URL(url);
+    if (pathname === "/metrics" && method === "GET") return Response.json(this.#metrics);
+    if (!/^\/v1(\/|$)/.test(pathname)) {
+      return errorResponse(404, "only GET /metrics and the paths under /v1 are served");
+    }
+    if (headers.get("upgrade")?.toLowerCase() === "websocket") {
+      return this.#fail(501, "WebSockets are not supported");
+    }
+  }
+
+  async #forward(request: Request, hangUp: AbortSignal): Promise<Response> {
+    const bytes = await bodyOf(request);
+    if (!bytes) {
+      return this.#fail(413, `the request is larger than ${describeLimit(MAX_INPUT_BYTES)}`);
+    }
+    const { pathname } = new URL(request.url);
+    const session = request.headers.get("session-id") ?? "";
+    let routed: Routed | undefined;
+    if (request.method === "POST" && [RESPONSES, COMPACTION].includes(pathname)) {
+      if ((request.headers.get("content-encoding") ?? "identity") !== "identity") {
+        this.#passOver(session, "it is compressed");
+      } else {
+        const body = parseFaithfully(withoutBom(decode(bytes) ?? ""));
+        if (!isObject(body)) return this.#fail(400, "the request's body is not a JSON object");
+        routed = await this.#route(session, body, pathname === COMPACTION);
+      }
+    }
+    const reply = await this.#upstream.send(request, routed?.body ?? bytes, hangUp);
+    const isTaken = reply.status >= 200 && reply.status < 300;
+    if (isTaken) routed?.restoration?.countReports();
+    return responseOf(reply, isTaken ? routed?.relay : undefined);
+  }
+
+  async #route(session: string, body: Json, isCompaction: boolean): Promise<Routed | undefined> {
+    if (!session) return this.#passOver(session, "it has no session-id header");
+    const items = objectsIn(body.input);
+    const directory = directoryOf(items);
+    const location = directory && this.#scope.locate(directory);
+    if (directory && !location) {
+      const reason = `its directory, ${directory}, is not within the root or the read flags`;
+      return this.#passOver(session, reason);
+    }
+    const place = directory && location ? { session, directory, location } : undefined;
+    const mode = place && (isCompaction || body.stream === true) ? offer(body) : undefined;
+    // A request to compact the conversation needs no tools, but must show the model its own calls.
+    const isRestored = mode || isCompaction || !hasTools(body);
+    const restoration = isRestored ? await this.#conversations.restore(session, items) : undefined;
+    if (mode || restoration) {
+      const relay = place && mode && this.#relayFor(place, mode);
+      return { body: encode(JSON.stringify(body)), restoration, relay };
+    }
+    if (isCompaction) return undefined;
+    if (!place) return this.#passOver(session, "it names no directory");
+    if (body.stream !== true) return this.#passOver(session, "it does not ask for a stream");
+    return this.#passOver(session, "its tools have no apply_patch in a form that is known");
+  }
+
+  #relayFor(place: Place, mode: Mode): Relay {
+    const { log, keepAliveMs = 15_000 } = this.options;
+    return new Relay({
+      translate: (call) =>
+        this.#conversations.translate(place, call).catch((error) => {
+          log(internalError(error));
+          return refused(call, "other", `${internalError(error)}; nothing was changed`);
+        }),
+      carry: (callId, translation) => this.#conversations.carry(place, mode, callId, translation),
+      log,
+    }, keepAliveMs);
+  }
+
+  /** Says once for each conversation why its requests go on as they are. */
+  #passOver(session: string, reason: string): undefined {
+    const name = session ? `a request of conversation ${session}` : "a request";
+    const message = clip(`${name} goes on unchanged: ${reason}`, 1000);
+    if (!this.#logged.get(message)) this.options.log(message);
+    this.#logged.set(message, true);
+  }
+
+  #fail(status: number, message: string): Response {
+    this.options.log(message);
+    return errorResponse(status, message);
+  }
+}
+
+export function isOwnHost(host: string, port: number): boolean {
+  const [, name, given = "80"] = /^(.*?)(?::(\d+))?$/.exec(host.toLowerCase())!;
+  return [LOOPBACK, "localhost"].includes(name) && Number(given) === port;
+}
+
+/** An error's message can quote a file or a script, so only its kind is told. */
+function internalError(error: unknown): string {
+  return `internal error (${error instanceof Error ? error.name : typeof error})`;
+}
+
+/** Undefined if it is too large. It is read to its end even so, or the client would miss the answer. */
+async function bodyOf({ body }: Request): Promise<Uint8Array | undefined> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const part of body ?? []) {
+    size += part.length;
+    if (size <= MAX_INPUT_BYTES) parts.push(part);
+    else parts.length = 0;
+  }
+  return size <= MAX_INPUT_BYTES ? concat(parts) : undefined;
+}
+
+function responseOf({ status, headers, body }: Reply, relay?: Relay): Response {
+  const type = headers.get("content-type") ?? "text/event-stream";
+  if (body && relay && /^text\/event-stream/i.test(type) && !headers.has("content-encoding")) {
+    headers.delete("content-length");
+    body = encoded(relay.pass(framesOf(body)));
+  }
+  return new Response(body && ReadableStream.from(body), { status, headers });
+}
+
+async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
+  for await (const text of texts) yield encode(text);
+}

@@ -1,0 +1,52 @@
+import { isAbsolute } from "node:path";
+import { disk } from "../fs/disk.ts";
+import { failureOf } from "../fs/file_system.ts";
+import type { Permissions } from "../fs/permissions.ts";
+import { isWithin } from "../fs/resolver.ts";
+import { WorkTree } from "../fs/work_tree.ts";
+
+/** The part of the disk that the router's root and permission flags open to all conversations. */
+export class Scope {
+  /** The flags with absolute paths, so that they mean the same from any directory. */
+  readonly permissions: Permissions;
+
+  constructor(private readonly root: string, private readonly flags: Permissions = {}) {
+    const tree = this.#openTree();
+    const absolute = (paths?: readonly string[]) => paths?.map((path) => tree.absolute(path));
+    const allowRead = absolute(flags.allowRead) ?? [tree.root];
+    this.permissions = {
+      allowRead,
+      allowWrite: absolute(flags.allowWrite) ?? writablePartsOf(allowRead, tree),
+      denyRead: absolute(flags.denyRead),
+      denyWrite: absolute(flags.denyWrite),
+    };
+  }
+
+  /** The location of a conversation's directory, or undefined if that lies elsewhere. */
+  locate(directory: string): string | undefined {
+    let found: string | undefined;
+    failureOf(() => {
+      if (!isAbsolute(directory)) return;
+      const tree = this.#openTree();
+      const location = tree.resolver.follow(directory);
+      const isOpen = !tree.policy.refusal("read", location) ||
+        (isWithin(location, tree.root) && tree.policy.leadsToReadable(location));
+      if (isOpen && tree.entry(location)?.type === "directory") found = location;
+    });
+    return found;
+  }
+
+  #openTree(): WorkTree {
+    return new WorkTree(disk, this.root, this.flags);
+  }
+}
+
+/**
+ * The default for writing is the root. But to list a path for writing allows reading it too, so
+ * with `--allow-read=src` the list is `src`.
+ */
+function writablePartsOf(readable: readonly string[], tree: WorkTree): string[] {
+  return readable.map((path) => tree.resolver.follow(path))
+    .map((location) => isWithin(tree.root, location) ? tree.root : location)
+    .filter((location) => !tree.policy.refusal("write", location));
+}
