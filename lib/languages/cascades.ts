@@ -52,19 +52,28 @@ class Mender {
   async mendFirst({ text, remaining }: Progress): Promise<Progress> {
     const failing = this.#lineOf(remaining[0]);
     const isBelow = (fault: SyntaxFault) => this.#lineOf(fault) > failing;
-    if (this.#trials.isSpent) return { text, remaining: remaining.filter(isBelow) };
+    const nextEdit = this.#nextEditAfter(failing);
+    if (this.#trials.isSpent || this.#standsAlone(remaining, nextEdit)) {
+      return { text, remaining: remaining.filter(isBelow) };
+    }
 
+    // If the parser gave up at this error, mending it will show the next in its place.
+    const expected = remaining.length - (remaining[0].unreadUntil ? 0 : 1);
     const attempts: (Progress & { mends: boolean })[] = [];
     for (const line of this.#suspectLines(failing)) {
       const [start, end] = [this.#document.start(line), this.#document.contentEnd(line)];
       for (const standIn of standIns(this.#document.line(line), this.specimen.checker.language)) {
         const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
         const faults = await this.#trials.faults(this.specimen.edited, trial);
-        attempts.push({
+        const attempt = {
           text: trial,
           remaining: faults.filter((fault) => isBelow(fault) && this.#isReal(fault, failing)),
           mends: !faults.some((fault) => [line, failing].includes(this.#lineOf(fault))),
-        });
+        };
+        // No stand-in can do better than to add no error, and let the parser reach the next edit.
+        const reachesNextEdit = faults.every(({ end }) => end > nextEdit);
+        if (attempt.mends && reachesNextEdit && faults.length <= expected) return attempt;
+        attempts.push(attempt);
       }
     }
     // After a stand-in that is an error itself, a parser can skip far ahead, over real errors.
@@ -72,6 +81,19 @@ class Mender {
     const reach = (attempt: Progress) => attempt.remaining[0]?.start ?? Infinity;
     return (mending.length > 0 ? mending : attempts)
       .reduce((best, attempt) => reach(attempt) > reach(best) ? attempt : best);
+  }
+
+  /**
+   * Whether the first error plainly hides no other and has no echo: the parser skipped no edited
+   * line after it, started afresh, and failed next in another edit.
+   */
+  #standsAlone([first, second]: SyntaxFault[], nextEdit: number): boolean {
+    if (first.unreadUntil === undefined || !second || second.end <= nextEdit) return false;
+    const skipped = {
+      start: this.#document.start(this.#lineOf(first) + 1),
+      end: first.unreadUntil,
+    };
+    return !this.specimen.edited.touches(skipped) && this.#isEdited(this.#lineOf(second));
   }
 
   /** The failing line, and before it the line above if only that one was edited. */
@@ -90,9 +112,12 @@ class Mender {
     if (checker.profile.parser || this.#reported.meets(fault)) return true;
     const line = this.#lineOf(fault);
     if (this.#unread.meets(fault)) return this.#isEdited(line) || this.#isEdited(line - 1);
-    const lineEnd = this.#document.contentEnd(failing);
-    const nextEdit = edited.extents.find(({ start }) => start > lineEnd);
-    return nextEdit !== undefined && fault.end > nextEdit.start && edited.touches(fault);
+    return fault.end > this.#nextEditAfter(failing) && edited.touches(fault);
+  }
+
+  #nextEditAfter(line: number): number {
+    const lineEnd = this.#document.contentEnd(line);
+    return this.specimen.edited.extents.find(({ start }) => start > lineEnd)?.start ?? Infinity;
   }
 
   #isEdited(line: number): boolean {

@@ -17,7 +17,7 @@ export interface PythonLayout {
   longStrings: Span[];
   /** What means no more than a blank: comments, and line breaks inside brackets. */
   filler: Span[];
-  /** Unbalanced brackets and unclosed strings. */
+  /** Unbalanced brackets, unclosed strings, and statements that stop after an operator. */
   faults: SyntaxFault[];
 }
 
@@ -34,6 +34,7 @@ export function lexPython(text: string): PythonLayout {
   const brackets: number[] = [];
   let statement: Statement | undefined;
   let lineStart = 0;
+  let last = { token: "", start: 0 };
   for (let at = 0;;) {
     const tokens = brackets.length > 0 ? bracketedToken : anyToken;
     tokens.lastIndex = at;
@@ -43,8 +44,12 @@ export function lexPython(text: string): PythonLayout {
     at = tokens.lastIndex;
     const isBreak = token[0] === "\n" || token[0] === "\r";
     if (isBreak || token[0] === "#") {
-      if (isBreak && brackets.length === 0) [statement, lineStart] = [undefined, at];
-      else layout.filler.push({ start, end: at });
+      if (isBreak && brackets.length === 0) {
+        if (statement && needsOperand(statement, last.token, text[last.start - 1])) {
+          report(last.start, `the line ends after "${last.token}"`);
+        }
+        [statement, lineStart] = [undefined, at];
+      } else layout.filler.push({ start, end: at });
       continue;
     }
     if (token[0] === "\\" && token.length > 1) continue;
@@ -56,6 +61,7 @@ export function lexPython(text: string): PythonLayout {
       );
     } else if (statement.keyword === "async") statement.keyword = token;
     statement.endsWithColon = token === ":";
+    last = { token, start };
 
     if (token === '"' || token === "'") {
       const { end, closed } = scanString(text, start);
@@ -71,6 +77,13 @@ export function lexPython(text: string): PythonLayout {
   }
   for (const start of brackets) report(start, `"${text[start]}" is never closed`);
   return layout;
+}
+
+/** Tree-sitter would take the operand from the next line. `1.`, `...` and `import *` need none. */
+function needsOperand({ keyword }: Statement, token: string, before: string): boolean {
+  if (token === ".") return !/[.\d]/.test(before);
+  if (token === "*") return keyword !== "from";
+  return /^([-+/%@&|^~<>=]|and|as|assert|del|else|from|if|import|in|is|not|or)$/.test(token);
 }
 
 const FORMAT_PREFIX = /(?:^|\W)(?:[ft]r?|r[ft])$/i;

@@ -29,6 +29,8 @@ export const LOOPHOLES: Screen["LOOPHOLES"] = {
   raise_statement: (node) => node.firstNamedChild?.type === "expression_list",
 
   identifier: ({ text }) => KEYWORD.test(text),
+  import_statement: ({ text }) => text.endsWith(","),
+  import_from_statement: ({ text }) => text.endsWith(","),
   argument_list: hasMisplacedArgument,
   parameters: hasMisplacedParameter,
   lambda_parameters: hasMisplacedParameter,

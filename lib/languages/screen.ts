@@ -10,7 +10,7 @@ export interface Screen {
   /** Errors that show without a tree, and a text of the same length that is easier to parse. */
   prepare?(text: string): { text: string; faults: SyntaxFault[] };
   /** What the grammar accepts and the language does not: for each type of node, a test. */
-  LOOPHOLES: Record<string, (node: SyntaxNode) => unknown>;
+  LOOPHOLES: Record<string, (node: SyntaxNode, text: string) => boolean>;
 }
 
 export function passesScreen(
@@ -23,16 +23,24 @@ export function passesScreen(
   if (prepared.faults.length > 0) return false;
   const types = Object.keys(screen.LOOPHOLES);
   const usesLoophole = (statement: SyntaxNode) =>
-    statement.descendantsOfType(types).some((node) => screen.LOOPHOLES[node!.type](node!));
+    statement.descendantsOfType(types).some((node) =>
+      screen.LOOPHOLES[node!.type](node!, prepared.text)
+    );
   const isSound = (root: SyntaxNode) =>
     !root.hasError && !statementsNearEdits(root, isEdited).some(usesLoophole);
   try {
-    return parse(prepared.text, isSound, () => false);
+    return parse(withoutNumberRuns(prepared.text), isSound, () => false);
   } catch (error) {
     // Another parser may well be quicker, but it would need as much memory.
     if (error instanceof OverBudget && error.resource === "time") return false;
     throw error;
   }
+}
+
+/** In a long table of numbers, the first and last say all about its syntax, and the rest cost dear. */
+function withoutNumberRuns(text: string): string {
+  const run = /,(?: ?-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?,){32,4096}/g;
+  return text.replace(run, (numbers) => ",".padEnd(numbers.length));
 }
 
 /** The top-level statements that an edit touches or lies beside. */

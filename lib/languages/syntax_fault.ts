@@ -25,6 +25,11 @@ export class OverBudget extends ParserCrash {
   }
 }
 
+/** The time that one parse may take. Ordinary code needs about a quarter of the part that grows. */
+export function timeBudgetMs(text: string): number {
+  return 750 + text.length / 250;
+}
+
 /** The error at which a parser gave up on the rest of `text`. */
 export function fatalFault(text: string, offset: number, message: string): SyntaxFault {
   const start = Math.min(offset, text.length);

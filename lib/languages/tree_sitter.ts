@@ -2,7 +2,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { loadAsset, loadCommonJs } from "../../wasm/load.ts";
 import { cached } from "../text/lists.ts";
 import { TREE_SITTER } from "./assets.ts";
-import { OverBudget, ParserCrash } from "./syntax_fault.ts";
+import { OverBudget, ParserCrash, timeBudgetMs } from "./syntax_fault.ts";
 import { type Grammar, LANGUAGES } from "./languages.ts";
 
 export type SyntaxNode = TreeSitter.Node;
@@ -14,9 +14,10 @@ export type SyntaxNode = TreeSitter.Node;
  */
 export type Parse = <T>(text: string, read: (root: SyntaxNode) => T, ifBroken?: () => T) => T;
 
-// Ordinary code takes under 1 ms and about 30 kB for each 1,000 characters.
-const timeBudgetMs = (text: string) => 750 + text.length / 250;
-const memoryBudget = (text: string) => 160e6 + 20 * text.length;
+/** Ordinary code takes about 30 bytes for a character, and a dense list up to 200. */
+const memoryBudget = (text: string) => 256e6 + 40 * text.length;
+/** A parse that has taken this much shows what the whole text will take. */
+const TELLING_BYTES = 48e6;
 
 interface Runtime {
   api: Promise<typeof TreeSitter>;
@@ -56,14 +57,18 @@ function parseWithinBudget(
   stopsAtError: boolean,
 ): TreeSitter.Tree | undefined {
   const deadline = performance.now() + timeBudgetMs(text);
-  const maxBytes = Math.max(memory.buffer.byteLength, memoryBudget(text));
+  const bytesBefore = memory.buffer.byteLength;
   let errorOffset: number | undefined;
   let spent: "time" | "memory" | undefined;
   const progressCallback = ({ currentOffset, hasError }: TreeSitter.ParseState) => {
-    // The offset is in bytes of UTF-16.
-    if (hasError) errorOffset ??= currentOffset / 2;
+    // Tree-sitter counts the bytes of UTF-16.
+    const offset = currentOffset / 2;
+    if (hasError) errorOffset ??= offset;
     if (performance.now() > deadline) spent = "time";
-    if (memory.buffer.byteLength > maxBytes) spent = "memory";
+    const taken = memory.buffer.byteLength - bytesBefore;
+    if (taken > TELLING_BYTES && taken * text.length / offset > memoryBudget(text)) {
+      spent = "memory";
+    }
     return spent !== undefined || (stopsAtError && hasError);
   };
   const tree = parser.parse(text, null, { progressCallback });

@@ -1,7 +1,9 @@
 import { type Splice, Spliced } from "../text/splice.ts";
+import type { Span } from "../text/document.ts";
+import { partitionPoint } from "../text/lists.ts";
 import { Checker } from "./checker.ts";
 import { hasGrammar } from "./languages.ts";
-import { skeletonOf } from "./skeleton.ts";
+import { farFromEdits } from "./skeleton.ts";
 import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
 import { loadParser } from "./tree_sitter.ts";
 
@@ -17,21 +19,52 @@ export interface Specimen<S extends Splice = Splice> {
   faults: SyntaxFault[];
 }
 
-/** The same edits on a skeleton of the baseline, if they fail there just as they did. */
-export async function shrink<S extends Splice>(specimen: Specimen<S>): Promise<Specimen<S>> {
-  const { language, baseline } = specimen.checker;
-  if (!hasGrammar(language) || baseline.text.length < MIN_SKELETON_LENGTH) return specimen;
+/** A specimen that is quicker to parse. It has the same edits in the same order, at other offsets. */
+export interface Shrunk<S extends Splice> extends Specimen<S> {
+  /** Moves one of its errors to the offsets of the whole file. */
+  restore(fault: SyntaxFault): SyntaxFault;
+}
+
+/** The same edits on a skeleton of the baseline, if they fail there as they did. Else no change. */
+export async function shrink<S extends Splice>(whole: Specimen<S>): Promise<Shrunk<S>> {
+  const unchanged: Shrunk<S> = { ...whole, restore: (fault) => fault };
+  const { language, baseline } = whole.checker;
+  if (!hasGrammar(language) || baseline.text.length < MIN_SKELETON_LENGTH) return unchanged;
   try {
-    const { splices } = specimen.edited;
-    const text = skeletonOf(await loadParser(language), baseline.text, splices);
-    const checker = new Checker(language, { ...baseline, text }, true);
-    const edited = new Spliced(text, splices);
-    const faults = await checker.faults(edited);
-    return faults[0]?.start === specimen.faults[0].start ? { checker, edited, faults } : specimen;
+    const far = farFromEdits(await loadParser(language), baseline.text, whole.edited.splices);
+    const small = await without(far, whole);
+    const isAlike = small.faults.length > 0 &&
+      small.restore(small.faults[0]).start === whole.faults[0].start;
+    return isAlike ? small : unchanged;
   } catch (error) {
-    if (error instanceof ParserCrash) return specimen;
+    if (error instanceof ParserCrash) return unchanged;
     throw error;
   }
+}
+
+/** Cuts stretches that no edit touches out of the baseline. */
+async function without<S extends Splice>(cuts: Span[], whole: Specimen<S>): Promise<Shrunk<S>> {
+  const { language, baseline } = whole.checker;
+  const skeleton = new Spliced(baseline.text, cuts.map((cut) => ({ ...cut, text: "" })));
+  const edited = new Spliced(
+    skeleton.text,
+    whole.edited.splices.map((splice) => {
+      const start = skeleton.survivor(splice.start)!;
+      return { ...splice, start, end: start + splice.end - splice.start };
+    }),
+  );
+  // Where each cut lies in the edited skeleton, and how much was cut up to there.
+  let total = 0;
+  const seams = cuts.map(({ start, end }, i) => (
+    { at: edited.survivor(skeleton.extents[i].start)!, cut: total += end - start }
+  ));
+  const restore = (fault: SyntaxFault): SyntaxFault => {
+    const cut = seams[partitionPoint(seams.length, (i) => seams[i].at <= fault.start) - 1]?.cut ??
+      0;
+    return { start: fault.start + cut, end: fault.end + cut, message: fault.message };
+  };
+  const checker = new Checker(language, { ...baseline, text: skeleton.text }, true);
+  return { checker, edited, faults: await checker.faults(edited), restore };
 }
 
 /** Checks variants of a specimen, up to a total of work. Work is counted so that results repeat. */
@@ -40,9 +73,8 @@ export class Trials {
   #workOfOne: number;
 
   constructor(private readonly specimen: Specimen) {
-    // The unit is a character of code. Blanks are quicker to read, and errors slower.
-    const { edited: { text }, faults } = specimen;
-    this.#workOfOne = text.replace(/\s+/g, "").length + text.length / 32 + 50 * faults.length;
+    // The unit is a character, and reporting an error costs as much as reading many.
+    this.#workOfOne = specimen.edited.text.length + 50 * specimen.faults.length;
   }
 
   get isSpent(): boolean {

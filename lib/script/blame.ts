@@ -22,6 +22,8 @@ interface Location {
 /** An edit, where its text went, and how far that is from an error. */
 interface Suspect {
   edit: Edit;
+  /** Its place among the file's edits. */
+  index: number;
   extent: Span;
   distance: number;
 }
@@ -35,10 +37,11 @@ export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promis
   // Stand-ins suit only the checked languages. In the others, what follows an error may be its echo.
   const distinct = checker.profile.guard === "checked"
     ? await collapseCascades(small)
-    : specimen.faults.slice(0, 1);
+    : small.faults.slice(0, 1);
   const blamed = new Map<Header, Location[]>();
-  for (const fault of distinct) {
-    const [suspect] = await replay.narrow(suspectsFor(fault, edited), fault);
+  for (const smallFault of distinct) {
+    const fault = small.restore(smallFault);
+    const [suspect] = await replay.narrow(suspectsFor(fault, edited), smallFault);
     const command = suspect?.edit.mutation.command ?? file.namedBy!;
     const known = blamed.get(command);
     const location = suspect ? locate(fault, suspect, document) : { fault, offset: fault.start };
@@ -80,7 +83,7 @@ function suspectsFor(fault: SyntaxFault, { splices, extents }: Spliced<Edit>): S
     const last = Math.max(extent.start, extent.end - 1);
     const distance = Math.max(0, extent.start - fault.end, fault.start - last);
     if (distance < (nearest.get(mutation)?.distance ?? Infinity)) {
-      nearest.set(mutation, { edit, extent, distance });
+      nearest.set(mutation, { edit, index: i, extent, distance });
     }
   }
   return [...nearest.values()].sort((a, b) =>
@@ -121,7 +124,9 @@ class Replay {
   /** The usual case, which spares the search: the same error, at the same place beside the edit. */
   async #causesAlone(suspect: Suspect, fault: SyntaxFault): Promise<boolean> {
     const { trial, faults } = await this.#replay([suspect]);
-    const shift = trial.extents[trial.splices.indexOf(suspect.edit)]?.start - suspect.extent.start;
+    const { splices, extents } = this.specimen.edited;
+    const inTrial = trial.extents[trial.splices.indexOf(splices[suspect.index])];
+    const shift = inTrial?.start - extents[suspect.index].start;
     return faults.some(({ start }) => start === fault.start + shift);
   }
 

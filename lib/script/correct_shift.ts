@@ -22,39 +22,43 @@ export async function correctShifts(
   const strings = lexPython(edited.text).longStrings;
   const isInString = (offset: number) =>
     strings[partitionPoint(strings.length, (i) => strings[i].end <= offset)]?.start < offset;
-  const shifts = new Map<Edit, Edit>();
+  const shifts = new Map<number, string>();
   for (const [i, edit] of edited.splices.entries()) {
     const text = shift(edit, baseline, (offset) => isInString(edited.extents[i].start + offset));
-    if (text !== undefined) shifts.set(edit, { ...edit, text });
+    if (text !== undefined) shifts.set(i, text);
   }
   if (shifts.size === 0) return undefined;
-  const shifted = (text: string, chosen: ReadonlySet<Edit>) =>
-    new Spliced(text, edited.splices.map((edit) => chosen.has(edit) ? shifts.get(edit)! : edit));
+  /** The specimen's edits with the chosen ones shifted, if they pass. */
+  const attempt = async ({ checker, edited }: Specimen<Edit>, chosen: ReadonlySet<number>) => {
+    const edits = edited.splices.map((edit, i) =>
+      chosen.has(i) ? { ...edit, text: shifts.get(i)! } : edit
+    );
+    const trial = new Spliced(checker.baseline.text, edits);
+    return (await checker.faults(trial)).length === 0 ? trial : undefined;
+  };
 
-  const small = shifts.size > 1 ? await shrink(specimen) : specimen;
-  const passes = async (chosen: ReadonlySet<Edit>) =>
-    (await small.checker.faults(shifted(small.checker.baseline.text, chosen))).length === 0;
-  const chosen = await fewestThatPass([...shifts.keys()], passes);
-  const result = chosen && shifted(baseline.text, chosen);
-  // What passed on a skeleton must pass on the whole file too.
-  return result && (small === specimen || (await checker.faults(result)).length === 0)
-    ? result
-    : undefined;
+  const all = new Set(shifts.keys());
+  if (all.size < 2 || all.size > MAX_TRIED_ALONE) return await attempt(specimen, all);
+  const small = await shrink(specimen);
+  const chosen = await fewestThatPass(
+    all,
+    async (some) => await attempt(small, some) !== undefined,
+  );
+  return chosen && await attempt(specimen, chosen);
 }
 
-/** One edit alone if that will do, or else all but those that can be spared. */
+/** One alone if that will do, or else all but those that can be spared. */
 async function fewestThatPass(
-  edits: readonly Edit[],
-  passes: (chosen: ReadonlySet<Edit>) => Promise<boolean>,
-): Promise<ReadonlySet<Edit> | undefined> {
-  const chosen = new Set(edits);
-  let best = await passes(chosen) ? new Set(chosen) : undefined;
-  if (edits.length < 2 || edits.length > MAX_TRIED_ALONE) return best;
-  for (const edit of edits) {
-    if (await passes(new Set([edit]))) return new Set([edit]);
-    chosen.delete(edit);
+  all: ReadonlySet<number>,
+  passes: (chosen: ReadonlySet<number>) => Promise<boolean>,
+): Promise<ReadonlySet<number> | undefined> {
+  const chosen = new Set(all);
+  let best = await passes(all) ? all : undefined;
+  for (const one of all) {
+    if (await passes(new Set([one]))) return new Set([one]);
+    chosen.delete(one);
     if (await passes(chosen)) best = new Set(chosen);
-    else chosen.add(edit);
+    else chosen.add(one);
   }
   return best;
 }

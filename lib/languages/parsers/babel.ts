@@ -6,14 +6,16 @@ import {
   type FindFaults,
   OverBudget,
   type SyntaxFault,
+  timeBudgetMs,
 } from "../syntax_fault.ts";
 import { firstFlowFault } from "./hermes.ts";
 
 const OPTIONS: ParserOptions = {
   errorRecovery: true,
   attachComment: false,
+  locations: false,
   // A file can be a module or a script, and the rules of neither are held against it.
-  sourceType: "script",
+  strictMode: false,
   allowAwaitOutsideFunction: true,
   allowNewTargetOutsideFunction: true,
   allowReturnOutsideFunction: true,
@@ -47,7 +49,7 @@ const TOLERATED = new RegExp(
 const TOLERATED_IN_TYPESCRIPT =
   /^(DeclarationMissingInitializer|RestTrailingComma|ElementAfterRest)$/;
 
-const DECLARES_FLOW = /^\s*(\/\/|\/?\*).*@(no)?flow\b/m;
+const DECLARES_FLOW = /^[ \t]*(\/\/|\/?\*).*@(no)?flow\b/m;
 const MAX_RESUMPTIONS = 100;
 
 export const javaScriptFaults: FindFaults = (text) =>
@@ -57,11 +59,11 @@ export const tsxFaults: FindFaults = (text) => babelFaults(text, ["typescript", 
 
 function babelFaults(text: string, plugins: ParserPlugin[]): SyntaxFault[] {
   // Babel has dropped `import a from "a" assert { ... }`, which means the same as `with`.
-  const source = text.replace(/(?<=["'][ \t]*)assert(?=\s*\{)/g, "with  ");
+  const source = text.replace(/(["'][ \t]*)assert(?=\s*\{)/g, "$1with  ");
   const meter = workMeter(text);
   return resuming(source, (rest) => {
     const faults = parseOnce(rest, [...plugins, "decorators"], meter);
-    if (faults.length === 0 || !/^\s*@/m.test(rest)) return faults;
+    if (faults.length === 0 || !/^[ \t]*@/m.test(rest)) return faults;
     // The older kind of decorator can be any call or member, as in `@a().b`.
     const older = parseOnce(rest, [...plugins, "decorators-legacy"], meter);
     return older.length === 0 || older[0].start > faults[0].start ? older : faults;
@@ -91,8 +93,9 @@ function resuming(text: string, find: (rest: string) => SyntaxFault[]): SyntaxFa
 }
 
 function parseOnce(text: string, plugins: ParserPlugin[], meter: number): SyntaxFault[] {
-  const options = {
+  const options: ParserOptions = {
     ...OPTIONS,
+    sourceType: /^(import|export)\b/m.test(text) ? "module" : "script",
     plugins: [...plugins, ...PROPOSALS],
     startIndex: meter,
     startColumn: 0,
@@ -102,6 +105,9 @@ function parseOnce(text: string, plugins: ParserPlugin[], meter: number): Syntax
     (plugins.includes("typescript") && TOLERATED_IN_TYPESCRIPT.test(reasonCode));
   const faultOf = ({ pos, message }: ParseError) =>
     fatalFault(text, pos, reword(message, text.slice(pos, pos + 24)));
+  // Babel throws as it backtracks, and recording each stack can take longer than the parse.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     const errors = parse(text, options).errors ?? [];
     return errors.filter((error) => !isTolerated(error))
@@ -109,6 +115,8 @@ function parseOnce(text: string, plugins: ParserPlugin[], meter: number): Syntax
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     return [faultOf(error as ParseError)];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
@@ -125,12 +133,13 @@ function reword(message: string, rest: string): string {
 /**
  * Babel backtracks, and each level of `<T>(a = <T>(a = ...` doubles its work. It has no way to be
  * stopped, but it adds its `startIndex` to each position that it visits. So this is a zero that
- * counts how often it is read, and throws when that is far too often for a text of this size.
+ * throws once time is up, if it has also been read more often than a slow machine would explain.
  */
 function workMeter(text: string): number {
-  let readsLeft = 500_000 + 50 * text.length;
+  const deadline = performance.now() + timeBudgetMs(text);
+  let usualReads = 20_000 + 5 * text.length;
   const valueOf = () => {
-    if (--readsLeft < 0) throw new OverBudget("time");
+    if (--usualReads < 0 && performance.now() > deadline) throw new OverBudget("time");
     return 0;
   };
   return { valueOf } as unknown as number;
