@@ -6,14 +6,13 @@ import { type Grammar, type LanguageName, type Profile, profileOf } from "./lang
 import { passesScreen } from "./screen.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
 import { loadParser } from "./tree_sitter.ts";
+import { broughtFaults } from "./watch.ts";
 
 /** A file before its edits. With no language, it had no syntax to get wrong. */
 export interface Baseline {
   text: string;
   language?: LanguageName;
 }
-
-const TEMPLATE_MARK = /\{\{|\{%|<%/;
 
 /** Judges edited versions of one file. */
 export class Checker {
@@ -37,13 +36,13 @@ export class Checker {
   async faults(edited: Spliced, text = edited.text): Promise<SyntaxFault[]> {
     if (await this.#passesScreen(edited, text)) return [];
     const faults = await findFaults(this.language, text, this.baseline.text);
-    const old = faults.length === 0 ? [] : await (this.#oldFaults ??= this.#findOldFaults());
-    if (old.length === 0) return innermost(faults);
-    return innermost(
-      this.profile.guard === "watched"
-        ? this.#beyondOldFaults(faults, old, edited)
-        : await this.#provenNew(faults, old, edited, text),
-    );
+    if (faults.length === 0) return faults;
+    const old = await (this.#oldFaults ??= this.#findOldFaults());
+    if (this.profile.guard === "watched") {
+      const baseline = this.baseline.language ? this.baseline.text : "";
+      return innermost(broughtFaults(this.language, baseline, edited, { faults, old }));
+    }
+    return innermost(old.length === 0 ? faults : await this.#provenNew(faults, old, edited, text));
   }
 
   async #passesScreen(edited: Spliced, text: string): Promise<boolean> {
@@ -63,14 +62,6 @@ export class Checker {
   async #findOldFaults(): Promise<SyntaxFault[]> {
     const { language, text } = this.baseline;
     return language && text.trim() ? await findFaults(language, text, text) : [];
-  }
-
-  /** In a watched file, the lines of an old error may be rewritten freely, as may a template. */
-  #beyondOldFaults(faults: SyntaxFault[], old: SyntaxFault[], edited: Spliced): SyntaxFault[] {
-    const { text } = this.baseline;
-    if (this.profile.parser && TEMPLATE_MARK.test(text)) return [];
-    const oldLines = new Places(old.map((fault) => follow(reachOf(fault, text), edited)));
-    return withoutInherited(faults, old, edited).filter((fault) => !oldLines.contains(fault));
   }
 
   /**

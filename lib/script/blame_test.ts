@@ -59,3 +59,35 @@ Deno.test("a parser that runs out of stack is named, and the next call works", a
     assert.deepEqual(readTree(root), { "p.go": "package p\n\nvar x = 1 + 2\n" });
   });
 });
+
+const LARGE_FILES = {
+  "p.go": ["package p\n", (n) => `\nfunc F${n}() {\n\tuse(${n})\n}\n`],
+  "p.py": ["class P:\n", (n) => `\n    def f${n}(self):\n        use(${n})\n        pass\n`],
+  "p.ts": ["\n", (n) => `\nfunction f${n}() {\n  use(${n})\n}\n`],
+  "class.ts": ["class P {\n", (n) => `\n  f${n}() {\n    use(${n})\n  }\n`, "}\n"],
+};
+
+for (const [name, [head, paragraph, tail = ""]] of Object.entries(LARGE_FILES)) {
+  Deno.test(`in a large ${name}, each of 16 broken commands among 32 is blamed at its line`, async () => {
+    const text = head + Array.from({ length: 640 }, (_, n) => paragraph(n)).join("") + tail;
+    const slips = ["use(1 1)", "use(-1)", "use(1", "use(-1)"];
+    const edits = Array.from({ length: 32 }, (_, i) => `type "use(${20 * i})" "${slips[i % 4]}"`);
+    await inTree({ [name]: text }, async (root) => {
+      const { rejections } = await runScript(joinLines([`in ${name}`, ...edits]), "apply", {
+        root,
+      });
+      assert.deepEqual(
+        rejections.map((r) => [r.command, r.generatedLine]),
+        Array.from({ length: 16 }, (_, i) => [2 * i + 2, 160 * i + 4]),
+      );
+    });
+  });
+}
+
+Deno.test("an error that shows in a good edit is blamed on the edit that caused it", async () => {
+  await inTree({ "p.js": "a(1);\nb(2);\nc(3);\n" }, async (root) => {
+    const script = 'in p.js\ntype "a(1)" "a(`1)"\ntype "c(3)" "c(`x y`)"\n';
+    const { rejections } = await runScript(script, "apply", { root });
+    assert.deepEqual(rejections.map((r) => r.command), [2]);
+  });
+});

@@ -13,7 +13,9 @@ const NPM_PACKAGES = [
   "nodegit@0.27.0",
   "ra-core@5.15.7",
   "ra-ui-materialui@5.15.7",
+  "react-native@0.63.5",
   "react-native@0.89.1",
+  "react-native-windows@0.57.2",
   "rxjs@7.8.2",
   "three@0.188.0",
 ];

@@ -35,7 +35,16 @@ print(json.dumps([parses(text) for text in json.load(sys.stdin)]))`;
   return JSON.parse((await capture(PYTHON, ["-c", program], JSON.stringify(texts))).stdout);
 }
 
+/** A program's syntactic diagnostics are the parser's, and for JavaScript those of any types in it. */
 function typeScriptAccepts(name: string, text: string): boolean {
-  const file = ts.createSourceFile(name, text, ts.ScriptTarget.Latest);
-  return (file as unknown as { parseDiagnostics: unknown[] }).parseDiagnostics.length === 0;
+  const options = {
+    allowJs: true,
+    noLib: true,
+    noResolve: true,
+    types: [],
+    experimentalDecorators: true,
+  };
+  const file = ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true);
+  const host = { ...ts.createCompilerHost(options), getSourceFile: () => file };
+  return ts.createProgram([name], options, host).getSyntacticDiagnostics(file).length === 0;
 }

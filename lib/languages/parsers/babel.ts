@@ -63,7 +63,7 @@ function babelFaults(text: string, plugins: ParserPlugin[]): SyntaxFault[] {
   const meter = workMeter(text);
   return resuming(source, (rest) => {
     const faults = parseOnce(rest, [...plugins, "decorators"], meter);
-    if (faults.length === 0 || !/^[ \t]*@/m.test(rest)) return faults;
+    if (faults.length === 0 || !/(^|[{(,])[ \t]*@/m.test(rest)) return faults;
     // The older kind of decorator can be any call or member, as in `@a().b`.
     const older = parseOnce(rest, [...plugins, "decorators-legacy"], meter);
     return older.length === 0 || older[0].start > faults[0].start ? older : faults;

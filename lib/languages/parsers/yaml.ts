@@ -1,15 +1,29 @@
 import { type Event, EVENT_ID, getScalarValue, parseEvents, YAMLException } from "js-yaml";
+import { Document } from "../../text/document.ts";
 import { quote } from "../../text/escape.ts";
 import { fatalFault, type SyntaxFault } from "../syntax_fault.ts";
 
-/** No value is built, so any tag is allowed, and aliases cannot multiply the work. */
+const TOO_SHALLOW = "deficient indentation";
+
 export function yamlFaults(text: string): SyntaxFault[] {
+  let error = firstError(text);
+  // The standard wants a closing bracket deeper than its key, but the common parsers do not.
+  if (error?.reason === TOO_SHALLOW) error = firstError(text.replace(/^(?= *[\]}])/gm, " "));
+  if (!error) return [];
+  const document = new Document(text);
+  const { line = 0, column = 0 } = error.mark ?? {};
+  const offset = document.start(Math.min(line, document.lineCount)) + column;
+  const hint = error.reason === TOO_SHALLOW ? ", or a bracket or quote above is left open" : "";
+  return [fatalFault(text, offset, error.reason + hint)];
+}
+
+/** No value is built, so any tag is allowed, and aliases cannot multiply the work. */
+function firstError(text: string): YAMLException | undefined {
   try {
     checkNames(text, parseEvents(text, { maxDepth: Infinity }));
-    return [];
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    return [fatalFault(text, error.mark?.position ?? 0, error.reason)];
+    if (error instanceof YAMLException) return error;
+    throw error;
   }
 }
 
