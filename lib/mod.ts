@@ -26,11 +26,14 @@ export { Session } from "./engine/session.ts";
 export {
   openWorkspace,
   type ReadOptions,
+  type UndoOptions,
   type Workspace,
   type WorkspaceOptions,
 } from "./engine/workspace.ts";
 export { renderView, type ViewOptions } from "./output/render.ts";
 
+export type { Log, LogEntry } from "./engine/log.ts";
+export type { UndoResult } from "./history/undo.ts";
 export type { EditOptions, EditResult } from "./engine/result.ts";
 export type { GrepQuery } from "./search/grep.ts";
 export type { PatternOptions } from "./search/grep_pattern.ts";

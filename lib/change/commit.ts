@@ -136,7 +136,7 @@ export class Commit {
 
   #reverse(isChosen: (location: string) => boolean): Map<string, string> {
     const backups = new Map<string, string>();
-    for (const { location, backup, run } of this.#writer.reversals.toReversed()) {
+    for (const { location, backup, run } of this.#writer.rollbacks.toReversed()) {
       if (isChosen(location) && failureOf(run) && backup) backups.set(location, backup);
     }
     return backups;
@@ -144,7 +144,7 @@ export class Commit {
 
   /** Looks at what is there now. No record of finished calls is taken as proof. */
   #survey(backups?: Map<string, string>): Map<string, Finding> {
-    const attempted = new Set(this.#writer.reversals.map(({ location }) => location));
+    const attempted = new Set(this.#writer.rollbacks.map(({ location }) => location));
     const requested = new Map(this.#steps.filter(isWrite).map((s) => [s.location, s.after.bytes]));
     // What a check found is another writer's doing, and no effect of ours.
     const ours = [...this.#before].filter(([location]) =>

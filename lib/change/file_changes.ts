@@ -1,7 +1,6 @@
 import type { FileChange, FileVersion } from "../fs/file_change.ts";
-import type { Note } from "../text/note.ts";
 import type { Overlay } from "./overlay.ts";
-import { type Image, isWrite, locationsOf, type Step, USUAL_MODE } from "./step.ts";
+import { type Image, isWrite, type Step, USUAL_MODE } from "./step.ts";
 
 /** One change for each file that a batch's steps touch. Ask before they run: it reads content. */
 export function changesOf(steps: readonly Step[], overlay: Overlay): FileChange[] {
@@ -28,28 +27,4 @@ export function changesOf(steps: readonly Step[], overlay: Overlay): FileChange[
     previous = step;
   }
   return changes;
-}
-
-/** What the steps did to names of a file that the input does not mention. */
-export function hardLinkNotes(steps: readonly Step[], { tree, hardLinks }: Overlay): Note[] {
-  const namesTouched = new Map<string | undefined, number>();
-  for (const location of new Set(steps.flatMap(locationsOf))) {
-    const id = tree.entry(location)?.id;
-    namesTouched.set(id, (namesTouched.get(id) ?? 0) + 1);
-  }
-  return steps.flatMap((step): Note[] => {
-    const source = isWrite(step) && hardLinks === "part" ? step.source?.image : undefined;
-    const file = step.kind === "rewrite" || step.kind === "set-mode" ? step.before : source;
-    const entry = file?.origin && file.links > 1 ? tree.entry(file.origin) : undefined;
-    if (!entry) return [];
-    const path = tree.display(step.location);
-    if (isWrite(step) && step.way !== "in-place") {
-      const message = "a hard link was parted; the file's other names keep the old text";
-      return [{ kind: "hard-link-parted", path, message }];
-    }
-    const message = "the file has hard links, and its other names have changed with it";
-    return entry.links > namesTouched.get(entry.id)!
-      ? [{ kind: "hard-link-shared", path, message }]
-      : [];
-  });
 }

@@ -37,7 +37,7 @@ export class Overlay extends VirtualTree {
     this.#guards.permit("read", location);
     const file = this.at(location) ?? refuse({ kind: location === start ? "missing" : "dangling" });
     if (file.type !== "regular-file") refuse({ kind: "wrong-type", entryType: file.type });
-    return { location, file, document: readText(file, () => this.read(file)) };
+    return { location, file, document: readText(file, () => this.read(file), this.tree.encoding) };
   }
 
   /** The file or symlink, if there is one, in an entry that the flags let us change. */

@@ -22,10 +22,18 @@ export interface Plan {
 export interface Proposal<Detail> extends Plan {
   /** The plan as a `*** Begin Patch` patch. Throws a `RequestError` if a patch cannot say it. */
   toPatch?(): Promise<Translation>;
+  /** Present if the plan takes back an earlier one. */
+  reverses?: Reversal;
   /** Adds what only the dialect knows to a change that one of the batches makes. */
   label?(change: FileChange, batch: number): FileChange;
   /** Called once, when the plan has been carried out, previewed or `translated`. */
   conclude(execution: Execution, translated?: Translation): Outcome<Detail>;
+}
+
+export interface Reversal {
+  command: "undo" | "redo";
+  /** Its number in the log. */
+  edit: number;
 }
 
 export interface Translation {

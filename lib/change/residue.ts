@@ -1,6 +1,7 @@
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Breakdown, Finding } from "./commit.ts";
 import type { Outcome } from "./plan.ts";
+import { locationsOf, type Step } from "./step.ts";
 
 /** What a failed transaction has left, in words and as data. */
 export interface Residue {
@@ -12,10 +13,17 @@ export interface Residue {
 
 const NOT_VERIFIED = "could not be verified";
 
-/** Accounts for a batch that was meant to be rolled back. */
-export function residueOf(breakdown: Breakdown, tree: WorkTree): Residue {
+/** Accounts for a batch that was meant to be rolled back, after the `earlier` steps that stand. */
+export function residueOf(
+  breakdown: Breakdown,
+  tree: WorkTree,
+  earlier: readonly Step[] = [],
+): Residue {
   const { findings, leftovers } = breakdown;
   const states: [location: string, state: string][] = [];
+  for (const location of new Set(earlier.flatMap(locationsOf))) {
+    states.push([location, "was changed"]);
+  }
   for (const [location, finding] of findings) {
     const state = stateOf(finding);
     if (state) states.push([location, state]);

@@ -8,16 +8,13 @@ const SET_ID_BITS = 0o6000;
 /** Makes temporary entries beside their destinations, and keeps count of those still there. */
 export class Staging {
   #temporaries = new Set<string>();
-  #count = 0;
 
   /** Every name has the `tag`, by which a later run can find what a crash has left. */
   constructor(private readonly fs: FileSystem, private readonly tag = newTag()) {}
 
   /** An unused name beside `location`. */
   reserve(location: string): string {
-    const path = `${dirname(location).replace(/\/$/, "")}/${
-      temporaryName(this.tag, this.#count++)
-    }`;
+    const path = `${dirname(location).replace(/\/$/, "")}/${temporaryName(this.tag)}`;
     this.#temporaries.add(path);
     return path;
   }

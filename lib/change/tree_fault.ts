@@ -1,5 +1,6 @@
 import { asSystemError, type Entry } from "../fs/file_system.ts";
-import { NotText } from "../fs/text_file.ts";
+import { describeType, NotText } from "../fs/text_file.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
 
 /** Why the tree cannot give or take what was asked. Each dialect puts it in its own words. */
 export type TreeFault =
@@ -30,4 +31,16 @@ export function treeFaultOf(error: unknown): TreeFault {
   const { code, message } = asSystemError(error);
   if (code === "ELOOP") return { kind: "cyclic" };
   return code === "ENOENT" ? { kind: "dangling" } : { kind: "inaccessible", detail: message, code };
+}
+
+/** For a caller that has no path of the user's to put the fault in terms of. */
+export function describeTreeFault(fault: TreeFault, tree: WorkTree): string {
+  if (fault.kind === "read-only") {
+    return `${tree.display(fault.location)} cannot be opened for writing: ${fault.detail}`;
+  }
+  if (fault.kind !== "wrong-type") {
+    return "detail" in fault ? fault.detail : `a path is ${fault.kind}`;
+  }
+  const subject = fault.parent ? tree.display(fault.parent) : "one of its paths";
+  return `${subject} is now ${describeType(fault.entryType)}`;
 }

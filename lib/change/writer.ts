@@ -8,7 +8,7 @@ import { isWrite, type Step, type Write } from "./step.ts";
 const RENAME_IMPOSSIBLE = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV"];
 
 /** How to take back one system call, which can have failed. */
-export interface Reversal {
+export interface Rollback {
   location: string;
   /** The temporary entry that holds what was at the location. */
   backup?: string;
@@ -24,7 +24,7 @@ export interface WriterOptions {
 /** Makes the system calls of one batch. Each method throws a system error if one fails. */
 export class Writer {
   /** Oldest first. */
-  readonly reversals: Reversal[] = [];
+  readonly rollbacks: Rollback[] = [];
   /** The locations that a finished call has changed. */
   readonly reached = new Set<string>();
   #staged = new Map<Step, string>();
@@ -94,7 +94,7 @@ export class Writer {
       this.#call(location, () => fs.makeDirectory(location), { run: () => fs.remove(location) })
     );
     // Another process has made it meanwhile, so it is not ours to remove.
-    if (error?.code === "EEXIST") this.reversals.pop();
+    if (error?.code === "EEXIST") this.rollbacks.pop();
     else if (error) throw error;
   }
 
@@ -130,8 +130,8 @@ export class Writer {
       if (this.options.fsync) fs.sync(location);
     };
     const restore = () => previous && put(previous);
-    const reversal = { backup: this.#backups.get(step), run: restore };
-    const error = failureOf(() => this.#call(location, () => put(after.bytes!), reversal));
+    const rollback = { backup: this.#backups.get(step), run: restore };
+    const error = failureOf(() => this.#call(location, () => put(after.bytes!), rollback));
     if (!error) return;
     // A torn file is worse than either version of it, with or without a rollback.
     failureOf(restore);
@@ -153,13 +153,13 @@ export class Writer {
       fs.rename(location, source);
       if (backup) fs.rename(backup, location);
     };
-    this.reversals.push({ location: source, run: () => {} });
+    this.rollbacks.push({ location: source, run: () => {} });
     const error = failureOf(() =>
       this.#call(location, () => fs.rename(source, location), { backup, run })
     );
     if (!error) return void this.reached.add(source);
     if (error.code !== "EXDEV") throw error;
-    this.reversals.pop();
+    this.rollbacks.pop();
     const copy = this.staging.clone(location, source, entry);
     if (this.options.fsync && entry.target === undefined) fs.sync(copy);
     this.#install(copy, step);
@@ -181,9 +181,9 @@ export class Writer {
     });
   }
 
-  /** The reversal is noted first, since a call can take effect and still report an error. */
-  #call(location: string, change: () => void, reversal: Omit<Reversal, "location">): void {
-    this.reversals.push({ location, ...reversal });
+  /** The rollback is noted first, since a call can take effect and still report an error. */
+  #call(location: string, change: () => void, rollback: Omit<Rollback, "location">): void {
+    this.rollbacks.push({ location, ...rollback });
     change();
     this.reached.add(location);
   }

@@ -1,5 +1,7 @@
 import type { Host } from "../engine/pipeline.ts";
 import { HostedWorkspace, type WorkspaceOptions } from "../engine/workspace.ts";
+import { History } from "../history/history.ts";
+import { storePlaces } from "../history/place.ts";
 import type { Arguments } from "./arguments.ts";
 import { UsageError } from "./exit.ts";
 import type { Process } from "./process.ts";
@@ -9,8 +11,15 @@ const MIN_PAGE_BYTES = 1000;
 
 /** One run of the command: its arguments, its streams, and the workspace that its flags describe. */
 export class Call extends Streams {
+  #history: History;
+
   constructor(readonly args: Arguments, process: Process) {
     super(process);
+    const places = storePlaces(process.environment);
+    if (args.has("no-history")) this.#history = new History(places, "off");
+    else if (args.command !== "route") this.#history = new History(places);
+    // The model reads in Codex's sandbox, where only the last place can be written.
+    else this.#history = new History(places.toReversed(), "without-content");
   }
 
   /** Gives up the access that this command has no use for, before any input is read. */
@@ -19,11 +28,20 @@ export class Call extends Streams {
     if (args.command !== "route") process.giveUp("net");
     const edits = ["edit", "recover", "undo", "redo", "init", "mcp"].includes(args.command) &&
       !args.has("translate") && !args.has("dry-run");
-    if (!edits && !args.has("session")) process.giveUp("write");
+    if (edits || args.has("session")) return;
+    if (args.command !== "guide") this.#history.holdOpen();
+    process.giveUp("write");
+  }
+
+  close(): void {
+    this.#history.close();
   }
 
   openWorkspace(overrides: WorkspaceOptions = {}, host: Host = {}): HostedWorkspace {
-    return new HostedWorkspace({ ...this.options, ...overrides }, host);
+    return new HostedWorkspace({ ...this.options, ...overrides }, {
+      ...host,
+      history: this.#history,
+    });
   }
 
   get options(): WorkspaceOptions {
@@ -47,6 +65,7 @@ export class Call extends Streams {
       dryRun: args.has("dry-run"),
       checkSyntax: checks || skips ? checks : undefined,
       inPlace: args.has("in-place"),
+      encoding: args.value("encoding"),
       fsync: args.has("fsync"),
       session: session && process.reach(session),
       maxBytes,

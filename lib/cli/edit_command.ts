@@ -15,7 +15,9 @@ export async function editCommand(call: Call): Promise<number> {
   }
   const format = args.choice("format", ["apply-patch", "git"] as const) ?? "apply-patch";
   const translate = args.has("translate") ? format : undefined;
-  return present(call, await run(call, { translate, keepChanges: showsChanges(call) }));
+  // JSON is for programs, and is never cut.
+  const maxBytes = args.has("json") ? Infinity : undefined;
+  return present(call, await run(call, { translate, maxBytes, keepChanges: showsChanges(call) }));
 }
 
 async function run(call: Call, options: EditOptions): Promise<EditResult> {

@@ -1,4 +1,5 @@
 import type { Command } from "./flags.ts";
+import { ROUTE_HELP } from "./route_help.ts";
 
 const MAIN = `hpatch: edit files safely, from an HPATCH/2 script or a *** Begin Patch patch
 
@@ -52,5 +53,6 @@ expression. Directories are searched whole, without ignored and binary files.
 ${SHARED}`;
 
 export function helpFor(command: Command): string {
+  if (command === "route") return ROUTE_HELP;
   return command === "read" ? READ : command === "grep" ? GREP : MAIN;
 }

@@ -1,7 +1,29 @@
+import { renderUndo } from "../output/undo_view.ts";
 import type { Call } from "./call.ts";
-import { UsageError } from "./exit.ts";
+import { EXIT, UsageError } from "./exit.ts";
+import { presentWith, showsChanges } from "./present.ts";
 
-export function undoCommand(_call: Call): Promise<number> {
-  throw new UsageError("this build has no history");
+/** Serves `undo` and `redo`. */
+export async function undoCommand(call: Call): Promise<number> {
+  const { args, process } = call;
+  args.limitOperands(1);
+  const [number] = args.operands;
+  if (number !== undefined && !/^[1-9]\d*$/.test(number)) {
+    throw new UsageError(`${args.command} takes the number of an edit, as hpatch log prints it`);
+  }
+  const result = await call.openWorkspace()[args.command === "undo" ? "undo" : "redo"]({
+    edit: number === undefined ? undefined : Number(number),
+    keepChanges: showsChanges(call),
+    signal: process.deferSignals(),
+  });
+  return presentWith(call, result, renderUndo);
 }
-export const logCommand = undoCommand;
+
+export async function logCommand(call: Call): Promise<number> {
+  call.args.limitOperands(0);
+  const log = await call.openWorkspace().log();
+  const isJson = call.args.has("json");
+  const status = call.deliver(isJson ? `${JSON.stringify(log)}\n` : log.text);
+  if (log.error && !isJson) call.complain(log.error);
+  return log.error ? EXIT.refused : status;
+}

@@ -2,6 +2,7 @@
 // workspace and prints its answer. All that they need of the system is in a `Process`.
 import manifest from "../../deno.json" with { type: "json" };
 import { RequestError } from "../fs/request_error.ts";
+import { encodingOf, unknownEncoding } from "../text/encoding.ts";
 import { Arguments } from "./arguments.ts";
 import { Call } from "./call.ts";
 import { editCommand } from "./edit_command.ts";
@@ -59,6 +60,12 @@ async function dispatch(argv: string[], process: Process): Promise<number> {
   if (args.has("version")) {
     return call.deliver(`hpatch ${manifest.version} (Deno ${Deno.version.deno})\n`);
   }
+  const label = args.value("encoding");
+  if (label !== undefined && !await encodingOf(label)) throw new UsageError(unknownEncoding(label));
   call.restrictSandbox();
-  return COMMANDS[args.command](call);
+  try {
+    return await COMMANDS[args.command](call);
+  } finally {
+    call.close();
+  }
 }

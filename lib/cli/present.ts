@@ -1,4 +1,5 @@
 import type { EditResult } from "../engine/result.ts";
+import type { ViewOptions } from "../output/render.ts";
 import { renderNotes } from "../text/note.ts";
 import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
@@ -11,18 +12,34 @@ export function showsChanges(call: Call): boolean {
   return viewOf(call) !== "model" && viewOf(call) !== "json";
 }
 
-/** Prints a result on the streams where it belongs, and gives the exit status. */
-export async function present(call: Call, result: EditResult): Promise<number> {
+type Renderer<Detail> = (detail: Detail, options: ViewOptions) => Promise<string>;
+
+/** Prints an edit's result on the streams where it belongs, and gives the exit status. */
+export function present(call: Call, result: EditResult): Promise<number> {
+  return presentWith(
+    call,
+    result,
+    async (detail, options) => (await import("../output/render.ts")).renderView(detail, options),
+  );
+}
+
+export async function presentWith<Detail extends object>(
+  call: Call,
+  result: EditResult<Detail>,
+  render: Renderer<Detail>,
+): Promise<number> {
   const { stdout, stderr } = call.process;
+  const textFor = (output: Output) =>
+    viewOf(call) === "model" ? result.text : render(result.detail, viewOptions(call, output));
   let isPrinted: boolean;
   if (viewOf(call) === "json") {
     isPrinted = call.write(stdout, `${JSON.stringify({ ...result.detail, changes: undefined })}\n`);
   } else if (result.patch !== undefined) {
     isPrinted = call.write(stdout, await patchText(call, result.patch));
-    call.write(stderr, await resultText(call, result, stderr));
+    call.write(stderr, await textFor(stderr));
   } else {
     const output = result.succeeded ? stdout : stderr;
-    isPrinted = call.write(output, await resultText(call, result, output));
+    isPrinted = call.write(output, await textFor(output));
   }
   call.write(stderr, renderNotes(result.notes));
   if (!result.succeeded) return result.tree === "unchanged" ? EXIT.refused : EXIT.inspect;
@@ -41,18 +58,16 @@ async function patchText(call: Call, patch: string): Promise<string> {
   return (await import("../output/patch_colors.ts")).colorPatch(patch, takesColor(call, stdout));
 }
 
-async function resultText(call: Call, result: EditResult, output: Output): Promise<string> {
+function viewOptions(call: Call, output: Output): ViewOptions {
   const view = viewOf(call);
-  if (view === "model") return result.text;
-  const { renderView } = await import("../output/render.ts");
-  return renderView(result.detail, {
+  return {
     expanded: view === "full",
     debug: view === "debug",
     width: output.isTerminal() && Deno.consoleSize().columns || undefined,
     color: takesColor(call, output),
     home: call.process.environment("HOME"),
     root: call.options.root,
-  });
+  };
 }
 
 function takesColor({ process: { environment } }: Call, output: Output): boolean {

@@ -1,22 +1,28 @@
 // The one way in which an input becomes a change on disk. `runEdit` takes any `Dialect` through the
 // same stages, and gives an `EditResult`. A `Workspace` adds what a host has: locks, a history and a
 // session. The functions of release 0.1.0 run the same pipeline without them.
-import { execute, type Execution } from "../change/execute.ts";
-import { changesOf, hardLinkNotes } from "../change/file_changes.ts";
+import { execute } from "../change/execute.ts";
+import { changesOf } from "../change/file_changes.ts";
+import { hardLinkNotes } from "../change/hard_links.ts";
 import { Locks } from "../change/locks.ts";
 import type { Dialect, Outcome, Proposal, Setback, Translation } from "../change/plan.ts";
 import { Cancellation } from "../fs/cancellation.ts";
-import { disk } from "../fs/disk.ts";
-import type { FileChange } from "../fs/file_change.ts";
+import { type FileChange, inUtf8 } from "../fs/file_change.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import { LockTimeout } from "../fs/lock.ts";
 import { RequestError } from "../fs/request_error.ts";
-import { WorkTree } from "../fs/work_tree.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import type { History } from "../history/history.ts";
+import type { Answer, Recorder } from "../history/recorder.ts";
+import type { Memories } from "../script/memories.ts";
+import { UTF8 } from "../text/encoding.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputFault } from "../text/limits.ts";
-import { NOTHING_WRITTEN } from "../text/note.ts";
-import type { EditOptions, EditResult } from "./result.ts";
+import { type Note, NOTHING_WRITTEN, renderNotes } from "../text/note.ts";
+import { openTree } from "./open_tree.ts";
+import { type EditOptions, type EditResult, resultOf } from "./result.ts";
 
+const loadFit = lazily(() => import("../output/fit.ts"));
 const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 
 /** What surrounds an edit. */
@@ -28,10 +34,14 @@ export interface Host {
   checksDrift?: boolean;
   /** Heed a cancellation only until the first write. */
   finishesOnceBegun?: boolean;
+  /** It needs the locks. */
+  history?: History;
 }
 
+type AnyDialect<Detail> = Dialect<Detail, EditOptions & Memories>;
+
 export async function runEdit<Detail>(
-  dialect: Dialect<Detail, EditOptions>,
+  dialect: AnyDialect<Detail>,
   input: string,
   options: EditOptions,
   host: Host = {},
@@ -39,109 +49,149 @@ export async function runEdit<Detail>(
   const decline = (setback: Setback) => resultOf(dialect.decline(input, setback, options));
   const fault = inputFault(input);
   if (fault) return decline({ kind: "unreadable", detail: fault });
-  const { root = "." } = options;
   let tree: WorkTree;
   try {
-    tree = new WorkTree(host.fs ?? disk, root, options.permissions);
+    tree = await openTree(options, host);
   } catch (error) {
-    return decline({ kind: "no-root", root, detail: asSystemError(error).message });
+    if (error instanceof RequestError) {
+      return decline({ kind: "unreadable", detail: error.message });
+    }
+    const detail = asSystemError(error).message;
+    return decline({ kind: "no-root", root: options.root ?? ".", detail });
+  }
+  const run = (recorder?: Recorder) =>
+    new Run(dialect, input, tree, options, host, recorder).finish();
+  return host.history ? host.history.record(tree, run) : run();
+}
+
+class Run<Detail> {
+  #locks?: Locks;
+  /** What the history has to say of edits that were interrupted. */
+  #notes: Note[] = [];
+
+  constructor(
+    private readonly dialect: AnyDialect<Detail>,
+    private readonly input: string,
+    private readonly tree: WorkTree,
+    private readonly options: EditOptions,
+    private readonly host: Host,
+    private readonly recorder?: Recorder,
+  ) {}
+
+  async finish(): Promise<EditResult<Detail>> {
+    const { options, recorder } = this;
+    const writes = !options.dryRun && !options.translate;
+    if (writes && this.host.locks) this.#locks = new Locks(this.tree, options.signal);
+    try {
+      if (!writes && recorder) this.#notes = await recorder.warnOfTornEdits();
+      const proposal = await this.#propose();
+      if (!("conclude" in proposal)) {
+        return await this.#answer(proposal, {}, (answer) => recorder?.noteAnswer(answer));
+      }
+      return await (writes ? this.#carryOut(proposal) : this.#preview(proposal));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      return await this.#decline(error instanceof LockTimeout ? "locked" : "unreadable", error);
+    } finally {
+      this.#locks?.release();
+    }
   }
 
-  const writes = !options.dryRun && !options.translate;
-  const locks = writes && host.locks ? new Locks(tree, options.signal) : undefined;
-  let stage: "unreadable" | "untranslatable" = "unreadable";
-  try {
-    await locks?.take();
-    const proposal = await propose(() => dialect.propose(input, tree, options), locks);
-    if (!("conclude" in proposal)) return resultOf(proposal);
-    if (writes) return await carryOut(proposal, options, host);
-    stage = "untranslatable";
-    return await preview(proposal, options);
-  } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
-    return decline({
-      kind: error instanceof LockTimeout ? "locked" : stage,
-      detail: error.message,
-    });
-  } finally {
-    locks?.release();
+  /** A plan that reaches beyond the locks is made again under wider ones. */
+  async #propose(): Promise<Proposal<Detail> | Outcome<Detail>> {
+    const { recorder: history } = this;
+    for (const locks = this.#locks;;) {
+      await locks?.take();
+      if (locks && history) this.#notes.push(...await history.mend(locks));
+      const proposal = await this.dialect.propose(this.input, this.tree, {
+        ...this.options,
+        history,
+      });
+      const steps = "conclude" in proposal ? proposal.batches.flatMap(({ steps }) => steps) : [];
+      if (!locks?.widenFor(steps)) return proposal;
+    }
   }
-}
 
-/** A plan that reaches beyond the locks is made again under wider ones. */
-async function propose<Detail>(
-  attempt: () => Promise<Proposal<Detail> | Outcome<Detail>>,
-  locks?: Locks,
-): Promise<Proposal<Detail> | Outcome<Detail>> {
-  for (;;) {
-    const proposal = await attempt();
-    const steps = "conclude" in proposal ? proposal.batches.flatMap(({ steps }) => steps) : [];
-    if (!locks?.widenFor(steps)) return proposal;
-    await locks.take();
+  async #carryOut(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
+    const { keepChanges, signal, fsync } = this.options;
+    const { checksDrift = false, finishesOnceBegun } = this.host;
+    const changes = keepChanges ? this.#changesByBatch(proposal) : undefined;
+    const recording = await this.recorder?.begin(proposal, this.#locks!, fsync);
+    const cancellation = new Cancellation(signal, this.tree.openedAt);
+    const execution = await execute(
+      proposal,
+      { cancellation, checksDrift, finishesOnceBegun, fsync, tag: recording?.tag },
+    );
+    const outcome = proposal.conclude(execution);
+    const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
+    const notes = [
+      ...hardLinkNotes(done, proposal.overlay),
+      ...outcome.tree === "unchanged" ? [] : recording?.notes ?? [],
+    ];
+    const added = { notes, changes: changes?.slice(0, execution.finished).flat() };
+    return this.#answer(outcome, added, (answer) => recording?.end(execution, answer));
   }
-}
 
-async function carryOut<Detail>(
-  proposal: Proposal<Detail>,
-  options: EditOptions,
-  { checksDrift = false, finishesOnceBegun }: Host,
-): Promise<EditResult<Detail>> {
-  const changes = options.keepChanges ? changesByBatch(proposal) : undefined;
-  const cancellation = new Cancellation(options.signal, proposal.overlay.tree.openedAt);
-  const { fsync } = options;
-  const execution = await execute(proposal, {
-    cancellation,
-    checksDrift,
-    finishesOnceBegun,
-    fsync,
-  });
-  const outcome = proposal.conclude(execution);
-  const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
-  return resultOf(outcome, {
-    notes: [...outcome.notes, ...hardLinkNotes(done, proposal.overlay)],
-    changes: changes?.slice(0, execution.finished).flat(),
-  });
-}
-
-async function preview<Detail>(
-  proposal: Proposal<Detail>,
-  { translate, dryRun, keepChanges, signal }: EditOptions,
-): Promise<EditResult<Detail>> {
-  const changes = keepChanges || translate === "git" ? changesByBatch(proposal).flat() : undefined;
-  const translated = translate && await translationOf(proposal, translate === "git" && changes);
-  if (await new Cancellation(signal, proposal.overlay.tree.openedAt).requested()) {
-    return resultOf(proposal.conclude({ finished: 0, stop: "cancelled" }));
+  async #preview(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
+    const { translate, dryRun, keepChanges, signal } = this.options;
+    let translated: Translation | undefined;
+    try {
+      if (translate) translated = await this.#translate(proposal);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      return this.#decline("untranslatable", error);
+    }
+    if (await new Cancellation(signal, this.tree.openedAt).requested()) {
+      return this.#answer(proposal.conclude({ finished: 0, stop: "cancelled" }));
+    }
+    const execution = { finished: proposal.batches.length, isPreview: true };
+    return this.#answer(proposal.conclude(execution, translated), {
+      notes: dryRun && translate !== "git" ? [NOTHING_WRITTEN] : [],
+      patch: translated?.patch,
+      changes: keepChanges ? this.#changesByBatch(proposal).flat() : undefined,
+    }, (answer) => this.recorder?.noteAnswer(answer, proposal));
   }
-  const execution: Execution = { finished: proposal.batches.length, isPreview: true };
-  const outcome = proposal.conclude(execution, translated);
-  const notes = [...outcome.notes, ...dryRun && translate !== "git" ? [NOTHING_WRITTEN] : []];
-  return resultOf(outcome, { notes, patch: translated?.patch, changes });
-}
 
-/** With `changes`, it is a diff for git. */
-async function translationOf(
-  proposal: Proposal<unknown>,
-  changes: FileChange[] | false | undefined,
-): Promise<Translation> {
-  if (changes) return (await loadGitFormat()).gitDiff(changes);
-  if (!proposal.toPatch) throw new RequestError("only a script can be translated to a patch");
-  return proposal.toPatch();
-}
+  async #translate({ batches, overlay, toPatch }: Proposal<Detail>): Promise<Translation> {
+    if (this.options.translate === "git") {
+      const { gitDiff } = await loadGitFormat();
+      return gitDiff(batches.flatMap(({ steps }) => changesOf(steps, overlay)));
+    }
+    if (!toPatch) throw new RequestError("only a script can be translated to a patch");
+    if (this.tree.encoding === UTF8) return toPatch();
+    throw new RequestError("a patch can only describe UTF-8 files; use --format git");
+  }
 
-function changesByBatch({ batches, overlay, label }: Proposal<unknown>): FileChange[][] {
-  return batches.map(({ steps }, batch) =>
-    changesOf(steps, overlay).map((change) => label?.(change, batch) ?? change)
-  );
-}
+  #changesByBatch({ batches, overlay, label }: Proposal<Detail>): FileChange[][] {
+    return batches.map(({ steps }, batch) =>
+      changesOf(steps, overlay).map((change) =>
+        inUtf8(label?.(change, batch) ?? change, this.tree.encoding)
+      )
+    );
+  }
 
-/** What the engine adds to an outcome goes into the dialect's account too. */
-export function resultOf<Detail>(
-  outcome: Outcome<Detail>,
-  added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
-): EditResult<Detail> {
-  const { succeeded, tree, text, changedPaths, notes, detail } = outcome;
-  const known = Object.fromEntries(
-    Object.entries(added).filter(([, value]) => value !== undefined),
-  );
-  return { succeeded, tree, text, changedPaths, notes, ...known, detail: { ...detail, ...known } };
+  #decline(kind: Exclude<Setback["kind"], "no-root">, error: Error): Promise<EditResult<Detail>> {
+    return this.#answer(
+      this.dialect.decline(this.input, { kind, detail: error.message }, this.options),
+    );
+  }
+
+  /** Completes an outcome, and has the rows that are left in it remembered. */
+  async #answer(
+    outcome: Outcome<Detail>,
+    added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
+    remember?: (answer: Answer) => Promise<void> | undefined,
+  ): Promise<EditResult<Detail>> {
+    const { maxBytes = Infinity } = this.options;
+    const all = [...this.#notes, ...outcome.notes, ...added.notes ?? []];
+    // The paths that a failure has changed are all named, whatever that takes.
+    const mustBeWhole = maxBytes === Infinity ||
+      (!outcome.succeeded && outcome.tree !== "unchanged");
+    const { text, notes } = mustBeWhole
+      ? { text: outcome.text, notes: all }
+      : (await loadFit()).fit(outcome.text, all, maxBytes);
+    const answer = notes === all ? undefined : text + renderNotes(notes);
+    await remember?.({ excerpts: outcome.excerpts ?? [], answer });
+    return resultOf({ ...outcome, text }, { ...added, notes });
+  }
 }

@@ -1,3 +1,4 @@
+import type { Outcome } from "../change/plan.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { PatchOptions } from "../patch/dialect.ts";
 import type { ChangedPath, PatchResult } from "../patch/result.ts";
@@ -9,6 +10,8 @@ import type { Note } from "../text/note.ts";
 export interface EditOptions extends ScriptOptions, PatchOptions {
   /** Write nothing, and give the edit as a patch in this format. */
   translate?: "apply-patch" | "git";
+  /** The most bytes of `text` and `notes`. A longer answer loses rows, never its outcome. */
+  maxBytes?: number;
 }
 
 /** What became of an edit, whatever its dialect. A refusal is a result, and is not thrown. */
@@ -29,4 +32,20 @@ export interface EditResult<Detail = HostTranslation | PatchResult> {
   changes?: FileChange[];
   /** The dialect's own account, which is what `--json` prints. */
   detail: Detail;
+}
+
+/** What the engine adds to an outcome goes into the dialect's account too. */
+export function resultOf<Detail>(
+  outcome: Outcome<Detail>,
+  added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
+): EditResult<Detail> {
+  const { succeeded, tree, text, changedPaths, notes, detail } = outcome;
+  const known = defined(added);
+  return { succeeded, tree, text, changedPaths, notes, ...known, detail: { ...detail, ...known } };
+}
+
+/** The fields that have a value, so that spreading them overrides no others. */
+export function defined<T extends object>(fields?: T): Partial<T> {
+  const entries = Object.entries(fields ?? {}).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(entries) as Partial<T>;
 }

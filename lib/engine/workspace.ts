@@ -1,21 +1,31 @@
+import { resolve } from "node:path";
 import type { Dialect } from "../change/plan.ts";
-import { disk } from "../fs/disk.ts";
-import { concerning, RequestError } from "../fs/request_error.ts";
+import { asSystemError } from "../fs/file_system.ts";
+import { RequestError } from "../fs/request_error.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import { WorkTree } from "../fs/work_tree.ts";
+import { environment } from "../fs/system.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import { History } from "../history/history.ts";
+import { storePlaces } from "../history/place.ts";
+import type { UndoResult } from "../history/undo.ts";
 import type { GrepQuery } from "../search/grep.ts";
 import type { Listing, PrintedListing, SearchOptions } from "../search/listing.ts";
 import type { ReadRequest } from "../search/read.ts";
 import type { Memory } from "../session/memory.ts";
 import { lazily } from "../text/lazy.ts";
-import type { Note } from "../text/note.ts";
+import { type Note, renderNotes } from "../text/note.ts";
+import { byteLength } from "../text/utf8.ts";
 import { dialectOf } from "./dialect_of.ts";
 import { loadPatches, loadScripts } from "./dialects.ts";
-import { type Host, resultOf, runEdit } from "./pipeline.ts";
-import type { EditOptions, EditResult } from "./result.ts";
+import type { Log } from "./log.ts";
+import { openTree } from "./open_tree.ts";
+import { type Host, runEdit } from "./pipeline.ts";
+import { defined, type EditOptions, type EditResult, resultOf } from "./result.ts";
 
 const loadMemory = lazily(() => import("../session/memory.ts"));
 const loadSessionFile = lazily(() => import("../session/session_file.ts"));
+const loadUndo = lazily(() => import("../history/undo.ts"));
+const loadLog = lazily(() => import("./log.ts"));
 const loadRead = lazily(() => import("../search/read.ts"));
 const loadGrep = lazily(() => import("../search/grep.ts"));
 
@@ -25,12 +35,25 @@ const AGENT_PAGE_BYTES = 30_000;
 export interface WorkspaceOptions extends RunOptions {
   /** Keep aliases and the last rejected script: `true` in memory, or in the file at this path. */
   session?: boolean | string;
+  /**
+   * Remember printed rows and edits, so that a row never lands on another line and an edit can be
+   * undone: `true` in the store that the command uses, or in the directory at this path.
+   */
+  history?: boolean | string;
   /** The most bytes of text and notes that a call gives. With `agent` it is 30,000. */
   maxBytes?: number;
 }
 
 /** The options of one read or search. */
-export type ReadOptions = Pick<WorkspaceOptions, "maxBytes" | "signal">;
+export type ReadOptions = Pick<WorkspaceOptions, "maxBytes" | "encoding" | "signal">;
+
+/** The options of one undo or redo. */
+export interface UndoOptions extends Pick<RunOptions, "dryRun" | "keepChanges" | "signal"> {
+  /** The edit's number in the log. By default it is the latest that can be meant. */
+  edit?: number;
+  /** Consider only the edits that this workspace has made. */
+  ownOnly?: boolean;
+}
 
 /** A directory to read and edit, safely beside other writers. Failures are results, not errors. */
 export interface Workspace {
@@ -44,11 +67,21 @@ export interface Workspace {
   read(request: ReadRequest, options?: ReadOptions): Promise<Listing>;
   /** The rows that match a pattern. */
   grep(query: GrepQuery, options?: ReadOptions): Promise<Listing>;
+  /** The latest edits in this root. It needs the `history`, as `undo` and `redo` do. */
+  log(): Promise<Log>;
+  /** Takes back an edit, unless one of its paths has changed since. */
+  undo(options?: UndoOptions): Promise<EditResult<UndoResult>>;
+  /** Takes back an undo. */
+  redo(options?: UndoOptions): Promise<EditResult<UndoResult>>;
 }
 
 /** Opens a directory for reading and editing. Nothing needs to be closed afterwards. */
 export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
-  return new HostedWorkspace(options);
+  const { history = false } = options;
+  const places = typeof history === "string" ? [resolve(history)] : storePlaces(environment);
+  return new HostedWorkspace(options, {
+    history: new History(places, history === false ? "off" : "on"),
+  });
 }
 
 type AnyDialect = Dialect<EditResult["detail"], EditOptions>;
@@ -56,8 +89,11 @@ type AnyDialect = Dialect<EditResult["detail"], EditOptions>;
 /** A workspace, with the settings and methods that only our own front ends need. */
 export class HostedWorkspace implements Workspace {
   #memory?: Memory;
+  #host: Host & { history: History };
 
-  constructor(readonly options: WorkspaceOptions, private readonly host: Host = {}) {}
+  constructor(readonly options: WorkspaceOptions, host: Host & { history: History }) {
+    this.#host = { locks: true, checksDrift: true, ...host };
+  }
 
   edit(input: string, options?: EditOptions): Promise<EditResult> {
     return this.#run(input, options, (memory) => dialectFor(input, memory));
@@ -85,6 +121,25 @@ export class HostedWorkspace implements Workspace {
     return this.#list(options, async (...where) => (await loadGrep()).grep(query, ...where));
   }
 
+  async log(): Promise<Log> {
+    const { logOf } = await loadLog();
+    try {
+      const tree = await this.#openTree();
+      return await this.#host.history.withStore((store) => logOf(store(), tree));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      return { text: "", edits: [], error: error.message };
+    }
+  }
+
+  undo(options?: UndoOptions): Promise<EditResult<UndoResult>> {
+    return this.#reverse("undo", options);
+  }
+
+  redo(options?: UndoOptions): Promise<EditResult<UndoResult>> {
+    return this.#reverse("redo", options);
+  }
+
   /** The result for an input that could not be taken, in the words of its dialect. */
   async decline(input: string, detail: string): Promise<EditResult> {
     const dialect = await dialectFor(input);
@@ -93,7 +148,7 @@ export class HostedWorkspace implements Workspace {
 
   /** Throws a `RequestError` if the root or the session file is of no use. */
   async check(): Promise<void> {
-    this.#openTree();
+    await this.#openTree();
     await this.#inSession(() => {});
   }
 
@@ -103,10 +158,9 @@ export class HostedWorkspace implements Workspace {
     choose: (memory?: Memory) => Promise<AnyDialect>,
   ): Promise<EditResult> {
     const options = this.#with(given);
-    const host = { locks: true, checksDrift: true, ...this.host };
     try {
       const { value: result, notes } = await this.#inSession(
-        async (memory) => runEdit(await choose(memory), input, options, host),
+        async (memory) => runEdit(await choose(memory), input, options, this.#host),
         options.signal,
       );
       return { ...result, ...resultOf(result, { notes: [...result.notes, ...notes] }) };
@@ -114,6 +168,18 @@ export class HostedWorkspace implements Workspace {
       if (!(error instanceof RequestError)) throw error;
       return this.decline(input, error.message);
     }
+  }
+
+  async #reverse(
+    command: "undo" | "redo",
+    { edit, ownOnly, ...given }: UndoOptions = {},
+  ): Promise<EditResult<UndoResult>> {
+    const { history } = this.#host;
+    const { reversal } = await loadUndo();
+    const request = { command, edit, among: ownOnly ? history.ownEdits : undefined };
+    return history.withStore((store) =>
+      runEdit(reversal(request, store), "", this.#with(given), this.#host)
+    );
   }
 
   async #inSession<T>(
@@ -133,23 +199,35 @@ export class HostedWorkspace implements Workspace {
     list: (tree: WorkTree, options: SearchOptions) => Promise<PrintedListing>,
   ): Promise<Listing> {
     try {
-      const { printed: _, ...listing } = await list(this.#openTree(), this.#with(given));
-      return listing;
+      const options = this.#with(given);
+      const tree = await this.#openTree(options);
+      return await this.#host.history.record(tree, async (recorder) => {
+        const warnings = await recorder?.warnOfTornEdits() ?? [];
+        const maxBytes = options.maxBytes && options.maxBytes - byteLength(renderNotes(warnings));
+        const { printed, ...listing } = await list(tree, { ...options, maxBytes });
+        await recorder?.noteListing(printed);
+        return { ...listing, notes: [...warnings, ...listing.notes] };
+      });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       return { text: "", notes: [], error: error.message };
     }
   }
 
-  #openTree(): WorkTree {
-    const { root = ".", permissions } = this.options;
-    return concerning(`cannot work in ${root}`, () => new WorkTree(disk, root, permissions));
+  async #openTree(options = this.options): Promise<WorkTree> {
+    try {
+      return await openTree(options, this.#host);
+    } catch (error) {
+      if (error instanceof RequestError) throw error;
+      throw new RequestError(
+        `cannot work in ${options.root ?? "."}: ${asSystemError(error).message}`,
+      );
+    }
   }
 
   /** An option that a call leaves undefined does not override the workspace's. */
   #with<T extends object>(given?: T): WorkspaceOptions & Partial<T> {
-    const defined = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
-    const options = { ...this.options, ...Object.fromEntries(defined) as Partial<T> };
+    const options = { ...this.options, ...defined(given) };
     return {
       ...options,
       maxBytes: options.maxBytes ?? (options.agent ? AGENT_PAGE_BYTES : undefined),

@@ -1,3 +1,4 @@
+import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { cached } from "../text/lists.ts";
 import { sameBytes } from "../text/utf8.ts";
 
@@ -50,6 +51,18 @@ export function netChanges(changes: readonly FileChange[]): FileChange[] {
   }
   return Array.from(paths.values(), ({ cameFrom: _, ...change }) => change)
     .filter(({ before, after }) => before && after ? !isSame(before, after) : before ?? after);
+}
+
+/** The change with its texts in UTF-8, which is all that views and checks read. */
+export function inUtf8(change: FileChange, encoding: Encoding): FileChange {
+  if (encoding === UTF8) return change;
+  const [before, after, replaced] = [change.before, change.after, change.replaced].map(
+    (version) => {
+      const text = version?.bytes && encoding.decode(version.bytes);
+      return text === undefined ? version : { ...version!, bytes: UTF8.encode(text) };
+    },
+  );
+  return { ...change, before, after, replaced };
 }
 
 function isSame(a: FileVersion, b: FileVersion): boolean {

@@ -11,6 +11,8 @@ export interface RunOptions extends Caution {
   checkSyntax?: boolean;
   /** Validate and report, but write nothing. */
   dryRun?: boolean;
+  /** The WHATWG label of the files' encoding, if that is not UTF-8. */
+  encoding?: string;
   /** Write into each file instead of renaming a new one over it, which keeps its inode. */
   inPlace?: boolean;
   /** Make the edit survive a power cut before success is reported. */

@@ -4,11 +4,11 @@ export function newTag(): string {
 }
 
 /** It does not include the destination's name, which can be the longest allowed already. */
-export function temporaryName(tag: string, count: number): string {
-  return `.hpatch-${tag}_${count}`;
+export function temporaryName(tag: string): string {
+  return `.hpatch-${tag}_${newTag()}`;
 }
 
 /** The tag of the edit that a name is a temporary file of, if it is one. */
 export function tagOf(name: string): string | undefined {
-  return /^\.hpatch-([0-9a-z]{8})_\d+$/.exec(name)?.[1];
+  return /^\.hpatch-([0-9a-z]{8})_[0-9a-z]{8}$/.exec(name)?.[1];
 }

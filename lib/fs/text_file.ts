@@ -1,6 +1,7 @@
 import { Document } from "../text/document.ts";
+import { type Encoding, UTF8 } from "../text/encoding.ts";
+import { quote } from "../text/escape.ts";
 import { describeLimit, MAX_FILE_BYTES } from "../text/limits.ts";
-import { decode } from "../text/utf8.ts";
 import type { Entry } from "./file_system.ts";
 
 /** The reason that an entry has no text to read, worded to follow the entry's name. */
@@ -18,14 +19,27 @@ export function describeType(type: Entry["type"]): string {
 }
 
 /** Calls `read` only for a regular file within the size limit: opening a FIFO would block. */
-export function readText(entry: Pick<Entry, "type" | "size">, read: () => Uint8Array): Document {
+export function readText(
+  entry: Pick<Entry, "type" | "size">,
+  read: () => Uint8Array,
+  encoding: Encoding = UTF8,
+): Document {
   if (entry.type !== "regular-file") {
     throw new NotText(`is ${describeType(entry.type)}, not a regular file`);
   }
   if (entry.size > MAX_FILE_BYTES) {
     throw new NotText(`is larger than ${describeLimit(MAX_FILE_BYTES)}`);
   }
-  const content = decode(read());
-  if (content === undefined) throw new NotText("is not valid UTF-8");
-  return Document.from(content);
+  const content = encoding.decode(read());
+  if (content !== undefined) return Document.from(content);
+  const advice = encoding === UTF8 ? "; if it has another encoding, name that with --encoding" : "";
+  throw new NotText(`is not valid ${encoding.name}${advice}`);
+}
+
+/** The bytes for a file's new text. */
+export function bytesOf(text: string, encoding: Encoding): Uint8Array {
+  const bytes = encoding.encode(text);
+  if (bytes) return bytes;
+  const lacking = [...new Set(text)].find((character) => !encoding.encode(character)) ?? "";
+  throw new NotText(`cannot hold ${quote(lacking)}, which ${encoding.name} lacks`);
 }

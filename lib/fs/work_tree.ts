@@ -1,28 +1,35 @@
 import { resolve } from "node:path";
+import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
 import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
 import { type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 
+export interface WorkTreeOptions {
+  permissions?: Permissions;
+  /** Absolute paths that no permission opens, unless the root lies below one. */
+  offLimits?: readonly string[];
+  /** That of the files whose text is read or written. */
+  encoding?: Encoding;
+}
+
 /** One run's view of a root directory: its paths, its permissions, and its entries as first seen. */
 export class WorkTree {
   readonly root: string;
   readonly policy: Policy;
   readonly resolver: Resolver;
+  readonly encoding: Encoding;
   readonly openedAt = Date.now();
   #names: EntryNames;
   #entries = new Map<string, Entry | undefined>();
   #contents = new Map<string, Uint8Array>();
   #writeErrors = new Map<string, SystemError | undefined>();
 
-  /** Throws a system error if `root` is no directory. No permission opens what is `offLimits`. */
-  constructor(
-    readonly fs: FileSystem,
-    root: string,
-    permissions: Permissions = {},
-    offLimits: readonly string[] = [],
-  ) {
+  /** Throws a system error if `root` is not a directory. */
+  constructor(readonly fs: FileSystem, root: string, options: WorkTreeOptions = {}) {
+    const { permissions = {}, offLimits = [] } = options;
+    this.encoding = options.encoding ?? UTF8;
     this.#names = new EntryNames(fs);
     this.resolver = this.resolverOver((location) => this.entry(location));
     this.root = this.resolver.follow(resolve(root));
@@ -39,7 +46,10 @@ export class WorkTree {
       allowWrite: resolveAll(permissions.allowWrite),
       denyRead: resolveAll(permissions.denyRead),
       denyWrite: resolveAll(permissions.denyWrite),
-      offLimits,
+      offLimits: offLimits.flatMap((path) => {
+        failureOf(() => path = this.resolver.follow(path));
+        return path !== this.root && isWithin(this.root, path) ? [] : [path];
+      }),
     }, (location) => this.display(location));
   }
 

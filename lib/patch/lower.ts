@@ -3,12 +3,13 @@ import { changesOf } from "../change/file_changes.ts";
 import type { Overlay } from "../change/overlay.ts";
 import { type Content, type Image, inheritance, newFile, type Step } from "../change/step.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
+import { inUtf8 } from "../fs/file_change.ts";
 import { failureOf } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
+import { bytesOf } from "../fs/text_file.ts";
 import type { Document } from "../text/document.ts";
 import { linesAround } from "../text/line_map.ts";
 import type { Note } from "../text/note.ts";
-import { encode } from "../text/utf8.ts";
 import { replacement } from "./effects.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
 import { Place, reject } from "./places.ts";
@@ -36,7 +37,11 @@ export class Lowering {
     const [change] = checkSyntax || strict || agent
       ? changesOf(lowered.steps ?? [], this.overlay)
       : [];
-    return { ...lowered, change, notes: [...notes, ...lowered.notes ?? []] };
+    return {
+      ...lowered,
+      change: change && inUtf8(change, this.overlay.tree.encoding),
+      notes: [...notes, ...lowered.notes ?? []],
+    };
   }
 
   #lower(instruction: Instruction): Lowered | Promise<Lowered> {
@@ -78,7 +83,7 @@ export class Lowering {
     const { overlay } = this;
     const previous = this.#changeable(place);
     place.use(() => overlay.requirePlausible(instruction.path));
-    const bytes = encode(addedText(instruction));
+    const bytes = place.use(() => bytesOf(addedText(instruction), overlay.tree.encoding));
     if (overlay.holds(previous, bytes) && overlay.isSpelled(instruction.path, place.location)) {
       return noChange("content-present");
     }
@@ -162,13 +167,19 @@ export class Lowering {
   }
 
   async #revise(
-    { path }: Place,
+    place: Place,
     document: Document,
     instruction: Instruction,
   ): Promise<{ content: Content; isSame: boolean; notes: Note[] }> {
-    const { edited, replaced, notes } = await reviseText(path, document, instruction, this.options);
+    const { edited, replaced, notes } = await reviseText(
+      place.path,
+      document,
+      instruction,
+      this.options,
+    );
     const lines = linesAround(replaced, document.lineCount);
-    const content = { bytes: encode(edited.content), lines: () => lines };
+    const bytes = place.use(() => bytesOf(edited.content, this.overlay.tree.encoding));
+    const content = { bytes, lines: () => lines };
     return { content, isSame: edited.text === document.text, notes };
   }
 

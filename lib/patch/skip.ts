@@ -2,7 +2,6 @@ import type { Overlay } from "../change/overlay.ts";
 import { type Image, inheritance, newFile, USUAL_MODE } from "../change/step.ts";
 import { asSystemError } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
-import { encode } from "../text/utf8.ts";
 import type { Future } from "./future.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
 import type { Verdict } from "./plan.ts";
@@ -110,7 +109,8 @@ function* lookAhead(
     const moveTo = destination === undefined ? [] : [locate(destination)];
     const touched = [location, ...reads ? [resolver.follow(location)] : [], ...moveTo];
     const image = at(location);
-    const bytes = encode(kind === "add" ? addedText(instruction) : "");
+    const bytes = tree.encoding.encode(kind === "add" ? addedText(instruction) : "") ??
+      new Uint8Array();
     const erases = kind === "delete" || (kind === "add" && !overlay.holds(image, bytes));
     yield { instruction, location, touched, images: touched.map(at), erases };
 

@@ -37,7 +37,7 @@ export class Scope {
   }
 
   #openTree(): WorkTree {
-    return new WorkTree(disk, this.root, this.flags);
+    return new WorkTree(disk, this.root, { permissions: this.flags });
   }
 }
 

@@ -7,26 +7,27 @@ import type { Repair } from "./repair.ts";
 
 const CHECK_IT = "use a current row, after checking that its text is the one you mean";
 
-/** For a row, or the ends of a range, of which at least one is changed or in doubt. */
+/**
+ * For a row, or the ends of a range, of which at least one is changed or in doubt. It adds what the
+ * history knows to the `usual` refusal of rows that do not resolve.
+ */
 export function lostRows(
   repair: Repair,
+  usual: Fault,
   ends: readonly { row: Row; label: string; fate?: Fate }[],
 ): Fault {
-  const { row, label, fate } = ends.find(({ fate }) => fate && fate.kind !== "untouched")!;
+  const lost = ends.filter(({ fate }) => fate && fate.kind !== "untouched");
+  const [{ row, label, fate }] = lost;
   const cause = fate!.kind === "changed"
     ? "was printed for a line that has since been changed or removed"
     : "was printed before a change that leaves its place in doubt";
-  const context = ends.flatMap(({ row, label, fate }) => {
-    if (!fate || repair.baseline.lineCount === 0) return [];
-    const line = Math.min(fate.line, repair.baseline.lineCount - 1);
-    if (fate.kind === "untouched") return repair.rowsAround(line, `${label} is now`);
-    return [
-      ...repair.rowsAround(line, `${label}: in its place is now`),
-      // The twins of a changed line are other lines, and must not be offered for it.
-      ...fate.kind === "doubtful" ? [repair.whereHashIs(row)] : [],
-    ];
+  const places = lost.flatMap(({ row, label, fate }) => {
+    const line = Math.min(fate!.line, repair.baseline.lineCount - 1);
+    const isNews = line >= 0 && line !== row.line - 1;
+    return isNews ? repair.rowsAround(line, `${label}: in its place is now`) : [];
   });
-  return stale(`${label} ${formatRow(row)} ${cause}; ${CHECK_IT}`, context);
+  const message = `${label} ${formatRow(row)} ${cause}; ${CHECK_IT}`;
+  return stale(message, [...places, ...usual.context ?? []]);
 }
 
 export function twoReadings(repair: Repair, row: Row, label: string, movedTo: number): Fault {

@@ -88,7 +88,8 @@ export class RowFinder {
       return { first: line, last: line, liberties: this.#relocation(row, line) };
     }
     if (fate.kind !== "untouched") {
-      throw new Refusal(lostRows(this.repair, [{ row, label, fate }]));
+      const usual = this.repair.unresolvedRow(row, label);
+      throw new Refusal(lostRows(this.repair, usual, [{ row, label, fate }]));
     }
     if (fate.line !== row.line - 1 && this.#verifies(row)) {
       throw new Refusal(twoReadings(this.repair, row, label, fate.line));
@@ -98,10 +99,13 @@ export class RowFinder {
 
   #range(start: Row, end: Row, { fates, intrusion }: Recollection): Lines {
     const rows: [Row, Row] = [start, end];
-    const found = rows.map((row, i) => fates[i]?.line ?? this.#seek(row));
+    const found = rows.map((row, i) => {
+      const fate = fates[i];
+      return fate ? (fate.kind === "untouched" ? fate.line : undefined) : this.#seek(row);
+    });
     if (fates.some((fate) => fate && fate.kind !== "untouched")) {
       const ends = rows.map((row, i) => ({ row, label: END_LABELS[i], fate: fates[i] }));
-      throw new Refusal(lostRows(this.repair, ends));
+      throw new Refusal(lostRows(this.repair, this.repair.unresolvedRange(rows, found), ends));
     }
     const [first, last] = found;
     const even = fates.includes(undefined) ? this.#evenlyShifted(rows, found) : undefined;

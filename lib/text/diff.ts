@@ -8,7 +8,8 @@ export interface Difference {
   after: Span;
 }
 
-type Pair = [before: number, after: number];
+/** An old item and a new one that are taken to be the same. */
+export type Pair = [before: number, after: number];
 
 // Myers' algorithm is quadratic in the number of edits; past this a stretch is replaced whole.
 const MAX_EDITS = 1500;
@@ -98,35 +99,48 @@ function gapsAround(pairs: readonly Pair[], whole: Difference): Difference[] {
   return gaps;
 }
 
-/** The longest ordered run of items that occur once on each side. */
-function uniquePairs(a: string[], b: string[]): Pair[] {
-  const soleIndex = (items: string[]) => {
+/** The items that occur once on each side, in their old order. */
+export function uniqueInBoth(a: readonly string[], b: readonly string[]): Pair[] {
+  const soleIndex = (items: readonly string[]) => {
     const places = new Map<string, number>();
     items.forEach((item, index) => places.set(item, places.has(item) ? -1 : index));
     return places;
   };
   const inB = soleIndex(b);
-  type Link = { pair: Pair; previous?: Link };
-  const piles: Link[] = [];
+  const pairs: Pair[] = [];
   for (const [item, i] of soleIndex(a)) {
     const j = inB.get(item) ?? -1;
-    if (i < 0 || j < 0) continue;
-    const pile = partitionPoint(piles.length, (p) => piles[p].pair[1] < j);
-    piles[pile] = { pair: [i, j], previous: piles[pile - 1] };
+    if (i >= 0 && j >= 0) pairs.push([i, j]);
+  }
+  return pairs;
+}
+
+/** The longest run of those that is in order on both sides. */
+function uniquePairs(a: string[], b: string[]): Pair[] {
+  type Link = { pair: Pair; previous?: Link };
+  const piles: Link[] = [];
+  for (const pair of uniqueInBoth(a, b)) {
+    const pile = partitionPoint(piles.length, (p) => piles[p].pair[1] < pair[1]);
+    piles[pile] = { pair, previous: piles[pile - 1] };
   }
   const pairs: Pair[] = [];
   for (let link = piles.at(-1); link; link = link.previous) pairs.push(link.pair);
   return pairs.reverse();
 }
 
-/** Myers' alignment of the items that both sides have; the others cannot match anyway. */
-function shortestEditPairs(a: string[], b: string[]): Pair[] {
+/**
+ * Myers' alignment of the items that both sides have; the others cannot match anyway. It never makes
+ * the `barred` pair, and makes none at all if the sides are too far apart.
+ */
+export function shortestEditPairs(a: string[], b: string[], barred?: Pair): Pair[] {
   const shared = (items: string[], others: Set<string>) =>
     items.flatMap((item, index) => others.has(item) ? [index] : []);
   const [inA, inB] = [shared(a, new Set(b)), shared(b, new Set(a))];
   if (inA.length === 0) return [];
   const maxEditLength = Math.min(MAX_EDITS, 16 * Math.sqrt(inA.length + inB.length));
-  const runs = diffArrays(inA.map((i) => a[i]), inB.map((j) => b[j]), { maxEditLength });
+  const comparator = (i: number, j: number) =>
+    a[i] === b[j] && (i !== barred?.[0] || j !== barred[1]);
+  const runs = diffArrays(inA, inB, { maxEditLength, comparator });
   const pairs: Pair[] = [];
   let [i, j] = [0, 0];
   for (const { added, removed, count } of runs ?? []) {

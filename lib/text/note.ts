@@ -29,6 +29,7 @@ export type NoteKind =
   | "edit-mended"
   | "edit-torn"
   | "edit-not-kept"
+  | "patch-inexact"
   | "files-edited"
   | "pattern-hint"
   | "alias-followed"

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { type Entry, failureOf } from "../fs/file_system.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import type { Note } from "../text/note.ts";
+import type { Overlay } from "./overlay.ts";
+import { isWrite, type Step } from "./step.ts";
+
+const MAX_SEARCHED_ENTRIES = 5000;
+
+/** What steps that have run did to the other names of a file. */
+export function hardLinkNotes(steps: readonly Step[], { tree, hardLinks }: Overlay): Note[] {
+  let namesInRoot: Map<string, number> | undefined;
+  return steps.flatMap((step): Note[] => {
+    const source = isWrite(step) && hardLinks === "part" ? step.source?.image : undefined;
+    const file = step.kind === "rewrite" || step.kind === "set-mode" ? step.before : source;
+    if (!file?.origin || file.links === 1) return [];
+    const path = tree.display(step.location);
+    if (isWrite(step) && step.way !== "in-place") {
+      const message = "a hard link was parted; the file's other names keep the old text";
+      return [{ kind: "hard-link-parted", path, message }];
+    }
+    // Where sharing is the rule, it is news only if it can have reached beyond the root.
+    let entry: Entry | undefined;
+    failureOf(() => entry = tree.fs.stat(step.location));
+    const isAllInRoot = hardLinks === "share" && entry &&
+      (namesInRoot ??= countNames(tree)).get(entry.id) === entry.links;
+    const message = "the file has hard links, and its other names have changed with it";
+    return isAllInRoot ? [] : [{ kind: "hard-link-shared", path, message }];
+  });
+}
+
+/** How many names each inode has among the entries nearest to the top of the root. */
+function countNames({ fs, root, policy }: WorkTree): Map<string, number> {
+  const counts = new Map<string, number>();
+  const queue = [root];
+  for (let i = 0; i < Math.min(queue.length, MAX_SEARCHED_ENTRIES); i++) {
+    failureOf(() => {
+      const entry = policy.refusal("write", queue[i]) && i > 0 ? undefined : fs.stat(queue[i]);
+      if (entry) counts.set(entry.id, (counts.get(entry.id) ?? 0) + 1);
+      if (entry?.type !== "directory" || queue.length >= MAX_SEARCHED_ENTRIES) return;
+      for (const name of fs.list(queue[i])) queue.push(join(queue[i], name));
+    });
+  }
+  return counts;
+}

@@ -1,0 +1,73 @@
+import type { Fate } from "../script/memories.ts";
+import { type Pair, shortestEditPairs, uniqueInBoth } from "../text/diff.ts";
+import { cached, partitionPoint } from "../text/lists.ts";
+
+// Lines to compare, in all. Past that, whatever is not plain at once is in doubt.
+const BUDGET = 4_000_000;
+
+/**
+ * Says what another writer has done to a line, knowing only the text before and after. A diff would
+ * pick one story among several; this calls a line untouched only where they all agree.
+ *
+ * A *landmark* is a line that occurs once in each version. Two of them with the same lines between
+ * them in both versions are *anchors*, which are surely untouched even if their block has moved.
+ */
+export class Alignment {
+  #landmarks: Pair[];
+  #landmarksByNewLine: Pair[];
+  #anchors: Pair[];
+  #windows = new Map<number, Pair[]>();
+  #budget = BUDGET;
+
+  constructor(readonly before: readonly string[], readonly after: readonly string[]) {
+    const landmarks = this.#landmarks = uniqueInBoth(before, after);
+    this.#landmarksByNewLine = landmarks.toSorted((a, b) => a[1] - b[1]);
+    const isJoined = landmarks.map((pair, k) => k > 0 && this.#isUnbroken(landmarks[k - 1], pair));
+    this.#anchors = landmarks.filter((_, k) => isJoined[k] || isJoined[k + 1]);
+  }
+
+  fateOf(line: number): Fate {
+    const { before, after } = this;
+    const next = partitionPoint(this.#anchors.length, (k) => this.#anchors[k][0] <= line);
+    const top = this.#anchors[next - 1] ?? [-1, -1];
+    const bottom = this.#anchors[next] ?? [before.length, after.length];
+    const sameOffset = top[1] + line - top[0];
+    if (top[0] === line || this.#isUnbroken(top, bottom)) {
+      return { kind: "untouched", line: sameOffset };
+    }
+    const doubt: Fate = { kind: "doubtful", line: sameOffset };
+    const [old, fresh] = [before.slice(top[0] + 1, bottom[0]), after.slice(top[1] + 1, bottom[1])];
+    if (top[1] > bottom[1] || (this.#budget -= old.length + fresh.length) < 0) return doubt;
+
+    const pairs = cached(this.#windows, next, () => shortestEditPairs(old, fresh));
+    const index = line - top[0] - 1;
+    const [i, j] = pairs[partitionPoint(pairs.length, (k) => pairs[k][0] <= index) - 1] ?? [-1, -1];
+    const place = top[1] + 1 + Math.min(j + index - i, Math.max(0, fresh.length - 1));
+    if (i !== index) {
+      const hasMoved = this.#landmarks.some(([at]) => at === line);
+      return {
+        kind: hasMoved || fresh.includes(before[line]) ? "doubtful" : "changed",
+        line: place,
+      };
+    }
+    // With `x x` turned into `x`, either line could be the one that is left.
+    const hasRival = shortestEditPairs(old, fresh, [i, j]).length === pairs.length;
+    const isSure = !hasRival && this.#keepsItsLandmarks(line, place);
+    return { kind: isSure ? "untouched" : "doubtful", line: place };
+  }
+
+  /** If two functions with equal bodies have changed places, so have the landmarks above those. */
+  #keepsItsLandmarks(line: number, place: number): boolean {
+    const [old, fresh] = [this.#landmarks, this.#landmarksByNewLine];
+    const i = partitionPoint(old.length, (k) => old[k][0] < line);
+    const j = partitionPoint(fresh.length, (k) => fresh[k][1] < place);
+    return old[i]?.[0] === line || (old[i - 1] === fresh[j - 1] && old[i] === fresh[j]);
+  }
+
+  /** Whether both versions have the same lines between two pairs. */
+  #isUnbroken([i, j]: Pair, [iEnd, jEnd]: Pair): boolean {
+    if (iEnd - i !== jEnd - j) return false;
+    while (++i < iEnd) if (this.before[i] !== this.after[++j]) return false;
+    return true;
+  }
+}

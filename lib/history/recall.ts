@@ -1,0 +1,167 @@
+import { formatRow, type Row } from "../script/command.ts";
+import type { Baseline, Fate, Recollection } from "../script/memories.ts";
+import { Document } from "../text/document.ts";
+import type { Encoding } from "../text/encoding.ts";
+import { follow, followNear, type LineMap } from "../text/line_map.ts";
+import { cached, partitionPoint } from "../text/lists.ts";
+import { Alignment } from "./alignment.ts";
+import { digestOf } from "./digest.ts";
+import type { Reader } from "./store.ts";
+import { NO_FILE, type Sighting, sightingsOf } from "./timeline.ts";
+
+type Origin = "printed" | "aliased";
+
+/** One change on the way from a version to the present. Only hpatch's own have `lines`. */
+interface Hop {
+  from: string;
+  to: string;
+  lines?: LineMap;
+}
+
+/** Follows rows from the versions that they were printed for to one file as it is now. */
+export class Recall {
+  #present: string;
+  /** The sightings that count and have been read so far, the latest first. */
+  #sightings: Sighting[] = [];
+  #unread: Generator<Sighting>;
+  #realVersions: Set<string>;
+  #documents = new Map<string, Document | undefined>();
+  #alignments = new Map<string, Alignment | undefined>();
+  #paths = new Map<string, Hop[]>();
+  #rowSets = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly store: Reader,
+    file: Baseline,
+    private readonly encoding: Encoding,
+  ) {
+    this.#present = digestOf(file.bytes);
+    this.#documents.set(this.#present, file.document);
+    this.#realVersions = new Set([this.#present]);
+    this.#unread = sightingsOf(store, file.location);
+  }
+
+  of(rows: readonly Row[], origin: Origin): Recollection {
+    const common = this.#latestVersionWith(rows, origin);
+    const versions = rows.map((row) =>
+      common ?? (rows.length > 1 ? this.#latestVersionWith([row], origin) : undefined)
+    );
+    const trails = rows.map((row, i) => versions[i] ? this.#trail(row, versions[i]) : undefined);
+    const fates = trails.map((trail) => trail?.get(this.#present));
+    const isWholeRange = fates.length === 2 && fates.every((fate) => fate?.kind === "untouched");
+    return { fates, intrusion: isWholeRange ? this.#intrusion(trails[0]!, trails[1]!) : undefined };
+  }
+
+  /** The first version, going back, for which all of the rows turn out to have been printed. */
+  #latestVersionWith(rows: readonly Row[], origin: Origin): string | undefined {
+    const wanted = new Map<string, readonly Row[]>();
+    for (let i = 0, sighting; (sighting = this.#sightingAt(i)); i++) {
+      const { version } = sighting;
+      const missing = (wanted.get(version) ?? rows).filter((row) =>
+        !this.#shows(sighting!, row, origin)
+      );
+      if (missing.length === 0) return version;
+      wanted.set(version, missing);
+    }
+  }
+
+  #shows(sighting: Sighting, row: Row, origin: Origin): boolean {
+    const [line, text, runs = []] = [row.line - 1, sighting[origin], sighting.listed];
+    const isNamed = text !== undefined &&
+      cached(this.#rowSets, text, () => new Set(text.split(" "))).has(formatRow(row));
+    const isListed = origin === "printed" &&
+      runs[partitionPoint(runs.length, (i) => runs[i][1] <= line)]?.[0] <= line;
+    if (!isNamed && !isListed) return false;
+    const document = this.#document(sighting.version);
+    return document ? line < document.lineCount && document.hash(line) === row.hash : isNamed;
+  }
+
+  /** The fate of a row's line in each version from its own to the present. */
+  #trail(row: Row, version: string): Map<string, Fate> {
+    let fate: Fate = { kind: "untouched", line: row.line - 1 };
+    const trail = new Map([[version, fate]]);
+    for (const hop of this.#pathFrom(version)) trail.set(hop.to, fate = this.#after(hop, fate));
+    // Whatever the store says, a line with another hash is never the one that was meant.
+    const present = this.#document(this.#present)!;
+    const isBorneOut = fate.line < present.lineCount && present.hash(fate.line) === row.hash;
+    if (fate.kind === "untouched" && !isBorneOut) fate.kind = "doubtful";
+    return trail;
+  }
+
+  #after(hop: Hop, { kind, line }: Fate): Fate {
+    let next: Fate = { kind: "doubtful", line };
+    if (hop.lines) {
+      const isKept = follow(hop.lines, line) !== undefined;
+      next = { kind: isKept ? "untouched" : "changed", line: followNear(hop.lines, line) };
+    } else {
+      const alignment = this.#alignment(hop);
+      if (alignment && line < alignment.before.length) next = alignment.fateOf(line);
+    }
+    return { kind: kind === "untouched" ? next.kind : kind, line: Math.max(0, next.line) };
+  }
+
+  /** Where, in the present, another writer has changed something between two lines. */
+  #intrusion(top: Map<string, Fate>, bottom: Map<string, Fate>): number | undefined {
+    const since = [...top.keys()].find((version) => bottom.has(version))!;
+    let intrusion: Fate | undefined;
+    for (const hop of this.#pathFrom(since)) {
+      if (intrusion) intrusion = this.#after(hop, intrusion);
+      else if (!hop.lines) {
+        const { before, after } = this.#alignment(hop)!;
+        const between = (lines: readonly string[], version: string) =>
+          lines.slice(top.get(version)!.line, bottom.get(version)!.line + 1);
+        const [old, fresh] = [between(before, hop.from), between(after, hop.to)];
+        const same = fresh.findIndex((line, i) => line !== old[i]);
+        if (same < 0 && old.length === fresh.length) continue;
+        const offset = same < 0 ? Math.max(0, fresh.length - 1) : same;
+        intrusion = { kind: "changed", line: top.get(hop.to)!.line + offset };
+      }
+    }
+    return intrusion && Math.min(intrusion.line, bottom.get(this.#present)!.line);
+  }
+
+  /** Content that has come back is the version that it was, so each hop starts at its last sighting. */
+  #pathFrom(start: string): Hop[] {
+    return cached(this.#paths, start, () => {
+      const hops: Hop[] = [];
+      for (let from = start; from !== this.#present; from = hops.at(-1)!.to) {
+        const index = this.#sightings.findIndex((one) =>
+          one.version === from || one.from?.version === from
+        );
+        const [last, next] = [this.#sightings[index], this.#sightings[index - 1]];
+        if (last.version !== from) hops.push({ from, to: last.version, lines: last.from!.lines });
+        else hops.push({ from, to: next?.from?.version ?? next?.version ?? this.#present });
+      }
+      return hops;
+    });
+  }
+
+  #sightingAt(index: number): Sighting | undefined {
+    while (index >= this.#sightings.length) {
+      const { value: sighting, done } = this.#unread.next();
+      if (done) return undefined;
+      // A preview always proves that the version before it was there.
+      const isReal = !sighting.isPreview || this.#realVersions.has(sighting.version);
+      if (sighting.from) this.#realVersions.add(sighting.from.version);
+      if (isReal) this.#realVersions.add(sighting.version);
+      if (isReal) this.#sightings.push(sighting);
+    }
+    return this.#sightings[index];
+  }
+
+  #alignment({ from, to }: Hop): Alignment | undefined {
+    return cached(this.#alignments, `${from} ${to}`, () => {
+      const [before, after] = [this.#document(from), this.#document(to)];
+      return before && after && new Alignment(before.lines(), after.lines());
+    });
+  }
+
+  /** Undefined if the store no longer has it. */
+  #document(version: string): Document | undefined {
+    return cached(this.#documents, version, () => {
+      const bytes = version === NO_FILE ? new Uint8Array() : this.store.content(version);
+      const text = bytes && this.encoding.decode(bytes);
+      return text === undefined ? undefined : Document.from(text);
+    });
+  }
+}

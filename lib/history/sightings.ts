@@ -1,0 +1,93 @@
+// Turns what a run has done and shown into entries of the files' timelines.
+import type { Excerpt } from "../change/plan.ts";
+import { invert, type LineMap } from "../text/line_map.ts";
+import { groupBy, take } from "../text/lists.ts";
+import type { Printed } from "../text/printed.ts";
+import { digestOf } from "./digest.ts";
+import type { Draft, Reader } from "./store.ts";
+import { addSighting, NO_FILE, runsOf, type Sighting, sightingsOf } from "./timeline.ts";
+import type { Effect } from "./effect.ts";
+
+/** How much of its past a file takes along when it is moved. */
+const CARRIED_SIGHTINGS = 64;
+
+const ROW = /\b[1-9]\d*:[0-9a-f]{4}\b/g;
+
+export function noteListing(draft: Draft, printed: readonly Printed[]): void {
+  for (const { location, bytes, lines } of printed) {
+    draft.keep(bytes);
+    addSighting(draft, location, { version: digestOf(bytes), listed: runsOf(lines) });
+  }
+}
+
+/**
+ * Notes the versions that an edit has made, and the rows that its answer shows. With `answer`, which
+ * is an answer that was cut short, a row counts only if that still has it.
+ */
+export function noteEdit(
+  draft: Draft,
+  { effect, excerpts, answer, isPreview }: {
+    effect?: Effect;
+    excerpts: readonly Excerpt[];
+    answer?: string;
+    isPreview?: true;
+  },
+): void {
+  const made = effect ? versionsMade(effect) : new Map<string, Sighting>();
+  if (effect && !isPreview) carryTimelines(draft, effect);
+  const kept = answer === undefined ? undefined : new Set(answer.match(ROW));
+  const rowsIn = (texts: (string | undefined)[], only?: Set<string>) =>
+    texts.join(" ").match(ROW)?.filter((row) => only?.has(row) ?? true).join(" ");
+
+  for (const [location, own] of groupBy(excerpts, ({ location }) => location)) {
+    const printed = rowsIn(own.map(({ text }) => text), kept);
+    if (!printed) continue;
+    const { bytes } = own[0];
+    const rows = { printed, aliased: rowsIn(own.map(({ aliases }) => aliases)) };
+    const sighting = made.get(location);
+    draft.keep(bytes);
+    if (sighting?.version === digestOf(bytes)) Object.assign(sighting, rows);
+    else addSighting(draft, location, { version: digestOf(bytes), ...rows });
+  }
+  for (const [location, sighting] of made) {
+    if (!isPreview || sighting.printed) addSighting(draft, location, { ...sighting, isPreview });
+  }
+}
+
+function versionsMade(effect: Effect): Map<string, Sighting> {
+  const oldVersions = new Map(effect.transitions.map((one) => [one.location, one.before?.version]));
+  return new Map(effect.transitions.flatMap(({ location, before, after }) => {
+    if (before?.version === after?.version) return [];
+    const version = after?.version ?? NO_FILE;
+    const descent = effect.descentOf(location);
+    const old = oldVersions.get(descent?.origin ?? location);
+    const from = old && old !== version ? { version: old, lines: descent?.lines ?? [] } : undefined;
+    return [[location, { version, from }]];
+  }));
+}
+
+/** The rows that were printed under a file's old name go on working under the new one. */
+function carryTimelines(draft: Draft, { transitions }: Effect): void {
+  const pasts = transitions.map(({ location, from }) =>
+    [location, from ? take(sightingsOf(draft, from), CARRIED_SIGHTINGS) : []] as const
+  );
+  for (const [location, past] of pasts) {
+    for (const sighting of past.toReversed()) addSighting(draft, location, sighting);
+  }
+}
+
+/** Where lines go between two versions, if an edit at one of the locations has led either way. */
+export function linesBetween(
+  reader: Reader,
+  locations: readonly string[],
+  old: string | undefined,
+  fresh: string | undefined,
+): LineMap {
+  for (const location of locations) {
+    for (const { version, from } of sightingsOf(reader, location)) {
+      if (from && from.version === old && version === fresh) return from.lines;
+      if (from && from.version === fresh && version === old) return invert(from.lines);
+    }
+  }
+  return [];
+}

@@ -1,0 +1,58 @@
+// An edit as the history keeps it: what each location held before, and what it holds after.
+import type { Attributes } from "../change/step.ts";
+import { type Entry, failureOf } from "../fs/file_system.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import { MAX_FILE_BYTES } from "../text/limits.ts";
+import { digestOf } from "./digest.ts";
+
+/** What an entry holds. A location with no entry has no state. */
+export interface State extends Attributes {
+  type: Entry["type"];
+  target?: string;
+  /** A file's digest. One that was too large or not readable has `SIZE@TIME` in its place. */
+  version?: string;
+}
+
+export interface Transition {
+  location: string;
+  before?: State;
+  after?: State;
+  /** Where the file was before the edit, if that is elsewhere. */
+  from?: string;
+  /** The inode of what was there before, by which its backup is known. */
+  inode?: string;
+  /** It was written in place, and so for all its hard links. */
+  inPlace?: true;
+  /** What a patch leaves there between two of its instructions. `null` is no entry. */
+  between?: (State | null)[];
+}
+
+/** Whether `actual` is what `wanted` describes. A new file's mode is not known beforehand. */
+export function isSameState(actual: State | undefined | null, wanted?: State | null): boolean {
+  if (!actual || !wanted) return !actual && !wanted;
+  const hasMode = actual.type !== "regular-file" || wanted.mode === undefined ||
+    ((actual.mode! ^ wanted.mode) & 0o777) === 0;
+  return actual.type === wanted.type && actual.target === wanted.target &&
+    actual.version === wanted.version && hasMode;
+}
+
+export function isRead({ version }: State): boolean {
+  return version !== undefined && !version.includes("@");
+}
+
+/** The state of a location on disk. With `reads` off, a file is known by its size and time. */
+export function stateAt(tree: WorkTree, location: string, reads = true): State | undefined {
+  const entry = tree.entry(location);
+  if (!entry) return undefined;
+  const { type, target, mode, uid, gid, size, modified } = entry;
+  if (type !== "regular-file") return { type, target };
+  let version = `${size}@${modified}`;
+  if (reads && size <= MAX_FILE_BYTES && !tree.policy.refusal("read", location)) {
+    failureOf(() => version = digestOf(tree.read(location)));
+  }
+  return { type, mode, uid, gid, version };
+}
+
+export function isInState(tree: WorkTree, location: string, state?: State | null): boolean {
+  return isSameState(stateAt(tree, location, state ? isRead(state) : false), state);
+}

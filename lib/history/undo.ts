@@ -1,0 +1,176 @@
+import { changesOf } from "../change/file_changes.ts";
+import { Overlay } from "../change/overlay.ts";
+import type { Dialect, Outcome, Proposal, Reversal } from "../change/plan.ts";
+import { residueOf } from "../change/residue.ts";
+import { describeTreeFault, treeFaultOf } from "../change/tree_fault.ts";
+import type { FileChange } from "../fs/file_change.ts";
+import { RequestError } from "../fs/request_error.ts";
+import type { RunOptions } from "../fs/run_options.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import type { ChangedPath } from "../patch/result.ts";
+import { escapeControls, joinLines } from "../text/escape.ts";
+import type { Note } from "../text/note.ts";
+import { editsOf, lastUndone, type LoggedEdit, loggedEdit } from "./journal.ts";
+import { restoration, reversed } from "./restore.ts";
+import type { Store } from "./store.ts";
+import { isInState, isSameState, type Transition } from "./transitions.ts";
+
+/** What became of an undo or a redo. */
+export interface UndoResult {
+  /** Tells this from the result of a script or a patch. */
+  dialect: "history";
+  /** Which of the two it was. */
+  command: "undo" | "redo";
+  /** The number of the edit, as the log gives it. Absent if none was found. */
+  edit?: number;
+  /** Whether all of it was done, or in a dry run could be. */
+  status: "succeeded" | "failed";
+  /** What happened on disk. */
+  tree: "unchanged" | "changed" | "not-verified";
+  /** The text for a model. */
+  text: string;
+  /** What it did to each path, or in a dry run would do. */
+  changedPaths: ChangedPath[];
+  /** What else the caller should know. */
+  notes: Note[];
+  /** Only with the `keepChanges` option. */
+  changes?: FileChange[];
+}
+
+export interface UndoRequest {
+  command: Reversal["command"];
+  /** By default the latest edit that stands, or for a redo the one that was undone last. */
+  edit?: number;
+  /** Only the edits with these tags may be undone. */
+  among?: ReadonlySet<string>;
+}
+
+const VERBS = { undo: ["Undid", "Would undo"], redo: ["Redid", "Would redo"] };
+
+/** Undo or redo, as a dialect whose input is empty. `store` throws if there is none to be had. */
+export function reversal(request: UndoRequest, store: () => Store): Dialect<UndoResult> {
+  const { command } = request;
+  return {
+    propose(_input, tree, options) {
+      const edit = choose(request, store(), tree.root);
+      try {
+        return Promise.resolve(
+          proposalFor({ command, edit: edit.number }, edit, store(), tree, options),
+        );
+      } catch (error) {
+        const cause = error instanceof RequestError
+          ? error.message
+          : describeTreeFault(treeFaultOf(error), tree);
+        const line = `cannot ${command} edit ${edit.number}: ${cause}; no file was changed`;
+        return Promise.resolve(failure({ command, edit: edit.number }, [line]));
+      }
+    },
+    decline(_input, setback) {
+      const lead = setback.kind === "no-root" ? `cannot work in ${setback.root}: ` : "";
+      return failure({ command }, [lead + setback.detail]);
+    },
+  };
+}
+
+function choose({ command, edit, among }: UndoRequest, store: Store, root: string): LoggedEdit {
+  let number = edit ?? (command === "redo" ? lastUndone(store, root) : undefined);
+  if (number === undefined && command === "undo") {
+    for (const one of editsOf(store, root)) {
+      if (one.isUndone || among?.has(one.tag) === false) continue;
+      number = one.number;
+      break;
+    }
+  }
+  if (number === undefined) {
+    throw new RequestError(
+      `there is no edit ${among ? "of this server " : ""}to ${command} in ${root}`,
+    );
+  }
+  const found = loggedEdit(store, root, number);
+  if (!found) throw new RequestError(`the history of ${root} has no edit ${number}`);
+  if (among?.has(found.tag) === false) throw new RequestError(`edit ${number} is another caller's`);
+  if (found.isUndone === (command === "redo")) return found;
+  throw new RequestError(
+    `edit ${number} ${found.isUndone ? "is undone already" : "is not undone"}`,
+  );
+}
+
+function proposalFor(
+  reverses: Reversal,
+  edit: LoggedEdit,
+  store: Store,
+  tree: WorkTree,
+  options: RunOptions,
+): Proposal<UndoResult> {
+  const isUndo = reverses.command === "undo";
+  const transitions = (isUndo ? reversed(edit.transitions) : edit.transitions)
+    .filter(({ before, after }) => !isSameState(before, after));
+  const overlay = new Overlay(tree, "part", options);
+  const files = transitions.filter(({ before, after }) =>
+    [before, after].some((state) => state && state.type !== "directory")
+  );
+  for (const { location } of files) {
+    overlay.permit("write", location);
+    overlay.permit("read", location);
+  }
+  const changed = files.filter((one) => !isAsLeft(one, overlay));
+  if (changed.length > 0) {
+    const paths = changed.map(({ location }) => tree.display(location)).join(", ");
+    const verb = changed.length > 1 ? "are" : "is";
+    throw new RequestError(`${paths} ${verb} no longer as the ${isUndo ? "edit" : "undo"} left it`);
+  }
+
+  const batches = restoration(transitions, overlay, store);
+  const changedPaths = batches.flatMap(({ steps }) => changesOf(steps, overlay)).flatMap(pathsOf);
+  return {
+    overlay,
+    batches,
+    onFailure: "roll-back",
+    reverses,
+    conclude({ stop, breakdown, finished, isPreview }) {
+      if (stop) return failure(reverses, ["cancelled; no file was changed"]);
+      if (breakdown) {
+        const done = batches.slice(0, finished).flatMap(({ steps }) => steps);
+        const residue = residueOf(breakdown, tree, done);
+        return failure(reverses, residue.lines, residue.tree);
+      }
+      const text = joinLines([
+        `${VERBS[reverses.command][isPreview ? 1 : 0]} edit ${reverses.edit}:`,
+        ...changedPaths.map(({ action, path }) => escapeControls(`${action} ${path}`)),
+      ]);
+      const state = isPreview ? "unchanged" : "changed";
+      return outcomeOf({ ...reverses, status: "succeeded", tree: state, text, changedPaths });
+    },
+  };
+}
+
+/** A parent that has become a symlink would lead the write somewhere else. */
+function isAsLeft({ location, before }: Transition, overlay: Overlay): boolean {
+  const image = overlay.at(location);
+  if (image) overlay.peek(image);
+  return overlay.tree.resolver.locate(location) === location &&
+    isInState(overlay.tree, location, before);
+}
+
+function pathsOf({ before, after }: FileChange): ChangedPath[] {
+  if (before?.path === after?.path) return [{ action: "M", path: after!.path }];
+  return [
+    ...before ? [{ action: "D", path: before.path } as const] : [],
+    ...after ? [{ action: "A", path: after.path } as const] : [],
+  ];
+}
+
+function failure(
+  subject: Pick<UndoResult, "command" | "edit">,
+  lines: readonly string[],
+  tree: UndoResult["tree"] = "unchanged",
+): Outcome<UndoResult> {
+  const text = `hpatch: ${joinLines(lines.map(escapeControls))}`;
+  return outcomeOf({ ...subject, status: "failed", tree, text, changedPaths: [] });
+}
+
+function outcomeOf(facts: Omit<UndoResult, "dialect" | "notes">): Outcome<UndoResult> {
+  const { status, tree, text, changedPaths } = facts;
+  const detail: UndoResult = { dialect: "history", ...facts, notes: [] };
+  return { succeeded: status === "succeeded", tree, text, changedPaths, notes: [], detail };
+}
