@@ -13,13 +13,13 @@ const STATIC_TARGET = "x86_64-unknown-linux-gnu";
 const V8_FLAGS = [
   // A grep pattern that backtracks without end is handed to V8's linear-time engine.
   "--enable-experimental-regexp-engine-on-excessive-backtracks",
-  // A run is short, and with this much room a small one never collects garbage.
-  "--min-semi-space-size=16",
+  // With this many MB a small edit seldom collects garbage, and more take longer to set up.
+  "--min-semi-space-size=4",
   // The default heap is too small for the worst inputs within the limits, and V8 would abort.
   "--max-old-space-size=16384",
   // With that much room, a server would let its garbage pile up.
   "--heap-growing-percent=50",
-  // Optimising a parser's huge functions takes longer than it saves, even on a large file.
+  // Optimising a parser's huge functions can take seconds, which only a long-lived server wins back.
   "--liftoff-only",
 ];
 // A file uses few of a parser's functions, and only those need validating. Newer V8s lack the flag.
