@@ -14,6 +14,9 @@ export interface Baseline {
   language?: LanguageName;
 }
 
+/** Blame reports far fewer, and a file of nonsense has one in every line. */
+const MAX_FAULTS = 2000;
+
 /** Judges edited versions of one file. */
 export class Checker {
   readonly profile: Profile;
@@ -100,7 +103,7 @@ export class Checker {
 
 /** An error around another says less than the inner one. */
 function innermost(faults: SyntaxFault[]): SyntaxFault[] {
-  return faults.filter((fault, i) => {
+  return faults.slice(0, MAX_FAULTS).filter((fault, i) => {
     const next = faults[i + 1];
     return !(next && next.start < fault.end && next.end <= fault.end);
   });

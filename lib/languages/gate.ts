@@ -62,9 +62,12 @@ export async function openGate(
   };
 }
 
-/** What to say when the parser reached no verdict. */
-export function describeUnfinished(crash: Error): string {
-  return `${crash.message} on this file; pass --no-check-syntax to write it unchecked`;
+/** What to say when the parser reached no verdict. It is a refusal if an error would have been. */
+export function describeUnfinished(crash: Error, { refuses }: Gate): string {
+  const advice = refuses
+    ? "pass --no-check-syntax to write it unchecked"
+    : "it is left unchecked, and --no-check-syntax would spare the attempt";
+  return `${crash.message} on this file; ${advice}`;
 }
 
 function guardedLanguageOf(path: string): LanguageName | undefined {

@@ -30,6 +30,7 @@ const VALID = [
   ["a.py", "print >> log, 'still an expression'\n"],
   ["a.yml", "on: [\n  push,\n]\nbase: &b {x: 1}\nuse:\n  <<: *b\n  <<: *b\n  ref: !GetAtt a.b\n"],
   ["a.jsonc", '// why\n{ "a": [1,], }\n'],
+  ["a.h", "@interface Tag : NSObject\n- (void)show:(int)size;\n@end\n"],
   ["a.toml", "big = 9223372036854775807\r\n"],
   [
     "a.h",
@@ -79,7 +80,8 @@ Deno.test("broken code is stopped at its line, even where the grammar passes it"
   }
 });
 
-Deno.test("an error of Flow is placed by characters, not bytes", async () => {
+Deno.test("an error of Flow is placed by characters, or else spans the file", async () => {
+  assert.deepEqual(await inNewFile("a.js", "// @flow\nf = <T>(a = 1 1) => a;\n"), [1]);
   assert.deepEqual(await inNewFile("a.js", "/* @flow */\nlet é: '😀😀😀' = ];\nlet b = 1;\n"), [2]);
 });
 

@@ -56,7 +56,8 @@ function parseWithinBudget(
   memory: WebAssembly.Memory,
   stopsAtError: boolean,
 ): TreeSitter.Tree | undefined {
-  const deadline = performance.now() + timeBudgetMs(text);
+  // A caller that stops at errors has another parser to turn to, so it need not wait as long.
+  const deadline = performance.now() + timeBudgetMs(text) / (stopsAtError ? 2 : 1);
   const bytesBefore = memory.buffer.byteLength;
   let errorOffset: number | undefined;
   let spent: "time" | "memory" | undefined;

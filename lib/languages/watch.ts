@@ -8,6 +8,9 @@ import type { SyntaxFault } from "./syntax_fault.ts";
 
 const TEMPLATE_MARK = /\{\{|\{%|<%/;
 
+/** Objective-C shares the extension ".h", and we have no grammar for it. */
+const OBJECTIVE_C_MARK = /^[ \t]*(#import|@(interface|protocol|class|implementation))\b/m;
+
 /** A directive, or a name with capitals where C has no place for one: `API int f(void) PURE;`. */
 const MACRO_MARK =
   /^[ \t]*(#|(\w+[ \t]+){0,2}\w*[A-Z]{3}\w*([ \t]*[(\r\n]|[ \t]+\w))|\)[ \t]+[A-Z_]{4}/m;
@@ -19,6 +22,8 @@ export function broughtFaults(
   edited: Spliced,
   { faults, old }: { faults: SyntaxFault[]; old: SyntaxFault[] },
 ): SyntaxFault[] {
+  const isCFamily = language === "c" || language === "cpp";
+  if (isCFamily && OBJECTIVE_C_MARK.test(edited.text)) return [];
   // A file that parsed has nothing to excuse.
   if (old.length === 0 && baseline.trim() !== "") return faults;
   const { parser, extensions } = profileOf(language);
@@ -26,9 +31,8 @@ export function broughtFaults(
 
   // The lines of an old error may be rewritten freely.
   const oldLines = new Places(old.map((fault) => follow(reachOf(fault, baseline), edited)));
-  const hasMacros = language === "c" || language === "cpp";
   const brought = withoutInherited(faults, old, edited)
-    .filter((fault) => !oldLines.contains(fault) && !(hasMacros && isAtMacro(fault, edited.text)));
+    .filter((fault) => !oldLines.contains(fault) && !(isCFamily && isAtMacro(fault, edited.text)));
   if (brought.length > 0 || parser) return brought;
 
   // An error that was excused can cover a real one. Brackets can be counted all the same.

@@ -1,28 +1,23 @@
 import { type FileVersion, netChanges } from "../fs/file_change.ts";
 import type { RunOptions } from "../fs/run_options.ts";
-import { describeUnfinished, openGate } from "../languages/gate.ts";
+import { describeUnfinished, type Gate, openGate } from "../languages/gate.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
 import { diff } from "../text/diff.ts";
 import { Document } from "../text/document.ts";
 import { groupBy } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
 import { Spliced } from "../text/splice.ts";
 import { decode } from "../text/utf8.ts";
 import type { Plan } from "./plan.ts";
 import type { InstructionError } from "./result.ts";
 
-/** Each `index` is that of the last instruction that changed the file. */
-interface Findings {
-  broken?: { index: number; error: InstructionError };
-  notes: { index: number; note: Note }[];
-}
-
 /**
  * Checks each file as the whole patch leaves it, so that one instruction can open what the next
- * one closes. It stops at the first file that is refused.
+ * one closes. An error belongs to the last instruction that changed the file.
  */
-export async function checkSyntax(plans: readonly Plan[], options: RunOptions): Promise<Findings> {
-  const notes: Findings["notes"] = [];
+export async function findSyntaxError(
+  plans: readonly Plan[],
+  options: RunOptions,
+): Promise<{ index: number; error: InstructionError } | undefined> {
   const changes = plans.flatMap(({ change }) => change ?? []);
   const updates = groupBy(
     plans.filter(({ result }) => result.operation.kind === "update"),
@@ -32,7 +27,7 @@ export async function checkSyntax(plans: readonly Plan[], options: RunOptions): 
   for (const { before, after, instruction } of net) {
     const final = documentOf(after);
     if (!after || !final) continue;
-    const [{ path }, index] = [after, instruction!];
+    const { path } = after;
     const baseline = documentOf(before) ?? new Document("");
     const file = {
       path,
@@ -42,21 +37,25 @@ export async function checkSyntax(plans: readonly Plan[], options: RunOptions): 
       text: final.text,
     };
     const gate = await openGate(file, options, { unasked: false });
-    if (!gate) continue;
-    const refusal = (detail: string, line?: number): Findings => (
-      { broken: { index, error: { kind: "syntax", path, line, detail, flag: gate.flag } }, notes }
-    );
-    try {
-      const [fault] = await gate.checker.faults(editBetween(baseline, final));
-      if (fault) return refusal(fault.message, final.lineNear(fault.start) + 1);
-    } catch (error) {
-      if (!(error instanceof ParserCrash)) throw error;
-      const message = describeUnfinished(error);
-      if (gate.checker.profile.guard === "checked") return refusal(message);
-      notes.push({ index, note: { kind: "syntax-unchecked", path, message } });
+    const fault = gate && await firstFault(gate, baseline, final);
+    if (fault) {
+      return { index: instruction!, error: { kind: "syntax", path, ...fault, flag: gate.flag } };
     }
   }
-  return { notes };
+}
+
+async function firstFault(
+  gate: Gate,
+  baseline: Document,
+  final: Document,
+): Promise<{ line?: number; detail: string } | undefined> {
+  try {
+    const [fault] = await gate.checker.faults(editBetween(baseline, final));
+    return fault && { line: final.lineNear(fault.start) + 1, detail: fault.message };
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    return { detail: describeUnfinished(error, gate) };
+  }
 }
 
 function documentOf(version?: FileVersion): Document | undefined {

@@ -47,9 +47,8 @@ export async function validate(
   // Only these flags open the gate for a patch, so no other run need load it.
   if (!(options.checkSyntax || options.agent || options.strict)) return plans;
 
-  const { checkSyntax } = await loadSyntaxCheck();
-  const { broken, notes } = await checkSyntax(plans, options);
-  for (const { index, note } of notes) plans[index - 1].notes.push(note);
+  const { findSyntaxError } = await loadSyntaxCheck();
+  const broken = await findSyntaxError(plans, options);
   if (!broken) return plans;
   const verdict = { status: "failed", error: broken.error } as const;
   return [...plans.slice(0, broken.index - 1), planOf(instructions[broken.index - 1], { verdict })];

@@ -91,3 +91,14 @@ Deno.test("an error that shows in a good edit is blamed on the edit that caused 
     assert.deepEqual(rejections.map((r) => r.command), [2]);
   });
 });
+
+Deno.test("a watched file with no verdict gets a note, or a refusal if a flag asks", async () => {
+  await inTree({}, async (root) => {
+    const script = `new deep.json\ntype "${"[".repeat(500_000)}"\n`;
+    const refused = await runScript(script, "apply", { root, strict: true });
+    assert.match(refused.diagnostic, /language-syntax.*ran out of stack.*--no-check-syntax/);
+    const written = await runScript(script, "apply", { root });
+    assert.deepEqual(written.notes.map(({ kind }) => kind), ["syntax-unchecked"]);
+    assert.deepEqual(Object.keys(readTree(root)), ["deep.json"]);
+  });
+});

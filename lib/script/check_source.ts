@@ -32,8 +32,8 @@ export async function checkSource(
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     const { path, body } = file;
-    const message = describeUnfinished(error);
-    if (isWatched) {
+    const message = describeUnfinished(error, gate);
+    if (!gate.refuses) {
       const note: Note = { kind: "syntax-unchecked", path, message };
       return { revision: revise(body.baseline, edited), notes: [note], faults: [] };
     }

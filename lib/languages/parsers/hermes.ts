@@ -44,6 +44,8 @@ export function firstFlowFault(text: string): SyntaxFault[] {
     hermes._free(address);
     if (!error) return [];
     const message = error.split("\n", 1)[0].replace(/ \(\d+:\d+\)$/, "");
+    // It gives no place for an error among the parameters of a generic arrow function.
+    if (line === 0) return [{ ...fatalFault(text, 0, message), end: text.length }];
     return [fatalFault(text, offsetOf(new Document(text), line - 1, byteColumn), message)];
   } catch (error) {
     instance = undefined;
