@@ -1,12 +1,12 @@
 import type { Overlay } from "../change/overlay.ts";
 import type { Outcome } from "../change/plan.ts";
-import { type Content, newFile, type Step } from "../change/step.ts";
+import { type Content, newFile, type Step, USUAL_MODE } from "../change/step.ts";
 import type { Document } from "../text/document.ts";
 import { encode } from "../text/utf8.ts";
 import type { Revisions } from "./finalize.ts";
 import { isMoved, type PendingFile } from "./pending_files.ts";
 
-const NEW_FILE_MODE = 0o644;
+const OWNER_WRITES = 0o200;
 
 /** The net effect of a script on one directory entry. */
 export interface Action {
@@ -24,19 +24,36 @@ export function netActions(files: readonly PendingFile[], revisions: Revisions):
     if (!file.referent && (!file.origin || document !== file.body.baseline)) {
       return [{ file, document, content: { bytes: encode(document!.content), lines } }];
     }
-    return isMoved(file) ? [{ file }] : [];
+    return isMoved(file) || file.mode ? [{ file }] : [];
   });
 }
 
 /** Plans an action on an overlay that has seen none of the script's commands. */
 export function stepsFor({ file, content }: Action, overlay: Overlay): Step[] {
   const { origin, location } = file;
-  if (!origin) return overlay.create(location, newFile(content!.bytes, { mode: NEW_FILE_MODE }));
+  const mode = file.mode?.mode;
+  if (!origin) {
+    return overlay.create(location, newFile(content!.bytes, { mode: mode ?? USUAL_MODE }));
+  }
   if (file.removed) return overlay.remove(origin.location);
-  if (!content) return overlay.move(origin.location, location);
-  return isMoved(file)
-    ? overlay.moveEdited(origin.location, location, content)
-    : overlay.rewrite(location, content);
+  if (mode === undefined) return changeSteps(origin.location, location, content, overlay);
+  // The file is written while its mode allows that.
+  const unlocks = mode & ~overlay.at(origin.location)!.attributes.mode! & OWNER_WRITES;
+  return [
+    ...unlocks ? overlay.setMode(origin.location, mode) : [],
+    ...changeSteps(origin.location, location, content, overlay),
+    ...unlocks ? [] : overlay.setMode(location, mode),
+  ];
+}
+
+function changeSteps(
+  source: string,
+  location: string,
+  content: Content | undefined,
+  overlay: Overlay,
+): Step[] {
+  if (source === location) return content ? overlay.rewrite(location, content) : [];
+  return content ? overlay.moveEdited(source, location, content) : overlay.move(source, location);
 }
 
 /** As in a patch's summary, a move counts as a change of its destination. */

@@ -11,9 +11,12 @@ import { lazily } from "../text/lazy.ts";
 import { foldNotes } from "../text/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import { changedPathOf, netActions, stepsFor } from "./actions.ts";
+import { type Command, isEdit } from "./command.ts";
 import { evaluate, type Evaluation } from "./evaluate.ts";
 import { excerptsOfFaults, excerptsOfReport } from "./excerpts.ts";
+import type { CommandFault } from "./fault.ts";
 import { finalize, type Revisions } from "./finalize.ts";
+import type { Patterns } from "./matches.ts";
 import type { Memories } from "./memories.ts";
 import { blankResult, failed, outcomeOf, rejected } from "./outcomes.ts";
 import { parseScript } from "./parse.ts";
@@ -21,6 +24,7 @@ import { aliasesOf, effectsOf, renderReport } from "./report.ts";
 import type { Attempt, HostTranslation, Rejection } from "./result.ts";
 import { wordTreeFault } from "./tree_faults.ts";
 
+const loadPatterns = lazily(() => import("./patterns.ts"));
 const loadTranslator = lazily(() => import("./translate.ts"));
 
 /** The options for running a script. */
@@ -37,8 +41,14 @@ type ScriptOutcome = Outcome<HostTranslation>;
 export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
+    const patterns = await patternsOf(commands, faults);
     if (faults.length > 0) return announced(outcomeOf(rejected(faults)), options);
-    const evaluation = evaluate(commands, new Overlay(tree, "part", options), options);
+    const evaluation = await evaluate(
+      commands,
+      patterns,
+      new Overlay(tree, "part", options),
+      options,
+    );
     const revisions = evaluation.faults.length === 0 && await finalize(evaluation, options);
     if (revisions && evaluation.faults.length === 0) {
       return proposalOf(evaluation, revisions, tree, options);
@@ -53,6 +63,14 @@ export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
     return announced(outcomeOf(failed(stage, lead + setback.detail)), options);
   },
 };
+
+async function patternsOf(commands: readonly Command[], faults: CommandFault[]): Promise<Patterns> {
+  const searches = commands.filter(isEdit)
+    .filter(({ target }) => target?.kind === "text" && target.needle.form === "pattern");
+  return searches.length === 0
+    ? new Map()
+    : (await loadPatterns()).compilePatterns(searches, faults);
+}
 
 /** All that can fail or take time, the report included, comes before the commit. */
 function proposalOf(

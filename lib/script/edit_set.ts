@@ -3,13 +3,15 @@ import { partitionPoint } from "../text/lists.ts";
 import type { Splice } from "../text/splice.ts";
 import type { EditCommand } from "./command.ts";
 
-/** An effective `type` or `add`. */
+/** A command that changes the text of one file. Under `each`, a command has one for each file. */
 export interface Mutation {
   command: EditCommand;
   /** The name that the file was edited under. */
   file: { readonly path: string };
   /** Its target in the baseline. */
   spans: Span[];
+  /** What it does there. */
+  edits: Edit[];
 }
 
 export interface Edit extends Splice {

@@ -1,6 +1,6 @@
 import { clip, escapeControls, joinLines, quote } from "../text/escape.ts";
 import type { Note } from "../text/note.ts";
-import { type Header, isEdit, type Target } from "./command.ts";
+import { type Header, isEdit, OPS, type Target } from "./command.ts";
 import type { Failure, Reason, Rejection } from "./result.ts";
 
 /** Collection stops here, so that a huge bad input gets a prompt and finite answer. */
@@ -66,7 +66,7 @@ export function toRejections(
   return locations.map((location) => ({
     command: command.index,
     sourceLine: command.line,
-    operation: /^(in|new|mv|rm|type|add)$/.test(command.op) ? command.op : "unknown",
+    operation: OPS.includes(command.op) ? command.op : "unknown",
     reason,
     target: isEdit(command) ? formOf(command.target) : undefined,
     path,

@@ -18,7 +18,7 @@ export function failed(
 
 export function rejected(faults: readonly CommandFault[]): HostTranslation {
   const failures = faults.map(toFailure);
-  if (faults.length > 1 && faults[0].reason === "language-syntax") {
+  if (faults[0].reason === "language-syntax" && faults[0].command !== faults.at(-1)!.command) {
     for (const failure of failures) failure.scope = "multi-command";
   }
   const rejections = faults.flatMap(toRejections);

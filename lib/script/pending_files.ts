@@ -1,12 +1,13 @@
 import type { Overlay } from "../change/overlay.ts";
-import { type Image, newFile } from "../change/step.ts";
+import { type Image, newFile, USUAL_MODE } from "../change/step.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
 import { lineageOf } from "../fs/resolver.ts";
 import { Document } from "../text/document.ts";
-import { type PathCommand, unquotePath } from "./command.ts";
+import { type ModeCommand, type PathCommand, unquotePath } from "./command.ts";
 import { EditSet, type Mutation } from "./edit_set.ts";
 import { Refusal, refuse } from "./fault.ts";
 import { cleanPath } from "./parse.ts";
+import { pointFromPath } from "./pointers.ts";
 import { wordTreeFault } from "./tree_faults.ts";
 
 /** The text of a regular file, shared by every name that leads to it. */
@@ -36,6 +37,8 @@ export interface PendingFile {
   removed: boolean;
   /** The `new` or `mv` that gave it its path. */
   namedBy?: PathCommand;
+  /** The `mode` that gives it other permission bits than it would have. */
+  mode?: ModeCommand;
 }
 
 export function isMoved({ origin, location }: PendingFile): boolean {
@@ -56,6 +59,8 @@ export class PendingFiles {
       const location = this.overlay.locate(path);
       const unquoted = this.overlay.at(location) ? undefined : unquotePath(path);
       if (unquoted) return this.open(cleanPath(unquoted));
+      const pointer = this.overlay.at(location) ? undefined : pointFromPath(path);
+      if (pointer) refuse("file-path", `no such file; ${pointer}`);
       if (this.#vacated.has(location)) {
         refuse(
           "file-path",
@@ -85,11 +90,25 @@ export class PendingFiles {
     file.removed = true;
   }
 
+  /** Like an edit, this goes through a symlink. */
+  setMode(named: PendingFile, command: ModeCommand): void {
+    const file = this.#behind(named);
+    const former = file.origin ? this.overlay.tree.entry(file.origin.location)!.mode : USUAL_MODE;
+    if (command.mode === (file.mode?.mode ?? former)) return;
+    this.#refusing(() => this.overlay.setMode(file.location, command.mode));
+    file.mode = command.mode === former ? undefined : command;
+  }
+
   /** Refuses unless the text behind `file` may be changed. */
   requireEditable(file: PendingFile): void {
-    const { origin, removed } = file.referent ?? file;
-    if (removed) refuse("file-path", "an earlier command removed the target of this symlink");
+    const { origin } = this.#behind(file);
     if (origin) this.#refusing(() => this.overlay.requireRewritable(origin.location, origin.image));
+  }
+
+  #behind(named: PendingFile): PendingFile {
+    const file = named.referent ?? named;
+    if (file.removed) refuse("file-path", "an earlier command removed the target of this symlink");
+    return file;
   }
 
   #open(path: string, location: string): PendingFile {
@@ -119,13 +138,13 @@ export class PendingFiles {
         refuse(
           "file-path",
           "an earlier command vacated this path or its parent, and a script cannot reuse one; " +
-            'to rewrite a file use "in" and "type FIRST..LAST", or else send a second script',
+            'to rewrite a file use "in" and "type ALL VALUE", or else send a second script',
         );
       }
       if (overlay.at(location)) {
         refuse(
           "file-path",
-          'the path is taken; choose another, or change that file with "in" and "type"',
+          'the path is taken; choose another, or rewrite that file with "in" and "type ALL VALUE"',
         );
       }
       fill(location);

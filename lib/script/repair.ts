@@ -1,10 +1,11 @@
 import { type Document, splitLines } from "../text/document.ts";
 import { counted, previewRow } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
-import { formatRow, type Row } from "./command.ts";
+import { formatRow, type Needle, type Row, type TextTarget } from "./command.ts";
 import type { Mutation } from "./edit_set.ts";
 import type { Fault } from "./fault.ts";
 import type { Body } from "./pending_files.ts";
+import { pointFromLiteral } from "./pointers.ts";
 
 const MAX_REPEATED_LIST = 16;
 const MAX_JOINED_LINE = 4096;
@@ -62,38 +63,54 @@ export class Repair {
     if (first <= last && last < baseline.lineCount) {
       const range = `${baseline.row(first)}..${baseline.row(last)}`;
       const length = counted(last - first + 1, "line");
-      context.push(`unverified candidate at the same line numbers: ${range} (${length})`);
+      context.unshift(`unverified candidate at the same line numbers: ${range} (${length})`);
     }
     return { ...faults[0], context };
   }
 
-  missingOccurrence(literal: string, wanted: number, found: number, anchor?: number): Fault {
-    const where = anchor === undefined ? "in the file" : `from line ${anchor + 1} on`;
-    const author = this.body.mutations.find(({ command }) => command.value.includes(literal));
-    const advice = found > 0
-      ? "lower the count"
-      : "copy the text from the file, with its blanks, or target its row";
+  /** `searched` has the lines from the anchor on, or those of the range. */
+  missingOccurrence(
+    { place, needle, count }: TextTarget,
+    found: number,
+    searched?: { first: number; last: number },
+  ): Fault {
+    const { first = 0, last = 0 } = searched ?? {};
+    const [where, context] = !place
+      ? ["in the file", []]
+      : place.kind === "row"
+      ? [`from line ${first + 1} on`, this.rowsAround(first, "the anchor is verified at")]
+      : [`in ${describeLines(first, last)}`, this.#rowsAt(first, last)];
+    const amount = count === "all"
+      ? "no match"
+      : `${found} of ${counted(count, "match", "matches")}`;
+    const author = needle.form === "pattern"
+      ? undefined
+      : this.body.mutations.find(({ command }) => command.value.includes(needle.text));
+    const advice = found > 0 ? "write all in place of the count" : adviceOnNoMatch(needle);
     return {
       reason: "occurrence-missing",
-      message:
-        `found ${found} of ${counted(wanted, "match", "matches")} of the literal ${where}; ` +
-        (dependsOn(author) ?? advice),
-      context: anchor === undefined ? [] : this.rowsAround(anchor, "the anchor is verified at"),
+      message: `found ${amount} of the ${needle.form} ${where}; ${dependsOn(author) ?? advice}`,
+      context,
     };
   }
 
   conflict(earlier: Mutation, start: number, end: number): Fault {
     const { baseline } = this;
     const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
-    const lines = first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
+    const lines = describeLines(first, last);
     return {
       reason: "edit-conflict",
       scope: "multi-command",
       message: `overlaps the edit of command ${earlier.command.index} at baseline ${lines}; ` +
         "merge the two into one command, or apply the first alone, reread, and send this one " +
         "in a later script",
-      context: [...new Set([first, last])].map((line) => previewRow(baseline, line)),
+      context: this.#rowsAt(first, last),
     };
+  }
+
+  #rowsAt(...lines: number[]): string[] {
+    const { baseline } = this;
+    return baseline.lineCount === 0 ? [] : [...new Set(lines)].map((n) => previewRow(baseline, n));
   }
 
   rowsAround(line: number, heading: string): string[] {
@@ -105,21 +122,26 @@ export class Repair {
     ];
   }
 
-  whereHashIs({ hash }: Row): string {
+  /** Lists the twins of a row, nearest first. */
+  whereHashIs({ line, hash }: Row): string {
     const lines = this.baseline.linesWithHash(hash);
     if (lines.length === 0) return `hash ${hash} is absent from the file`;
     if (lines.length === 1) return `hash ${hash} is on one line: ${lines[0] + 1}:${hash}`;
     const summary = `hash ${hash} is ambiguous, on ${lines.length} lines`;
     if (this.#listedHashes.has(hash)) return `${summary}, listed above`;
     if (lines.length > MAX_REPEATED_LIST) this.#listedHashes.add(hash);
-    const rows: string[] = [];
+    const runs: { text: string; distance: number }[] = [];
     for (let i = 0; i < lines.length; i++) {
       const first = lines[i];
       const isRun = lines[i + MAX_REPEATED_LIST] === first + MAX_REPEATED_LIST;
       while (isRun && lines[i + 1] === lines[i] + 1) i++;
-      rows.push(`${first + 1}:${hash}${isRun ? ` through ${lines[i] + 1}:${hash}` : ""}`);
+      runs.push({
+        text: `${first + 1}:${hash}${isRun ? ` through ${lines[i] + 1}:${hash}` : ""}`,
+        distance: Math.max(0, first + 1 - line, line - lines[i] - 1),
+      });
     }
-    return `${summary}: ${rows.join(", ")}`;
+    runs.sort((a, b) => a.distance - b.distance);
+    return `${summary}: ${runs.map(({ text }) => text).join(", ")}`;
   }
 
   #authorOf(hash: string): Mutation | undefined {
@@ -137,18 +159,27 @@ export class Repair {
   }
 
   /** The lines that a command alone would leave, with the old text at their ends. */
-  #linesWrittenBy({ command, spans }: Mutation): string[] {
+  #linesWrittenBy({ command, edits }: Mutation): string[] {
     const { baseline } = this;
-    if (command.target?.kind !== "text") return splitLines(command.value);
-    return spans.flatMap(({ start, end }) => {
-      if (command.op === "add") end = start;
+    if (command.target?.kind !== "text") return splitLines(edits[0].text);
+    return edits.flatMap(({ start, end, text }) => {
       const from = baseline.start(baseline.lineNear(start));
       const to = baseline.contentEnd(baseline.lineNear(end));
       if (to - from > MAX_JOINED_LINE) return [];
-      const { text } = baseline;
-      return splitLines(text.slice(from, start) + command.value + text.slice(end, to));
+      return splitLines(baseline.text.slice(from, start) + text + baseline.text.slice(end, to));
     });
   }
+}
+
+function describeLines(first: number, last: number): string {
+  return first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
+}
+
+export function adviceOnNoMatch({ form, text }: Needle): string {
+  if (form === "pattern") return String.raw`try it with grep; to match across lines it needs a \n`;
+  if (form === "word") return "check its spelling, or leave out word to match inside longer words";
+  return pointFromLiteral(text) ??
+    "copy the text from the file, with its blanks, or target its row";
 }
 
 function dependsOn(author?: Mutation): string | undefined {

@@ -106,7 +106,7 @@ function lastLine(effect?: Effect): string {
 function filesLine(actions: readonly Action[]): string {
   const count = (test: (action: Action) => unknown) => actions.filter(test).length;
   return `files add=${count(({ file }) => !file.origin)}` +
-    ` update=${count(({ file, document }) => file.origin && document)}` +
+    ` update=${count(({ file, document }) => file.origin && (document || file.mode))}` +
     ` move=${count(({ file }) => !file.removed && isMoved(file))}` +
     ` delete=${count(({ file }) => file.removed)}`;
 }

@@ -2,6 +2,7 @@ import { diff } from "../text/diff.ts";
 import { Document, endsLine } from "../text/document.ts";
 import { compose, type LineMap, linesAround, linesKept } from "../text/line_map.ts";
 import { Spliced } from "../text/splice.ts";
+import { insertsLines } from "./command.ts";
 import type { Edit, Mutation } from "./edit_set.ts";
 
 /** Where a command's new text lies, from its first edit to its last. */
@@ -21,17 +22,27 @@ export interface Revision {
   lines?: () => LineMap;
 }
 
-/** Applies edits, ending an unterminated last line before the first text appended after it. */
+/** Applies edits. New lines that would join an unterminated line above them first end it. */
 export function applyEdits(baseline: Document, edits: readonly Edit[]): Spliced<Edit> {
-  const spliced = new Spliced(baseline.text, edits);
-  if (baseline.text === "" || endsLine(baseline.text)) return spliced;
-  const first = edits.findIndex((edit) => edit.mutation.command.target?.kind === "eof");
-  if (first < 0 || /^[\r\n]/.test(edits[first].text)) return spliced;
-  // Another edit can have ended or removed that line already.
-  const { start } = spliced.extents[first];
-  if (start === 0 || endsLine(spliced.text[start - 1])) return spliced;
-  const text = baseline.endingAt(Math.max(0, baseline.lineCount - 2)) + edits[first].text;
-  return new Spliced(baseline.text, edits.with(first, { ...edits[first], text }));
+  /** The last piece of the result so far, and where the baseline goes on. */
+  let [above, copied] = ["\n", 0];
+  let hasAppended = baseline.text === "" || endsLine(baseline.text);
+  const ended = edits.map((edit) => {
+    const { op, target } = edit.mutation.command;
+    if (edit.start > copied) above = baseline.text[edit.start - 1];
+    const appendsFirst = target?.kind === "eof" && !hasAppended;
+    const startsLine = insertsLines(op) || appendsFirst && !/^[\r\n]/.test(edit.text);
+    const ending = startsLine && !endsLine(above) ? endingAbove(baseline, edit) : "";
+    [above, copied] = [edit.text || above, edit.end];
+    hasAppended ||= appendsFirst;
+    return ending ? { ...edit, text: ending + edit.text } : edit;
+  });
+  return new Spliced(baseline.text, ended);
+}
+
+function endingAbove(baseline: Document, { start, text }: Edit): string {
+  if (baseline.text === "") return new Document(text).endingAt(0);
+  return baseline.endingAt(Math.max(0, baseline.lineNear(start) - 1));
 }
 
 /** `map` follows an offset of the edited text into `text`, if that is a reformatting of it. */

@@ -5,16 +5,18 @@ import {
   type EditCommand,
   formatRow,
   formatTarget,
+  isInsertion,
   type LinesTarget,
   type Row,
   rowsOf,
 } from "./command.ts";
 import { type Liberty, Refusal, refuse } from "./fault.ts";
 import type { Fate, Memories, Recollection } from "./memories.ts";
-import { readTarget, scanTokens } from "./operands.ts";
+import { readTarget } from "./operands.ts";
 import type { Body } from "./pending_files.ts";
 import type { Repair } from "./repair.ts";
 import { intrudedRange, lostRows, twoRanges, twoReadings } from "./row_faults.ts";
+import { scanTokens } from "./tokens.ts";
 
 /** The baseline lines that rows stand for, from 0, with both ends included. */
 export interface Lines {
@@ -56,7 +58,7 @@ export class RowFinder {
       return { command, notes: this.#holds(target) ? [note] : [] };
     }
     // An insertion goes before one row, so it cannot follow to a range.
-    if (command.op === "add" && target.kind === "range") return { command, notes: [] };
+    if (isInsertion(command) && target.kind === "range") return { command, notes: [] };
     aliases!.follow(command, text);
     const message = `target ${written} was replaced earlier, and was followed to ${text}`;
     const note: Note = { kind: "alias-followed", line: parseInt(text), message };

@@ -1,15 +1,18 @@
-import { type Document, type Span, withCrlf } from "../text/document.ts";
+import type { Document, Span } from "../text/document.ts";
+import { previewRow } from "../text/escape.ts";
 import { MAX_EDITS } from "../text/limits.ts";
-import type { Note } from "../text/note.ts";
-import { formatRow, type Target } from "./command.ts";
+import { take } from "../text/lists.ts";
+import { formatRow, type Row, type Target, type TextTarget } from "./command.ts";
 import { type Fault, type Liberty, Refusal } from "./fault.ts";
+import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Memories } from "./memories.ts";
 import type { Body } from "./pending_files.ts";
 import { Repair } from "./repair.ts";
-import { RowFinder } from "./rows.ts";
+import { type Lines, RowFinder } from "./rows.ts";
+import { anchorSlips } from "./slips/anchors.ts";
 
 export interface Resolution {
-  spans: Span[];
+  spans: Match[];
   liberties: Liberty[];
 }
 
@@ -24,72 +27,99 @@ export class Targets {
   readonly rows: RowFinder;
   #baseline: Document;
 
-  constructor(body: Body, memories: Memories) {
+  constructor(body: Body, memories: Memories, private readonly patterns: Patterns) {
     this.#baseline = body.baseline;
     this.repair = new Repair(body);
     this.rows = new RowFinder(body, this.repair, memories);
   }
 
-  resolve(target: Target): Resolution {
-    if (target.kind === "text") return this.#resolveText(target);
-    const baseline = this.#baseline;
-    if (target.kind === "eof") {
-      return { spans: [{ start: baseline.text.length, end: baseline.text.length }], liberties: [] };
+  /** No target at all is the start of a new file. */
+  resolve(target?: Target): Resolution {
+    const end = this.#baseline.text.length;
+    switch (target?.kind) {
+      case undefined:
+      case "file":
+        return { spans: [{ start: 0, end }], liberties: [] };
+      case "eof":
+        return { spans: [{ start: end, end }], liberties: [] };
+      case "text":
+        return this.#resolveText(target);
+      default: {
+        const lines = this.rows.lines(target!);
+        return { spans: [this.#spanOf(lines)], liberties: lines.liberties };
+      }
     }
-    const { first, last, liberties } = this.rows.lines(target);
-    return { spans: [{ start: baseline.start(first), end: baseline.start(last + 1) }], liberties };
   }
 
-  #resolveText({ anchor, literal, count }: Target & { kind: "text" }): Resolution {
-    const baseline = this.#baseline;
-    const anchored = anchor && this.rows.anchor(anchor);
-    const line = anchored?.first;
-    const needle = literal.includes("\n") && baseline.isCrlf ? withCrlf(literal) : literal;
-    // Without a verified anchor it matters whether there is one match more than was asked for.
-    const spans = line === undefined
-      ? findAll(baseline.text, needle, 0, count + 1)
-      : findAll(baseline.text, needle, baseline.start(line), count);
+  /** By default, all the matches in the file. */
+  find({ needle }: TextTarget, limit = Infinity, lines?: Lines): Match[] {
+    const within = lines ? this.#spanOf(lines) : { start: 0, end: this.#baseline.text.length };
+    const matches = searchFor(needle, this.patterns)(this.#baseline, within);
+    const found = take(matches, Math.min(limit, MAX_EDITS + 2));
+    if (found.length > MAX_EDITS + 1) throw new Refusal(TOO_MANY_EDITS);
+    return found;
+  }
 
-    if (anchor && line === undefined) {
-      if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
-      const at = baseline.lineAt(spans[0].start);
-      const message = `the stale anchor ${formatRow(anchor)} was ignored`;
-      const refusal = (flag: string): Fault => ({
+  #spanOf({ first, last }: Lines): Span {
+    return { start: this.#baseline.start(first), end: this.#baseline.start(last + 1) };
+  }
+
+  #resolveText(target: TextTarget): Resolution {
+    const { place, count } = target;
+    if (place?.kind === "row") return this.#resolveAnchored(target, place.row);
+    const range = place && this.rows.lines(place);
+    const wanted = count === "all" ? Infinity : count;
+    const spans = this.#require(target, this.find(target, wanted + 1, range), range);
+    const further = spans.length > wanted ? [this.#furtherMatch(spans.pop()!, spans[0])] : [];
+    return { spans, liberties: [...range?.liberties ?? [], ...further] };
+  }
+
+  #resolveAnchored(target: TextTarget, row: Row): Resolution {
+    const baseline = this.#baseline;
+    const anchor = this.rows.anchor(row);
+    if (!anchor) return this.#withoutAnchor(target, row);
+    const lines = { ...anchor, last: baseline.lineCount - 1 };
+    const wanted = target.count === "all" ? Infinity : target.count;
+    const spans = this.#require(target, this.find(target, wanted, lines), lines);
+    const slips = anchorSlips(baseline, anchor.first, target, spans);
+    return { spans, liberties: [...anchor.liberties, ...slips] };
+  }
+
+  /** An anchor that does not resolve is needless if the file has just the matches asked for. */
+  #withoutAnchor(target: TextTarget, anchor: Row): Resolution {
+    const { count } = target;
+    const spans = count === "all" ? [] : this.find(target, count + 1);
+    if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
+    const at = this.#baseline.lineNear(spans[0].start);
+    const message = `the stale anchor ${formatRow(anchor)} was ignored`;
+    const liberty: Liberty = {
+      note: { kind: "anchor-ignored", line: at + 1, message },
+      refusal: (flag) => ({
         reason: "row-stale",
         message: `anchor ${formatRow(anchor)} is stale, which ${flag} refuses; use a current row`,
-        context: this.repair.rowsAround(at, "the literal is first found at"),
-      });
-      const note: Note = { kind: "anchor-ignored", line: at + 1, message };
-      return { spans, liberties: [{ note, refusal }] };
-    }
-    if (spans.length < count) {
-      throw new Refusal(this.repair.missingOccurrence(literal, count, spans.length, line));
-    }
-    if (anchored) return { spans, liberties: anchored.liberties };
-    const further = spans.length > count ? [this.#furtherMatch(spans.pop()!, spans[0])] : [];
-    return { spans, liberties: further };
+        context: this.repair.rowsAround(at, "the text is first found at"),
+      }),
+    };
+    return { spans, liberties: [liberty] };
+  }
+
+  #require(target: TextTarget, found: Match[], lines?: Lines): Match[] {
+    if (found.length >= (target.count === "all" ? 1 : target.count)) return found;
+    throw new Refusal(this.repair.missingOccurrence(target, found.length, lines));
   }
 
   #furtherMatch(further: Span, first: Span): Liberty {
     const baseline = this.#baseline;
-    const line = baseline.lineAt(further.start) + 1;
-    const anchor = baseline.row(baseline.lineAt(first.start));
+    const lines = [first, further].map(({ start }) => baseline.lineNear(start));
+    const line = lines[1] + 1;
     return {
       note: { kind: "further-matches", line, message: "a further match was left alone" },
       refusal: (flag) => ({
         reason: "other",
-        message: `the literal also matches at line ${line}, which ${flag} refuses; raise the ` +
-          `count, or put a row before it (the first match is at ${anchor})`,
+        message: `the text also matches at line ${line}, which ${flag} refuses; write all after ` +
+          `it, or put a row before it (the first match is at ${baseline.row(lines[0])})`,
+        context: [...new Set(lines)].map((line) => previewRow(baseline, line)),
       }),
     };
   }
-}
-
-function findAll(text: string, needle: string, from: number, limit: number): Span[] {
-  const spans: Span[] = [];
-  for (let start; spans.length < limit && (start = text.indexOf(needle, from)) >= 0;) {
-    if (spans.length > MAX_EDITS) throw new Refusal(TOO_MANY_EDITS);
-    spans.push({ start, end: from = start + needle.length });
-  }
-  return spans;
 }

@@ -10,6 +10,8 @@ const CONTEXT = 3;
 
 /** What a patch cannot do among the actions, if anything. */
 function untranslatable(actions: readonly Action[]): string | undefined {
+  const moded = actions.find(({ file }) => file.mode);
+  if (moded) return `set the mode of ${quote(moded.file.path)}`;
   // `apply_patch` moves a symlink by reading through it, and checks what it reads.
   const changed = new Set(actions.map(({ file }) => file));
   const link = [...changed].find((file) => !file.removed && changed.has(file.referent!));

@@ -1,8 +1,9 @@
 import { type EditCommand, formatTarget, isEdit, type Target } from "../script/command.ts";
 import { faultOf } from "../script/fault.ts";
-import { badSyntax, readTarget, scanTokens } from "../script/operands.ts";
+import { readTarget, requireFitting } from "../script/operands.ts";
 import { parseScript, type Script } from "../script/parse.ts";
 import type { HostTranslation } from "../script/result.ts";
+import { badSyntax, scanTokens } from "../script/tokens.ts";
 import { splitLines } from "../text/document.ts";
 import { clip, escapeControls, joinLines } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
@@ -62,7 +63,7 @@ function readLine(line: string, script: Script): { command: EditCommand; text: s
     );
   }
   const target = readWholeTarget(text);
-  if (command.op === "add" && target.kind === "range") badSyntax("add takes a row, not a range");
+  requireFitting(command.op, target);
   if (formatTarget(target) === formatTarget(command.target!)) {
     badSyntax("the target is the one that was rejected; give a current row");
   }
@@ -76,7 +77,9 @@ function readWholeTarget(text: string): Target {
   }
   const { target, length } = readTarget(tokens, false);
   if (length < tokens.length) badSyntax("give only the target; the value is kept as it was");
-  if (target.kind === "eof") badSyntax("EOF cannot be a new target; send a new script");
+  if (target.kind === "eof" || target.kind === "file") {
+    badSyntax(`${text} cannot be a new target; send a new script`);
+  }
   return target;
 }
 
