@@ -1,8 +1,11 @@
 import type { Overlay } from "../change/overlay.ts";
 import type { Outcome } from "../change/plan.ts";
 import { type Content, newFile, type Step, USUAL_MODE } from "../change/step.ts";
+import { bytesOf, NotText } from "../fs/text_file.ts";
 import type { Document } from "../text/document.ts";
-import { encode } from "../text/utf8.ts";
+import type { Encoding } from "../text/encoding.ts";
+import type { Evaluation } from "./evaluate.ts";
+import type { CommandFault } from "./fault.ts";
 import type { Revisions } from "./finalize.ts";
 import { isMoved, type PendingFile } from "./pending_files.ts";
 
@@ -16,16 +19,41 @@ export interface Action {
   content?: Content;
 }
 
-/** In order of first touch. */
-export function netActions(files: readonly PendingFile[], revisions: Revisions): Action[] {
+/** In order of first touch. A text that the encoding cannot hold adds to the faults. */
+export function netActions(
+  { files, faults }: Evaluation,
+  revisions: Revisions,
+  encoding: Encoding,
+): Action[] {
   return files.flatMap((file): Action[] => {
     if (file.removed) return file.origin ? [{ file }] : [];
     const { document, lines } = revisions.get(file.body) ?? {};
     if (!file.referent && (!file.origin || document !== file.body.baseline)) {
-      return [{ file, document, content: { bytes: encode(document!.content), lines } }];
+      try {
+        return [{
+          file,
+          document,
+          content: { bytes: bytesOf(document!.content, encoding), lines },
+        }];
+      } catch (error) {
+        if (!(error instanceof NotText)) throw error;
+        faults.push(unencodable(file, encoding, error));
+      }
     }
     return isMoved(file) || file.mode ? [{ file }] : [];
   });
+}
+
+function unencodable(
+  { path, body }: PendingFile,
+  encoding: Encoding,
+  cause: NotText,
+): CommandFault {
+  const culprit = body.mutations.find(({ edits }) =>
+    edits.some(({ text }) => !encoding.encode(text))
+  );
+  const { command } = culprit ?? body.mutations.at(-1)!;
+  return { command, path, reason: "other", message: `the file ${cause.message}` };
 }
 
 /** Plans an action on an overlay that has seen none of the script's commands. */

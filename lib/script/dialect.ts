@@ -10,7 +10,7 @@ import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
 import { foldNotes } from "../text/note.ts";
 import { byteLength } from "../text/utf8.ts";
-import { changedPathOf, netActions, stepsFor } from "./actions.ts";
+import { type Action, changedPathOf, netActions, stepsFor } from "./actions.ts";
 import { type Command, isEdit } from "./command.ts";
 import { evaluate, type Evaluation } from "./evaluate.ts";
 import { excerptsOfFaults, excerptsOfReport } from "./excerpts.ts";
@@ -51,7 +51,10 @@ export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
     );
     const revisions = evaluation.faults.length === 0 && await finalize(evaluation, options);
     if (revisions && evaluation.faults.length === 0) {
-      return proposalOf(evaluation, revisions, tree, options);
+      const actions = netActions(evaluation, revisions, tree.encoding);
+      if (evaluation.faults.length === 0) {
+        return proposalOf(evaluation, revisions, actions, tree, options);
+      }
     }
     const refusal = outcomeOf(rejected(evaluation.faults));
     return announced({ ...refusal, excerpts: excerptsOfFaults(evaluation) }, options);
@@ -76,10 +79,10 @@ async function patternsOf(commands: readonly Command[], faults: CommandFault[]):
 function proposalOf(
   evaluation: Evaluation,
   revisions: Revisions,
+  actions: readonly Action[],
   tree: WorkTree,
   options: ScriptOptions,
 ): Proposal<HostTranslation> | ScriptOutcome {
-  const actions = netActions(evaluation.files, revisions);
   const overlay = new Overlay(tree, "part", options);
   let steps;
   try {

@@ -64,7 +64,7 @@ function list(glob: string, tree: WorkTree): { path: string; location: string }[
 /** Undefined if the file has changed since the walk. Opening it then says what is wrong. */
 function glance(location: string, tree: WorkTree): Document | undefined {
   try {
-    return readText(tree.fs.stat(location)!, () => tree.fs.read(location));
+    return readText(tree.fs.stat(location)!, () => tree.fs.read(location), tree.encoding);
   } catch {
     return undefined;
   }
