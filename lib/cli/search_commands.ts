@@ -1,40 +1,81 @@
-import type { Listing } from "../search/listing.ts";
+import type { GrepQuery } from "../search/grep.ts";
+import type { FileRange, Listing } from "../search/listing.ts";
+import { looksLikeRange } from "../search/wording.ts";
 import { escapeControls } from "../text/escape.ts";
 import { renderNotes } from "../text/note.ts";
+import type { Arguments } from "./arguments.ts";
 import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";
+
+export async function readCommand(call: Call): Promise<number> {
+  const paths = filesIn(call.args);
+  const symbol = call.args.value("symbol");
+  if (symbol !== undefined && paths.some(({ start, end }) => start || end)) {
+    throw new UsageError("give a range or --symbol, not both");
+  }
+  return print(call, await call.openWorkspace().read({ paths, symbol }));
+}
 
 export function outlineCommand(_call: Call): Promise<number> {
   throw new UsageError("this build has no outline");
 }
 
-export async function readCommand(call: Call): Promise<number> {
-  const { args } = call;
-  args.limitOperands(2);
-  const [path, range] = args.operands;
-  if (!path) throw new UsageError("read needs a PATH");
-  const bounds = range === undefined ? [] : /^([1-9]\d*):([1-9]\d*)$/.exec(range)?.slice(1);
-  if (!bounds) throw new UsageError("a range is START:END, with line numbers from 1");
-  const [start, end] = bounds.map(Number);
-  return print(call, await call.openWorkspace().read({ path, start, end }));
+/** Reads `PATH [START:END] [PATH [START:END]]...`. */
+function filesIn({ command, operands }: Arguments): FileRange[] {
+  if (operands.length === 0 || operands.includes("")) {
+    throw new UsageError(`${command} needs a PATH`);
+  }
+  const files: FileRange[] = [];
+  for (let i = 0; i < operands.length; i++) {
+    const path = operands[i];
+    const range = looksLikeRange(operands[i + 1] ?? "") ? operands[++i] : ":";
+    const bounds = /^([1-9]\d*)?:([1-9]\d*)?$/.exec(range)?.slice(1);
+    if (!bounds) {
+      throw new UsageError(
+        `a range is START:END, with line numbers from 1; for a file, write ./${range.slice(0, 80)}`,
+      );
+    }
+    const [start, end] = bounds.map((bound) => bound ? Number(bound) : undefined);
+    files.push({ path, start, end });
+  }
+  return files;
 }
 
 export async function grepCommand(call: Call): Promise<number> {
   const { args } = call;
+  const output = outputOf(args);
   const paths = [...args.operands];
-  const patterns = args.has("regexp") ? args.values("regexp") : paths.splice(0, 1);
-  if (patterns.length === 0) throw new UsageError("grep needs a PATTERN");
-  const query = {
+  const takesOperand = !args.has("regexp") && output !== "files";
+  const patterns = takesOperand ? paths.splice(0, 1) : args.values("regexp");
+  if (takesOperand && patterns.length === 0) throw new UsageError("grep needs a PATTERN");
+  const query: GrepQuery = {
     patterns,
     paths,
-    globs: args.values("glob"),
+    output,
+    globs: [
+      ...args.values("glob"),
+      ...args.values("include"),
+      ...args.values("exclude").map((glob) => `!${glob}`),
+      ...args.values("exclude-dir").map((glob) => `!${glob.replace(/\/?$/, "/")}`),
+    ],
+    types: [...args.values("type"), ...args.values("type-not").map((type) => `!${type}`)],
+    noIgnore: args.has("no-ignore"),
     fixed: args.has("fixed-strings"),
     ignoreCase: args.has("ignore-case"),
     word: args.has("word-regexp"),
+    multiline: args.has("multiline"),
+    invert: args.has("invert-match"),
+    maxCount: args.count("max-count"),
     before: args.count("before-context") ?? args.count("context"),
     after: args.count("after-context") ?? args.count("context"),
   };
   return print(call, await call.openWorkspace().grep(query));
+}
+
+function outputOf(args: Arguments): GrepQuery["output"] {
+  if (args.has("files")) return "files";
+  if (args.has("files-with-matches")) return "paths";
+  return args.has("count") ? "counts" : "rows";
 }
 
 function print(call: Call, listing: Listing): number {
@@ -43,7 +84,7 @@ function print(call: Call, listing: Listing): number {
   const isJson = call.args.has("json");
   // Rows are verbatim, except that a file must not get to control a terminal.
   const rows = stdout.isTerminal() ? text.replace(/[^\t\n]+/g, escapeControls) : text;
-  const status = call.deliver(isJson ? `${JSON.stringify(listing)}\n` : rows);
+  const status = call.deliver(isJson ? `${JSON.stringify({ rows: [], ...listing })}\n` : rows);
   call.write(stderr, renderNotes(notes));
   if (error && !isJson) call.complain(error);
   return error ? EXIT.refused : status;

@@ -1,11 +1,17 @@
+import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { textOf } from "./grep.ts";
-import { Walker } from "./grep_walk.ts";
+import { Walker } from "./files/walker.ts";
+import { searchableText } from "./text_file.ts";
 
-/** The text files that `grep -g GLOB` would search, in its order. */
-export function filesMatching(glob: string, tree: WorkTree): { path: string; location: string }[] {
-  const passOver = () => {};
-  return Array.from(new Walker(tree, [glob], passOver).files(["."]))
-    .filter((file) => textOf(file, passOver))
+/** The text files that `grep -g GLOB` would search, in its order. `passOver` gets its notes. */
+export function filesMatching(
+  glob: string,
+  tree: WorkTree,
+  passOver: (message: string) => void = () => {},
+): { path: string; location: string }[] {
+  const errors: string[] = [];
+  const files = Array.from(new Walker(tree, { globs: [glob] }, passOver).files(["."], errors));
+  if (errors.length > 0) throw new RequestError(errors[0]);
+  return files.filter((file) => searchableText(file, tree, passOver))
     .map(({ path, location }) => ({ path, location }));
 }

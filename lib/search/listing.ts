@@ -1,17 +1,59 @@
-// Reading and searching. Each function takes a request and a `WorkTree`, and gives a `Listing` of
-// rows. It also says which rows it has `Printed`, so that the history can remember them.
+// Reading and searching. `read`, `outline` and `grep` each take a request and a `WorkTree`, fill a
+// `Page`, and give a `Listing` of rows. They also say which rows they have `Printed`, so that the
+// history can remember them. files/ chooses what to search, and pattern/ matches.
 import type { Caution } from "../text/caution.ts";
 import type { Note } from "../text/note.ts";
 import type { Printed } from "../text/printed.ts";
+import type { Wording } from "./wording.ts";
 
-/** What a read or a search found. */
+/** What a read, an outline or a search found. */
 export interface Listing {
   /** The rows, as the command prints them. */
   text: string;
+  /** The same rows, as objects. */
+  rows?: Row[];
   /** What else the caller should know. */
   notes: Note[];
-  /** Why the request failed, if it did. */
+  /** Why the request failed, if it did. Other paths of the request can still have rows. */
   error?: string;
+  /** If a page of a read or an outline is full, the `paths` that continue it. */
+  next?: FileRange[];
+}
+
+/** One row of a {@linkcode Listing}. A list of files gives only `path`, and perhaps `count`. */
+export interface Row {
+  /** The file, as a script would name it. */
+  path: string;
+  /** The line, from 1. In an outline, the first of the range. */
+  line?: number;
+  /** The hash of that whole line. */
+  hash?: string;
+  /** The line's text. In an outline, the declaration's first line. */
+  text?: string;
+  /** The line is long, and `text` has only a part of it. */
+  isCut?: boolean;
+  /** The line is near a match, and is none itself. */
+  isContext?: boolean;
+  /** The number of matching lines in the file. */
+  count?: number;
+  /** The last line of an outline's range. */
+  endLine?: number;
+  /** The hash of that line. */
+  endHash?: string;
+  /** The dotted name of an outline's entry. */
+  name?: string;
+  /** How many entries lie around this one. */
+  depth?: number;
+}
+
+/** A file, or some of its lines. */
+export interface FileRange {
+  /** The file. */
+  path: string;
+  /** The first line, from 1. */
+  start?: number;
+  /** The last line. */
+  end?: number;
 }
 
 export interface PrintedListing extends Listing {
@@ -19,7 +61,9 @@ export interface PrintedListing extends Listing {
 }
 
 export interface SearchOptions extends Caution {
-  /** The most bytes that the text and the notes may have together. */
+  /** The most bytes that the text, the notes and the error may have together. */
   maxBytes?: number;
   signal?: AbortSignal;
+  /** The command's, unless a front end has other names for the arguments. */
+  wording?: Wording;
 }

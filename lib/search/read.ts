@@ -1,57 +1,39 @@
-import type { Entry } from "../fs/file_system.ts";
-import { concerning, RequestError } from "../fs/request_error.ts";
-import { readText } from "../fs/text_file.ts";
+import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { counted } from "../text/escape.ts";
-import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
+import { lazily } from "../text/lazy.ts";
+import { type FilesRequest, listFiles } from "./file_pages.ts";
 import type { PrintedListing, SearchOptions } from "./listing.ts";
-import { Rows } from "./rows.ts";
+import type { Item, Page } from "./page.ts";
+import type { TextFile } from "./text_file.ts";
 
 /** What to read. */
-export interface ReadRequest {
-  /** The file. */
-  path: string;
-  /** The first line, from 1. */
-  start?: number;
-  /** The last line. */
-  end?: number;
+export interface ReadRequest extends FilesRequest {
+  /** Only this entry of the file's outline: `total`, or `Cart.total`. */
+  symbol?: string;
 }
+
+const loadOutline = lazily(() => import("./outline.ts"));
 
 export function read(
-  { path, start, end = Infinity }: ReadRequest,
+  request: ReadRequest,
   tree: WorkTree,
-  _options: SearchOptions,
-): PrintedListing {
-  const file = concerning(path, () => {
-    const location = tree.resolver.follow(tree.absolute(path));
-    const document = readText(readableEntry(tree, path, location), () => tree.read(location));
-    return { location, bytes: tree.read(location), document, lines: [] as number[] };
+  options: SearchOptions,
+): Promise<PrintedListing> {
+  const { symbol } = request;
+  return listFiles(request, tree, options, async (file, { start, end }, page) => {
+    if (symbol !== undefined) {
+      if ((start ?? end) !== undefined) {
+        throw new RequestError("give a range or a symbol, not both");
+      }
+      const { first, last } = await (await loadOutline()).findSymbol(symbol, file, page.notes);
+      [start, end] = [first + 1, last + 1];
+    }
+    return { items: lineItems(file, start ?? 1, end ?? Infinity, page), end };
   });
-  const { document } = file;
-  if (start !== undefined && start > end) {
-    throw new RequestError(`the range starts at line ${start}, after its end at line ${end}`);
-  }
-  if (start !== undefined && start > document.lineCount) {
-    throw new RequestError(
-      `${path} has ${counted(document.lineCount, "line")}, and no line ${start}`,
-    );
-  }
-  const rows = new Rows();
-  for (let line = (start ?? 1) - 1; line < Math.min(end, document.lineCount); line++) {
-    file.lines.push(line);
-    if (rows.add("", document, line)) continue;
-    throw new RequestError(
-      `the rows of ${path} pass ${describeLimit(MAX_OUTPUT_BYTES)} at line ${line + 1}; ` +
-        "ask for a smaller START:END",
-    );
-  }
-  return { text: rows.text, notes: [], printed: [file] };
 }
 
-export function readableEntry(tree: WorkTree, path: string, location: string): Entry {
-  const refusal = tree.policy.refusal("read", location);
-  if (refusal) throw new RequestError(refusal);
-  const entry = tree.entry(location);
-  if (!entry) throw new RequestError(`${path}: no such file or directory`);
-  return entry;
+function* lineItems(file: TextFile, start: number, end: number, page: Page<Item>): Generator<Item> {
+  for (let line = start - 1; line < Math.min(end, file.document.lineCount); line++) {
+    yield page.lineItem("", file, line);
+  }
 }

@@ -4,7 +4,7 @@ import type { Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { Machine } from "./machine.ts";
 import { compileProgram } from "./program.ts";
-import { clueOf, nativeForm } from "./shortcuts.ts";
+import { clueOf, nativeForm, trimmed } from "./shortcuts.ts";
 import { type Node, parsePattern, type Syntax } from "./syntax.ts";
 
 /** How patterns are read. */
@@ -27,14 +27,19 @@ export interface PatternMatch extends Span {
 const WORD_CHARACTER = String.raw`[\p{L}\p{M}\p{N}_]`;
 
 /**
- * A pattern for a whole text, unless `multiline` is false: `^` and `$` hold at the ends of lines,
- * `.` stops there, and `\n` matches a CRLF too. Throws a `RequestError` for a bad pattern.
+ * A pattern for a whole text: `^` and `$` hold at the ends of lines, `.` stops there, and `\n`
+ * matches a CRLF too. If `multiline` is false it is for finding lines, and a match can be only the
+ * core of the full one. Throws a `RequestError` for a bad pattern.
  */
 export function compilePattern(source: string, options: PatternOptions = {}): Pattern {
   const { multiline = true } = options;
   const { root, groups } = parsePattern(source, { ...options, multiline });
-  const joinsCrlf = multiline && !(options.fixed ? /\r/ : /\r|\\r/).test(source);
-  return new Pattern({ root: options.word ? asWord(root) : root, groups }, joinsCrlf);
+  const joinsCrlf = !(options.fixed ? /\r/ : /\r|\\r/).test(source);
+  const whole = options.word ? asWord(root) : root;
+  if (multiline) return new Pattern({ root: whole, groups }, joinsCrlf);
+  // Trimming must not hide a fault.
+  compileProgram({ root, groups });
+  return new Pattern({ root: trimmed(whole), groups }, false);
 }
 
 function asWord(node: Node): Node {
@@ -85,7 +90,7 @@ export class Pattern {
     for (const offsets of this.#offsets(searched)) {
       const groups = Array.from({ length: this.groupCount + 1 }, (_, group) => {
         const [start, end] = [offsets[2 * group], offsets[2 * group + 1]];
-        return start < 0 ? undefined : text.slice(restore(start), restore(end));
+        return start >= 0 ? text.slice(restore(start), restore(end)) : undefined;
       });
       yield { start: restore(offsets[0]), end: restore(offsets[1]), groups };
     }

@@ -108,3 +108,16 @@ function clues(node: Node): string[] {
   }
   return best;
 }
+
+/** A pattern that matches the same texts with less work: `foo\w` for `.*foo\w+`. */
+export function trimmed(root: Node): Node {
+  if (nodesOf(root).some(({ kind }) => kind === "backreference")) return root;
+  if (root.kind === "choice") return { ...root, parts: root.parts.map(trimmed) };
+  if (root.kind !== "sequence") return root;
+  const isNeeded = (node: Node) => node.kind !== "repeat" || node.min > 0;
+  const [first, last] = [root.parts.findIndex(isNeeded), root.parts.findLastIndex(isNeeded)];
+  const parts = root.parts.slice(first, last + 1).map((part, i) =>
+    part.kind === "repeat" && (i === 0 || i === last - first) ? { ...part, max: part.min } : part
+  );
+  return { ...root, parts };
+}

@@ -1,0 +1,52 @@
+// Finds and reads the files in which git keeps its ignore rules. They are settings and are never
+// shown, so they are read outside the root too, unless reading them is expressly denied.
+import { resolve } from "node:path";
+import { failureOf } from "../../fs/file_system.ts";
+import { environment } from "../../fs/system.ts";
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
+
+/** Empty if the file is missing, denied or unreadable. */
+export function readSetting(path: string, tree: WorkTree): string {
+  let text = "";
+  failureOf(() => {
+    const location = tree.resolver.follow(path);
+    if (tree.policy.refusal("read", location)?.includes("is forbidden by --deny-read")) return;
+    const entry = tree.entry(location);
+    if (entry?.type !== "regular-file" || entry.size > MAX_FILE_BYTES) return;
+    text = new TextDecoder().decode(tree.fs.read(location));
+  });
+  return text;
+}
+
+/** The `info/exclude` of a repository. A worktree's `.git` is a file that leads to the shared one. */
+export function repositoryExcludes(top: string, tree: WorkTree): string {
+  const [, linked = ".git"] = /^gitdir: (.+)/.exec(readSetting(`${top}/.git`, tree)) ?? [];
+  const own = resolve(top, linked);
+  const shared = resolve(own, readSetting(`${own}/commondir`, tree).trim());
+  return readSetting(`${shared}/info/exclude`, tree);
+}
+
+/** The file that the user's `core.excludesFile` names, or else git's default. */
+export function globalExcludes(tree: WorkTree): string {
+  const home = environment("HOME");
+  const configs = environment("XDG_CONFIG_HOME") ?? (home && `${home}/.config`);
+  const named = [home && `${home}/.gitconfig`, configs && `${configs}/git/config`]
+    .map((path) => path && excludesFileIn(readSetting(resolve(path), tree)))
+    .find(Boolean);
+  const path = named?.replace(/^~(?=\/)/, () => home ?? "~") ??
+    (configs && `${configs}/git/ignore`);
+  return path ? readSetting(tree.absolute(path), tree) : "";
+}
+
+function excludesFileIn(config: string): string | undefined {
+  let section = "";
+  let path: string | undefined;
+  for (const line of config.split("\n")) {
+    const [header = "", name = section] = /^\s*\[([^\]]*)\]/.exec(line) ?? [];
+    section = name.trim().toLowerCase();
+    const value = /^\s*excludesfile\s*=\s*(?:"([^"]*)"|([^#;]*))/i.exec(line.slice(header.length));
+    if (value && section === "core") path = value[1] ?? value[2].trim();
+  }
+  return path;
+}

@@ -1,0 +1,72 @@
+import { failureOf } from "../../fs/file_system.ts";
+import { isWithin, lineageOf } from "../../fs/resolver.ts";
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { splitLines } from "../../text/document.ts";
+import { globalExcludes, readSetting, repositoryExcludes } from "./git_files.ts";
+import { Glob } from "./glob.ts";
+
+/** One ignore file, with its last line first, and the directory that its globs start from. */
+interface RuleFile {
+  directory: string;
+  rules: { glob: Glob; ignores: boolean }[];
+}
+
+/** The ignore rules that hold in one directory. */
+export class IgnoreRules {
+  /** `files` has the strongest first: the deepest `.gitignore`, and at last the `global` one. */
+  private constructor(
+    private readonly tree: WorkTree,
+    private readonly files: readonly RuleFile[],
+    private readonly global: RuleFile,
+  ) {}
+
+  /** The rules that hold around `directory`, before its own are added. */
+  static above(directory: string, tree: WorkTree): IgnoreRules {
+    const global = parse(tree.root, globalExcludes(tree));
+    const has = (location: string) => {
+      let isThere = false;
+      failureOf(() => isThere = tree.entry(location) !== undefined);
+      return isThere;
+    };
+    const parents = lineageOf(directory).slice(0, -1);
+    const top = parents.findLastIndex((parent) => has(childOf(parent, ".git")));
+    return parents.slice(Math.max(top, 0)).reduce(
+      (rules, parent, i) => rules.inside(parent, [".gitignore", i === 0 && top >= 0 ? ".git" : ""]),
+      new IgnoreRules(tree, [global], global),
+    );
+  }
+
+  /** The rules in a directory that has these names. A repository inherits only the global ones. */
+  inside(directory: string, names: readonly string[]): IgnoreRules {
+    const { tree, global } = this;
+    const inherited = names.includes(".git")
+      ? [parse(directory, repositoryExcludes(directory, tree)), global]
+      : this.files;
+    const own = names.includes(".gitignore") && readSetting(childOf(directory, ".gitignore"), tree);
+    return new IgnoreRules(tree, own ? [parse(directory, own), ...inherited] : inherited, global);
+  }
+
+  ignores(location: string, isDirectory: boolean): boolean {
+    for (const { directory, rules } of this.files) {
+      if (rules.length === 0) continue;
+      const skipped = isWithin(location, directory) ? childOf(directory, "").length : 1;
+      const path = location.slice(skipped);
+      const rule = rules.find(({ glob }) => glob.fits(path, isDirectory));
+      if (rule) return rule.ignores;
+    }
+    return false;
+  }
+}
+
+export function childOf(directory: string, name: string): string {
+  return directory === "/" ? `/${name}` : `${directory}/${name}`;
+}
+
+function parse(directory: string, text: string): RuleFile {
+  const rules = splitLines(text)
+    // A blank at the end counts only after a backslash.
+    .map((line) => line.endsWith("\\ ") ? line : line.trimEnd())
+    .filter((line) => line !== "" && !line.startsWith("#"))
+    .map((line) => ({ glob: new Glob(line.replace(/^!/, "")), ignores: !line.startsWith("!") }));
+  return { directory, rules: rules.reverse() };
+}

@@ -1,0 +1,111 @@
+// Chooses the files to search. The `Walker` goes through directories, and asks git's `IgnoreRules`
+// and the caller's globs and file types about each entry. Both are made of `Glob`s.
+import { failureOf } from "../../fs/file_system.ts";
+import { RequestError } from "../../fs/request_error.ts";
+import { tagOf } from "../../fs/temporary_names.ts";
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { find, type Found } from "../text_file.ts";
+import { globsOfType } from "./file_types.ts";
+import { Glob } from "./glob.ts";
+import { childOf, IgnoreRules } from "./ignore_rules.ts";
+
+/** Which of the files in a directory are searched. A file that is named always is. */
+export interface FileChoice {
+  /** In `.gitignore` syntax: files to keep, and after `!` files to leave out. */
+  globs?: readonly string[];
+  /** Kinds of file to keep, by ripgrep's names such as `py`, and after `!` kinds to leave out. */
+  types?: readonly string[];
+  /** Search what git ignores too. */
+  noIgnore?: boolean;
+}
+
+export interface Met extends Found {
+  /** It was asked for itself, and not met in a directory. */
+  isNamed: boolean;
+}
+
+/** Lists the files to search, by name within each directory. It follows only named symlinks. */
+export class Walker {
+  /** A file must fit one glob of each list. */
+  #kept: Glob[][];
+  #leftOut: Glob[];
+  #obeysGit: boolean;
+
+  constructor(
+    private readonly tree: WorkTree,
+    { globs = [], types = [], noIgnore }: FileChoice,
+    private readonly passOver: (message: string) => void,
+  ) {
+    const kept = (list: readonly string[]) => list.filter((one) => !one.startsWith("!"));
+    const leftOut = (list: readonly string[]) =>
+      list.filter((one) => one.startsWith("!")).map((one) => one.slice(1));
+    const fromGlob = (glob: string) => new Glob(glob.replace(/^\.\//, "/"));
+    // A directory is of no type, even if it is called "three.js".
+    const fromType = (type: string) => globsOfType(type).map((glob) => new Glob(glob, "files"));
+    this.#kept = [kept(globs).map(fromGlob), kept(types).flatMap(fromType)]
+      .filter((list) => list.length > 0);
+    this.#leftOut = [...leftOut(globs).map(fromGlob), ...leftOut(types).flatMap(fromType)];
+    this.#obeysGit = !noIgnore;
+  }
+
+  /** Gives each file once. A path that cannot be searched adds to `errors`. */
+  *files(paths: readonly string[], errors: string[]): Generator<Met> {
+    const seen = new Set<string>();
+    for (const start of paths.flatMap((path) => this.#find(path, errors))) {
+      const isDirectory = start.entry.type === "directory";
+      const rules = isDirectory && this.#obeysGit
+        ? IgnoreRules.above(start.location, this.tree)
+        : undefined;
+      for (const file of isDirectory ? this.#walk(start, rules) : [{ ...start, isNamed: true }]) {
+        if (!seen.has(file.location)) yield file;
+        if (paths.length > 1) seen.add(file.location);
+      }
+    }
+  }
+
+  #find(path: string, errors: string[]): Found[] {
+    try {
+      return [find(path, this.tree)];
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      errors.push(error.message);
+      return [];
+    }
+  }
+
+  *#walk(directory: Found, inherited?: IgnoreRules): Generator<Met> {
+    const { policy, fs } = this.tree;
+    const names = this.#trying(directory.path, () => fs.list(directory.location)) ?? [];
+    const rules = inherited?.inside(directory.location, names);
+    for (const name of names.filter((name) => name !== ".git" && !tagOf(name)).sort()) {
+      const path = directory.path === "." ? name : childOf(directory.path, name);
+      const location = childOf(directory.location, name);
+      if (policy.refusal("read", location) && !policy.leadsToReadable(location)) continue;
+      const entry = this.#trying(path, () => fs.stat(location));
+      const isDirectory = entry?.type === "directory";
+      if (!isDirectory && entry?.type !== "regular-file") continue;
+      if (rules?.ignores(location, isDirectory) || fitsAny(this.#leftOut, path, isDirectory)) {
+        continue;
+      }
+      if (isDirectory) yield* this.#walk({ path, location, entry }, rules);
+      else if (this.#kept.every((globs) => fitsAny(globs, path, false))) {
+        yield { path, location, entry, isNamed: false };
+      }
+    }
+  }
+
+  #trying<T>(path: string, action: () => T): T | undefined {
+    let result: T | undefined;
+    const error = failureOf(() => result = action());
+    if (error) this.passOver(`not searched: ${path}: ${error.message}`);
+    return result;
+  }
+}
+
+/** A glob that fits a directory fits all that is in it. */
+function fitsAny(globs: readonly Glob[], path: string, isDirectory: boolean): boolean {
+  if (globs.length === 0) return false;
+  if (globs.some((glob) => glob.fits(path.replace(/^\//, ""), isDirectory))) return true;
+  const slash = path.lastIndexOf("/");
+  return slash > 0 && fitsAny(globs, path.slice(0, slash), true);
+}

@@ -1,0 +1,73 @@
+// The one place where a listing turns a file's bytes into text.
+import type { Entry } from "../fs/file_system.ts";
+import { concerning, RequestError } from "../fs/request_error.ts";
+import { tagOf } from "../fs/temporary_names.ts";
+import { readText } from "../fs/text_file.ts";
+import type { WorkTree } from "../fs/work_tree.ts";
+import type { Printed } from "../text/printed.ts";
+
+/** A directory entry that may be read. */
+export interface Found {
+  /** As a script would name it. */
+  path: string;
+  location: string;
+  entry: Entry;
+}
+
+export interface TextFile extends Omit<Printed, "lines"> {
+  path: string;
+}
+
+/** What `path` leads to. It throws if that is missing, or is not to be read. */
+export function find(path: string, tree: WorkTree): Found {
+  return concerning(path, () => {
+    const absolute = tree.absolute(path);
+    const location = tree.resolver.follow(absolute);
+    const refusal = tree.policy.refusal("read", location);
+    if (refusal && !tree.policy.leadsToReadable(location)) throw new RequestError(refusal);
+    if (tree.display(location).split("/").some(tagOf)) {
+      throw new RequestError(`${path} is a temporary file of an edit, and is never shown`);
+    }
+    const entry = tree.entry(location);
+    if (!entry) throw new RequestError(`${path}: no such file or directory`);
+    return { path: tree.display(absolute), location, entry };
+  });
+}
+
+/** It reads past the tree's cache, which would keep every file of a search. */
+export function openText(
+  { path, location, entry }: Found,
+  tree: WorkTree,
+  read = () => tree.fs.read(location),
+): TextFile {
+  let bytes: Uint8Array;
+  const document = concerning(path, () => readText(entry, () => bytes = read(), tree.encoding));
+  return { path, location, bytes: bytes!, document };
+}
+
+/** Tells `passOver` why a file is not searched, but of a binary file only if it was named. */
+export function searchableText(
+  found: Found & { isNamed: boolean },
+  tree: WorkTree,
+  passOver: (message: string) => void,
+): TextFile | undefined {
+  let bytes: Uint8Array | undefined;
+  let fault: string | undefined;
+  try {
+    const file = openText(found, tree, () => bytes = tree.fs.read(found.location));
+    if (!file.document.text.includes("\0")) return file;
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    if (!bytes?.includes(0)) fault = error.message;
+  }
+  const label = bytes && utf16Label(bytes);
+  if (label && label !== tree.encoding.name) {
+    fault = `${found.path} starts with a UTF-16 mark; search it with --encoding=${label}`;
+  }
+  if (fault || found.isNamed) passOver(`not searched: ${fault ?? `${found.path} is binary`}`);
+}
+
+function utf16Label([first, second]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  if (first === 0xfe && second === 0xff) return "utf-16be";
+}
