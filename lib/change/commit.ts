@@ -44,6 +44,7 @@ export interface Breakdown {
 export class Commit {
   #writer: Writer;
   #steps: Step[];
+  #directories: Set<string>;
   #before: Map<string, Observation>;
   #at: Pick<Breakdown, "phase" | "location" | "step"> = { phase: "check", location: "" };
 
@@ -56,8 +57,10 @@ export class Commit {
   ) {
     const keepsBackups = policy.onFailure === "roll-back";
     this.#writer = new Writer(fs, staging, expected, { keepsBackups, fsync: policy.fsync });
-    const isRemoval = (step: Step) => Number(step.kind === "remove");
-    this.#steps = batch.steps.toSorted((a, b) => isRemoval(a) - isRemoval(b));
+    this.#steps = removalsLast(batch.steps);
+    this.#directories = new Set(
+      batch.steps.flatMap(({ kind, location }) => kind === "make-directory" ? location : []),
+    );
     this.#before = new Map(batch.steps.flatMap(locationsOf).map((at) => [at, expected.at(at)]));
   }
 
@@ -68,7 +71,7 @@ export class Commit {
     const leftovers = this.staging.cleanUp();
     if (isDone && leftovers.length === 0) return undefined;
     // A directory is empty only once the temporary entries in it are gone.
-    if (backups) this.#reverse((location) => this.#makesDirectory(location));
+    if (backups) this.#reverse((location) => this.#directories.has(location));
     const at = isDone ? { phase: "clean-up", location: leftovers[0] } as const : this.#at;
     return { ...at, reason, findings: this.#survey(backups), leftovers };
   }
@@ -78,7 +81,7 @@ export class Commit {
     const { expected } = this;
     const directories = this.#steps.filter(({ kind }) => kind === "make-directory");
     const others = this.#steps.filter(({ kind }) => kind !== "make-directory");
-    const watched = this.batch.watched.filter((location) => !this.#makesDirectory(location));
+    const watched = this.batch.watched.filter((location) => !this.#directories.has(location));
     if (this.#findsDrift(watched, (location) => expected.hasChanged(location))) return false;
 
     for (const step of directories) this.#perform(step, "staging");
@@ -114,18 +117,9 @@ export class Commit {
     this.expected.confirm(step);
   }
 
-  #directories?: Set<string>;
-
-  #makesDirectory(location: string): boolean {
-    this.#directories ??= new Set(
-      this.#steps.filter(({ kind }) => kind === "make-directory").map((step) => step.location),
-    );
-    return this.#directories.has(location);
-  }
-
   /** Returns the backups that could not be put back, which are then kept. */
   #rollBack(): Map<string, string> {
-    const backups = this.#reverse((location) => !this.#makesDirectory(location));
+    const backups = this.#reverse((location) => !this.#directories.has(location));
     for (const [location, backup] of backups) {
       const isRestored = inspect(this.fs, location, this.#before.get(location)!).changed === false;
       if (isRestored || inspect(this.fs, backup, {}).state === "absent") backups.delete(location);
@@ -158,4 +152,12 @@ export class Commit {
       backup: backups?.get(location),
     }]));
   }
+}
+
+/** A removal that makes way for a later step has to keep its place. */
+function removalsLast(steps: readonly Step[]): Step[] {
+  const lastAt = new Map(steps.map((step) => [step.location, step]));
+  const canWait = (step: Step) =>
+    Number(step.kind === "remove" && lastAt.get(step.location) === step);
+  return steps.toSorted((a, b) => canWait(a) - canWait(b));
 }

@@ -41,14 +41,14 @@ export class Alignment {
 
     const pairs = cached(this.#windows, next, () => shortestEditPairs(old, fresh));
     const index = line - top[0] - 1;
-    const [i, j] = pairs[partitionPoint(pairs.length, (k) => pairs[k][0] <= index) - 1] ?? [-1, -1];
+    const below = partitionPoint(pairs.length, (k) => pairs[k][0] <= index);
+    const [i, j] = pairs[below - 1] ?? [-1, -1];
     const place = top[1] + 1 + Math.min(j + index - i, Math.max(0, fresh.length - 1));
     if (i !== index) {
-      const hasMoved = this.#landmarks.some(([at]) => at === line);
-      return {
-        kind: hasMoved || fresh.includes(before[line]) ? "doubtful" : "changed",
-        line: place,
-      };
+      const nearby = fresh.slice(Math.max(0, j), (pairs[below]?.[1] ?? fresh.length) + 1);
+      const canBeThere = nearby.includes(before[line]) ||
+        this.#landmarks.some(([at]) => at === line);
+      return { kind: canBeThere ? "doubtful" : "changed", line: place };
     }
     // With `x x` turned into `x`, either line could be the one that is left.
     const hasRival = shortestEditPairs(old, fresh, [i, j]).length === pairs.length;

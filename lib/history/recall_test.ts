@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { openWorkspace } from "../mod.ts";
+import { row } from "../testing/inputs.ts";
+import { inTree, readTree, stateBeside, writeTree } from "../testing/tree.ts";
+import { joinLines } from "../text/escape.ts";
+
+const LINES = ["top", "gap", "gap2", "gap3", "f {", "x", "}", "g {", "x", "}", "end"];
+const at = (line) => row(line, LINES[line - 1]);
+const DROP_TOP = `type ${at(1)} ""`;
+
+/** `edit` sends commands for the file `a`, which has been read. `other` is another writer. */
+const recallTest = (name, body) =>
+  Deno.test(name, () =>
+    inTree({ a: joinLines(LINES) }, async (root) => {
+      const workspace = openWorkspace({
+        root,
+        history: stateBeside(root),
+        session: true,
+        strict: true,
+      });
+      await workspace.read({ path: "a" });
+      await body({
+        root,
+        workspace,
+        edit: (commands, options) => workspace.edit(`in a\n${commands}\n`, options),
+        other: (change) => writeTree(root, { a: change(readTree(root).a) }),
+        lines: (path = "a") => readTree(root)[path].trimEnd().split("\n").join(),
+      });
+    }));
+
+recallTest("a range moves as a whole, past an edit inside it", async ({ edit, lines }) => {
+  await edit(`type ${at(1)}..${at(3)} ""\ntype ${at(6)} "y"`);
+  assert.deepEqual((await edit(`type ${at(5)}..${at(7)} ""`)).notes, []);
+  assert.equal(lines(), "gap3,g {,x,},end");
+});
+
+recallTest(
+  "a range that another writer has touched is refused once",
+  async ({ edit, other, lines }) => {
+    other((text) => text.replace("x", "x\ntheirs"));
+    await edit(DROP_TOP);
+    const { text } = await edit(`type ${at(5)}..${at(8)} ""`);
+    assert.match(text, /the change is at 6:\w{4}:\n.*\n +6:\w{4} theirs/);
+    await edit(`type ${/now (\S+\.\.\S+)/.exec(text)[1]} ""`);
+    assert.equal(lines(), "gap,gap2,gap3,x,},end");
+  },
+);
+
+recallTest(
+  "a row with two readings is refused, and is then current",
+  async ({ edit, other, lines }) => {
+    other((text) => `1\n2\n3\n${text}`);
+    assert.match(
+      (await edit(`type ${at(9)} "y"`)).text,
+      /two readings[^]* 12:\w{4} x[^]* 9:\w{4} x/,
+    );
+    await edit(`type ${at(9)} "y"`);
+    assert.match(lines(), /f \{,y,\},g \{,x/);
+  },
+);
+
+recallTest("the anchor of a changed line does not lead to its twin", async ({ edit, other }) => {
+  other((text) => text.replace("x", "y"));
+  assert.match(
+    (await edit(`type ${at(6)} "x" "z"`, { strict: false })).text,
+    /has since been changed/,
+  );
+});
+
+recallTest("rows follow a file to its new name, and back", async ({ workspace, edit, lines }) => {
+  await edit(`${DROP_TOP}\nmv b`);
+  await workspace.edit(`in b\ntype ${at(9)} "y"`);
+  assert.match(lines("b"), /f \{,x,\},g \{,y/);
+  await workspace.undo();
+  await workspace.undo();
+  await edit(`type ${at(6)} "z"`);
+  assert.match(lines(), /f \{,z,\},g \{,x/);
+});
+
+recallTest(
+  "a preview's rows count only once its version is there",
+  async ({ edit, other, lines }) => {
+    const script = `add ${at(6)} "x\\ny\\n"`;
+    await edit(script, { dryRun: true });
+    assert.equal((await edit(script, { translate: "apply-patch" })).succeeded, true);
+    other((text) => text.replace("x", "x\ny\nx"));
+    await edit(`type ${at(9)} "z"`);
+    assert.match(lines(), /f \{,x,y,x,\},g \{,z/);
+  },
+);
+
+recallTest(
+  "an alias leads to its replacement after that has moved",
+  async ({ root, workspace, edit, lines }) => {
+    await edit(`type ${at(6)} "}\\n}"`, { strict: false });
+    await edit(DROP_TOP);
+    await workspace.edit(`in ${join(root, "a")}\ntype ${at(6)} "y"`, { strict: false });
+    assert.equal(lines(), "gap,gap2,gap3,f {,y,},g {,x,},end");
+  },
+);
+
+Deno.test("rows outlive the formatting of Go", () => {
+  const lines = [
+    "package p",
+    "func f() {",
+    "\tx()",
+    "}",
+    "func g() {",
+    "\tx()",
+    "}",
+    "",
+    "var v = 1",
+  ];
+  return inTree({ "p.go": joinLines(lines) }, async (root) => {
+    const workspace = openWorkspace({ root, history: stateBeside(root), strict: true });
+    await workspace.read({ path: "p.go" });
+    await workspace.edit('in p.go\ntype "v = 1" "v = 2"');
+    await workspace.edit(`in p.go\ntype ${row(6, "\tx()")} "\\ty()"`);
+    assert.match(readTree(root)["p.go"], /x\(\)[^]*y\(\)/);
+  });
+});
