@@ -92,10 +92,8 @@ Deno.test("the permissions that were enough are enough", () =>
         Deno.execPath(),
         ["run", "-q", "--no-prompt", "-RW", "--config", join(PROJECT, "deno.json"), ...args],
         input,
-        { cwd, env: { ...isolatedIn(cwd), HOME: join(cwd, "../home"), DENO_DIR: denoDirectory } },
+        { cwd, env: isolatedIn(cwd) },
       );
-    const denoDirectory =
-      JSON.parse((await capture(Deno.execPath(), ["info", "--json"])).stdout).denoDir;
     assert.equal((await run(["user.js"])).stderr, "");
     const main = ["--allow-sys=uid", "--allow-env=HOME,NO_COLOR,TERM", join(PROJECT, "main.ts")];
     assert.equal((await run(main, 'in a.ts\ntype "b" "c"')).stderr, "");

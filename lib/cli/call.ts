@@ -41,6 +41,7 @@ export class Call extends Streams {
     return new HostedWorkspace({ ...this.options, ...overrides }, {
       ...host,
       history: this.#history,
+      environment: this.process.environment,
     });
   }
 

@@ -1,12 +1,14 @@
 import type { Command } from "./flags.ts";
 import { ROUTE_HELP } from "./route_help.ts";
+import { SEARCH_HELP } from "./search_help.ts";
 
-const MAIN = `hpatch: edit files safely, from an HPATCH/2 script or a *** Begin Patch patch
+const MAIN = `hpatch: edit files safely, from an HPATCH/2 script, a patch or a unified diff
 
   hpatch [OPTIONS] [FILE | -]    apply FILE or standard input
-  hpatch read PATH [START:END]   print LINE:HASH rows; grep PATTERN searches
-  hpatch recover --session FILE  retarget the last rejected script
-  hpatch mcp | guide             serve over MCP | explain scripts to an agent
+  hpatch read | outline | grep   print LINE:HASH rows; each has its own --help
+  hpatch log | undo | redo       list edits, and take them back
+  hpatch init | mcp | route      give hpatch to an agent; guide explains scripts
+  hpatch recover | confirm       with --session: retarget; confirm a translation
 
   $ hpatch read hi.txt
   1:2cf2 hello
@@ -15,44 +17,36 @@ const MAIN = `hpatch: edit files safely, from an HPATCH/2 script or a *** Begin 
   --dry-run, --translate   write nothing; print the report, or a patch
   --format git             with --translate: a diff for git apply
   --view VIEW, --json      model, summary, full (diffs) or debug; or JSON
-  --root DIR               work in DIR
-  --allow-read=PATHS       and --allow-write, --deny-read, --deny-write
-  --strict                 refuse relocated, corrected and ambiguous edits
+  --strict, --agent        refuse every doubtful edit; or those that can be wrong
   --[no-]check-syntax      on for scripts, off for patches, by default
-  --session FILE           remember replaced rows and a rejected script
-  --help, --version
+  --root DIR, --allow-read=PATHS, --allow-write, --deny-read, --deny-write
+  --session FILE, --max-bytes N, --encoding LABEL, --in-place, --fsync
+  --no-history, --help, --version; HPATCH_OPTIONS holds default options
 
 Exit: 0 done, 1 refused and nothing changed, 2 usage, 3 inspect the named paths
 `;
 
-const SHARED = "Also --root DIR, --allow-read=PATHS, --deny-read=PATHS and --json.\n";
+const HISTORY = `hpatch log | undo [N] | redo [N]
 
-const READ = `hpatch read PATH [START:END]
+log lists the latest edits that were made in this directory. undo takes back the
+latest one that stands, or edit N, and redo takes back an undo. If a path has
+changed since, they name it and change nothing.
 
-Prints each line of a file, or of an inclusive range, as LINE:HASH TEXT.
+  $ hpatch undo
+  Undid edit 1:
+  M hi.txt
 
-  $ hpatch read hi.txt 1:20
-  1:2cf2 hello
+Also --dry-run, --view VIEW, --json, --root DIR and the permission flags.
+`;
 
-${SHARED}`;
-
-const GREP = `hpatch grep [OPTIONS] PATTERN [PATH...]
-
-Prints matching lines as "PATH":LINE:HASH TEXT. PATTERN is a JavaScript regular
-expression. Directories are searched whole, without ignored and binary files.
-
-  $ hpatch grep -w hello
-  "hi.txt":1:2cf2 hello
-
-  -e PATTERN        a pattern; can be repeated
-  -F                patterns are plain text
-  -i, -w            ignore case; match whole words
-  -A N, -B N, -C N  lines of context after, before, or both
-  -g GLOB           search only such files, or with !GLOB leave them out
-
-${SHARED}`;
+const PAGES: Partial<Record<Command, string>> = {
+  ...SEARCH_HELP,
+  route: ROUTE_HELP,
+  log: HISTORY,
+  undo: HISTORY,
+  redo: HISTORY,
+};
 
 export function helpFor(command: Command): string {
-  if (command === "route") return ROUTE_HELP;
-  return command === "read" ? READ : command === "grep" ? GREP : MAIN;
+  return PAGES[command] ?? MAIN;
 }

@@ -1,4 +1,4 @@
-import { environment } from "../fs/system.ts";
+import { type Environment, environment } from "../fs/system.ts";
 
 export interface Output {
   writeSync(bytes: Uint8Array): number;
@@ -14,7 +14,7 @@ export interface Process {
   };
   stdout: Output;
   stderr: Output;
-  environment(variable: string): string | undefined;
+  environment: Environment;
   /** A path that was given from the caller's directory, in a form that this process can open. */
   reach(path: string): string;
   /** From here on a signal only asks to stop, so that none can cut a commit short. */

@@ -8,9 +8,14 @@ import type { Host } from "./pipeline.ts";
 /** Throws a system error for a bad root, and a `RequestError` for an unknown encoding. */
 export async function openTree(
   { root = ".", permissions, encoding: label }: RunOptions,
-  { fs = disk, history }: Host,
+  { fs = disk, history, environment }: Host,
 ): Promise<WorkTree> {
   const encoding = label === undefined ? UTF8 : await encodingOf(label);
   if (!encoding) throw new RequestError(unknownEncoding(label!));
-  return new WorkTree(fs, root, { permissions, offLimits: history?.offLimits, encoding });
+  return new WorkTree(fs, root, {
+    permissions,
+    offLimits: history?.offLimits,
+    encoding,
+    environment,
+  });
 }

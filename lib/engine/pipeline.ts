@@ -11,6 +11,7 @@ import { type FileChange, inUtf8 } from "../fs/file_change.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import { LockTimeout } from "../fs/lock.ts";
 import { RequestError } from "../fs/request_error.ts";
+import type { Environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { History } from "../history/history.ts";
 import type { Answer, Recorder } from "../history/recorder.ts";
@@ -28,6 +29,7 @@ const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 /** What surrounds an edit. */
 export interface Host {
   fs?: FileSystem;
+  environment?: Environment;
   /** Keep other hpatch processes out while the edit is planned and written. */
   locks?: boolean;
   /** Refuse to overwrite what another program has changed since it was read. */

@@ -10,6 +10,7 @@ import { storePlaces } from "../history/place.ts";
 import type { UndoResult } from "../history/undo.ts";
 import type { GrepQuery } from "../search/grep.ts";
 import type { Listing, PrintedListing, SearchOptions } from "../search/listing.ts";
+import type { OutlineRequest } from "../search/outline.ts";
 import type { ReadRequest } from "../search/read.ts";
 import type { Memory } from "../session/memory.ts";
 import { lazily } from "../text/lazy.ts";
@@ -27,6 +28,7 @@ const loadSessionFile = lazily(() => import("../session/session_file.ts"));
 const loadUndo = lazily(() => import("../history/undo.ts"));
 const loadLog = lazily(() => import("./log.ts"));
 const loadRead = lazily(() => import("../search/read.ts"));
+const loadOutline = lazily(() => import("../search/outline.ts"));
 const loadGrep = lazily(() => import("../search/grep.ts"));
 
 const AGENT_PAGE_BYTES = 30_000;
@@ -65,6 +67,8 @@ export interface Workspace {
   confirm(report: string): Promise<boolean>;
   /** The rows of files. */
   read(request: ReadRequest, options?: ReadOptions): Promise<Listing>;
+  /** The ranges of the classes, functions and sections of files. */
+  outline(request: OutlineRequest, options?: ReadOptions): Promise<Listing>;
   /** The rows that match a pattern. */
   grep(query: GrepQuery, options?: ReadOptions): Promise<Listing>;
   /** The latest edits in this root. It needs the `history`, as `undo` and `redo` do. */
@@ -115,6 +119,13 @@ export class HostedWorkspace implements Workspace {
 
   read(request: ReadRequest, options?: ReadOptions): Promise<Listing> {
     return this.#list(options, async (...where) => (await loadRead()).read(request, ...where));
+  }
+
+  outline(request: OutlineRequest, options?: ReadOptions): Promise<Listing> {
+    return this.#list(
+      options,
+      async (...where) => (await loadOutline()).outline(request, ...where),
+    );
   }
 
   grep(query: GrepQuery, options?: ReadOptions): Promise<Listing> {

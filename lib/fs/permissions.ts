@@ -54,6 +54,11 @@ export class Policy {
     return `${action}${where} is not permitted without --allow-${access}=${shown}`;
   }
 
+  /** Whether a `--deny-…` flag covers a location, as against its merely not being allowed. */
+  denies(access: Access, location: string): boolean {
+    return this.#denied[access].some((path) => isWithin(location, path));
+  }
+
   /** Whether a directory that is itself refused holds something that can be read. */
   leadsToReadable(directory: string): boolean {
     return this.#allowed.read.some((path) =>

@@ -6,6 +6,8 @@ function isGranted(permission: Deno.PermissionDescriptor): boolean {
   return Deno.permissions.querySync(permission).state === "granted";
 }
 
+export type Environment = (variable: string) => string | undefined;
+
 /** Undefined if the variable is unset, empty, or hidden by the sandbox. */
 export function environment(variable: string): string | undefined {
   return isGranted({ name: "env", variable }) && Deno.env.get(variable) || undefined;

@@ -5,6 +5,7 @@ import { EntryNames } from "./entry_names.ts";
 import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
 import { type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
+import { type Environment, environment } from "./system.ts";
 
 export interface WorkTreeOptions {
   permissions?: Permissions;
@@ -12,6 +13,7 @@ export interface WorkTreeOptions {
   offLimits?: readonly string[];
   /** That of the files whose text is read or written. */
   encoding?: Encoding;
+  environment?: Environment;
 }
 
 /** One run's view of a root directory: its paths, its permissions, and its entries as first seen. */
@@ -20,6 +22,7 @@ export class WorkTree {
   readonly policy: Policy;
   readonly resolver: Resolver;
   readonly encoding: Encoding;
+  readonly environment: Environment;
   readonly openedAt = Date.now();
   #names: EntryNames;
   #entries = new Map<string, Entry | undefined>();
@@ -30,6 +33,7 @@ export class WorkTree {
   constructor(readonly fs: FileSystem, root: string, options: WorkTreeOptions = {}) {
     const { permissions = {}, offLimits = [] } = options;
     this.encoding = options.encoding ?? UTF8;
+    this.environment = options.environment ?? environment;
     this.#names = new EntryNames(fs);
     this.resolver = this.resolverOver((location) => this.entry(location));
     this.root = this.resolver.follow(resolve(root));

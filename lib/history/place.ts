@@ -2,12 +2,12 @@ import { isAbsolute, join, resolve } from "node:path";
 import { makePrivateDirectory } from "../fs/block_file.ts";
 import { disk } from "../fs/disk.ts";
 import { SystemError } from "../fs/file_system.ts";
-import { currentUser } from "../fs/system.ts";
+import { currentUser, type Environment } from "../fs/system.ts";
 
 export const SEGMENT_NAMES = ["history-a", "history-b"];
 
 /** The directories in which the store can lie. The first one that can be used has it. */
-export function storePlaces(environment: (variable: string) => string | undefined): string[] {
+export function storePlaces(environment: Environment): string[] {
   const chosen = environment("HPATCH_STATE_DIR");
   if (chosen) return [resolve(chosen)];
   const [state, home, temporary = "/tmp"] = ["XDG_STATE_HOME", "HOME", "TMPDIR"]

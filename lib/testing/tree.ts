@@ -33,7 +33,15 @@ export function stateBeside(directory: string): string {
 /** The variables for a process that runs in a scratch directory. */
 export function isolatedIn(directory: string): Record<string, string> {
   const state = stateBeside(directory);
-  return { HPATCH_STATE_DIR: state, XDG_CONFIG_HOME: `${state}-config`, HPATCH_OPTIONS: "" };
+  const cache = Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache");
+  return {
+    HOME: `${state}-home`,
+    XDG_CONFIG_HOME: `${state}-config`,
+    HPATCH_STATE_DIR: state,
+    HPATCH_OPTIONS: "",
+    // A run from source needs the packages that Deno has fetched.
+    DENO_DIR: Deno.env.get("DENO_DIR") ?? join(cache, "deno"),
+  };
 }
 
 export function writeTree(root: string, tree: Tree): void {
