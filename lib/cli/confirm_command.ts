@@ -1,4 +1,5 @@
 import { RequestError } from "../fs/request_error.ts";
+import { joinLines } from "../text/escape.ts";
 import { decode, withoutBom } from "../text/utf8.ts";
 import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";
@@ -11,8 +12,8 @@ export async function confirmCommand(call: Call): Promise<number> {
   if (process.stdin.isTerminal()) throw new UsageError("pipe in the report of the translation");
   const printed = withoutBom(decode(call.readInput()) ?? "").replaceAll("\r\n", "\n");
   // Notes share the report's stream, and a shell's `$(…)` drops the final line break.
-  const report = printed.replace(/^hpatch: note: .*/gm, "").replace(/\n*$/, "\n");
-  if (await call.openWorkspace().confirm(report)) return EXIT.done;
+  const lines = printed.split("\n").filter((line) => line && !line.startsWith("hpatch: note: "));
+  if (await call.openWorkspace().confirm(joinLines(lines))) return EXIT.done;
   throw new RequestError(
     "nothing was confirmed: the input is not the report of a translation that waits in this " +
       "session and root",

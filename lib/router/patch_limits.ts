@@ -34,7 +34,7 @@ export function sideEffectsOf(changes: readonly FileChange[]): Note[] {
       ...text !== "" && !endsLine(text) ? ["Codex added a final newline"] : [],
       ...lineEndsOf(text).length > 1 ? ["line ends are mixed; Codex chose those of new lines"] : [],
       ...losesMode ? [`the move did not keep mode ${before.mode.toString(8)}`] : [],
-    ].map((message): Note => ({ kind: "edit-not-kept", path: after.path, message }));
+    ].map((message): Note => ({ kind: "patch-inexact", path: after.path, message }));
   });
   return Array.from(groupBy(effects, ({ message }) => message).values(), ([first, ...rest]) => {
     const others = rest.length > 0 ? ` (and in ${counted(rest.length, "other file")})` : "";

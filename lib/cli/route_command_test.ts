@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { capture, PROJECT, SANDBOX } from "../../scripts/run.ts";
+import { hpatch } from "../testing/command.ts";
+import { withRig } from "../testing/router_process.ts";
+import { inTree, isolatedIn } from "../testing/tree.ts";
+import { SUBCOMMANDS } from "./flags.ts";
+
+const UPSTREAM = "--upstream=http://127.0.0.1:1/v1";
+
+Deno.test("the router prints its address, and then Codex's settings", () =>
+  withRig({}, async ({ router }) => {
+    const [first, ...rest] = router.greeting.split("\n");
+    assert.match(first, /^listening on http:\/\/127\.0\.0\.1:\d+$/);
+    const { model_provider, model_providers } = parse(rest.join("\n"));
+    assert.equal(model_providers[model_provider].base_url, `${router.url}/v1`);
+    assert.deepEqual(await router.stop(), { code: 0, log: "" });
+  }));
+
+Deno.test("a router that cannot work does not start", () =>
+  withRig({}, async ({ root, router }) => {
+    const cases = [
+      [[], 2, /needs --upstream URL/],
+      [["--upstream=localhost:1"], 2, /starts with http/],
+      [["--upstream=http://me:key@127.0.0.1:1"], 2, /no user or password/],
+      [[UPSTREAM, "--port=65536"], 2, /up to 65535/],
+      [[UPSTREAM, "--port=1"], 2, /own address/],
+      [[UPSTREAM, "--root=absent"], 1, /cannot work in absent/],
+      [[UPSTREAM, `--port=${new URL(router.url).port}`], 1, /it is in use/],
+    ];
+    for (const [flags, status, message] of cases) {
+      const { code, stdout, stderr } = await hpatch(root, ["route", ...flags]);
+      assert.deepEqual([code, stdout], [status, ""]);
+      assert.match(stderr, message);
+    }
+  }));
+
+Deno.test("no other command can open a socket", () =>
+  inTree({}, async (cwd) => {
+    const probe = join(PROJECT, "lib/testing/socket_probe.ts");
+    const deno = ["run", "--quiet", "--config", join(PROJECT, "deno.json"), ...SANDBOX, probe];
+    for (const command of ["-", ...SUBCOMMANDS]) {
+      const flags = ["recover", "confirm"].includes(command) ? ["--session=session"] : [];
+      const options = { cwd, env: isolatedIn(cwd) };
+      const { stdout } = await capture(Deno.execPath(), [...deno, command, ...flags], "", options);
+      assert.deepEqual([command, stdout], [
+        command,
+        command === "route" ? "opened\n" : "NotCapable\n",
+      ]);
+    }
+  }));

@@ -1,0 +1,140 @@
+// The real Codex, through the router, against a scripted model. It runs if HPATCH_CODEX is set, and
+// then this file runs itself again in a network namespace that has nothing but loopback.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { capture, PROJECT } from "../../scripts/run.ts";
+import { PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
+import { row } from "../testing/inputs.ts";
+import { CODEX, runCodex, userBeside } from "../testing/real_codex.ts";
+import { withRig } from "../testing/router_process.ts";
+import { callItem, eventStream, responseEvents } from "../testing/scripted_upstream.ts";
+import { isolatedIn, readTree } from "../testing/tree.ts";
+
+const isIsolated = Deno.env.has("HPATCH_TEST_ISOLATED");
+const TREE = { "sub/a.txt": "hello\r\nworld\r\n", "top.txt": "top\n" };
+const REPORT = /^in a\.txt\nlast type a\.txt/;
+const FAREWELL = {
+  type: "message",
+  role: "assistant",
+  content: [{ type: "output_text", text: "Done." }],
+};
+
+const replace = (value, target = row(1, "hello")) =>
+  `in a.txt\ntype ${target} ${JSON.stringify(value)}\n`;
+const script = (input) => responseEvents([callItem({ name: "hpatch", input })]);
+const outputsIn = ({ input }) => input.flatMap(({ output }) => output ? [output] : []);
+
+/** Each step is given a request, and gives the events of its response. */
+async function converse(rig, flags, steps) {
+  const requests = [];
+  rig.upstream.answer = async ({ text }) => {
+    const request = JSON.parse(text);
+    const step = steps[requests.push(request) - 1];
+    return eventStream(step ? await step(request) : responseEvents([FAREWELL]));
+  };
+  const printed = await runCodex(rig, flags);
+  assert.ok(requests.length >= steps.length, printed);
+  return { requests, outputs: outputsIn(requests.at(-1)), printed };
+}
+
+function defineTests(model) {
+  const test = (name, run) => Deno.test(`${model}: ${name}`, () => withRig(TREE, run));
+  const writing = ["-m", model, "-s", "workspace-write"];
+  const shell = (cmd) => {
+    const json = JSON.stringify({ cmd });
+    const item = model === "gpt-5.5"
+      ? { type: "function_call", call_id: cmd, name: "exec_command", arguments: json }
+      : callItem({ name: "exec", input: `text(await tools.exec_command(${json}));` });
+    return responseEvents([item]);
+  };
+
+  test("edits are applied, recovered, restored and confirmed", async (rig) => {
+    const awkward = '"`${x}` */ \u2028 é';
+    const { requests, outputs } = await converse(rig, writing, [
+      () => script(replace("bye", "1:0000")),
+      (request) => {
+        const input = `${/C2:\w{4}/.exec(outputsIn(request)[0])} ${row(1, "hello")}\n`;
+        return responseEvents([callItem({ name: "hpatch_recover", input })]);
+      },
+      () => [{ type: "keepalive" }, ...script(replace(awkward))],
+    ]);
+    assert.deepEqual(readTree(rig.root), { ...TREE, "sub/a.txt": `${awkward}\r\nworld\r\n` });
+    const { input, tools } = requests.at(-1);
+    assert.deepEqual(
+      input.filter(({ type }) => type === "custom_tool_call").map(({ name }) => name),
+      ["hpatch", "hpatch_recover", "hpatch"],
+    );
+    assert.deepEqual(outputs.map((output) => REPORT.test(output)), [false, true, true]);
+    assert.doesNotMatch(JSON.stringify(tools ?? input[0]), /### `apply_patch`|"apply_patch"/);
+    assert.equal(rig.upstream.last.headers.get("authorization"), "Bearer secret-token");
+    assert.equal((await rig.router.stop()).log, "");
+  });
+
+  test("Codex's sandbox has the last word", async (rig) => {
+    const { outputs } = await converse(rig, writing, [
+      () => script('in ../top.txt\ntype "top" "x"\n'),
+    ]);
+    assert.deepEqual(readTree(rig.root), TREE);
+    assert.match(JSON.stringify(outputs), /rejected/);
+    assert.doesNotMatch(JSON.stringify(outputs), /last type/);
+  });
+
+  // From source, hpatch would need Deno's cache, which the scratch user lacks.
+  const ignore = PROGRAM_ARGS.length > 0;
+  Deno.test(
+    `${model}: a row that was read in the sandbox is known`,
+    { ignore },
+    () =>
+      withRig({ "sub/a.txt": "a\ntwin\nb\ntwin\n" }, async (rig) => {
+        const { outputs } = await converse(rig, writing, [
+          () => shell(`'${PROGRAM}' read a.txt`),
+          () => shell("sed -i 2d a.txt"),
+          () => script(replace("x", row(2, "twin"))),
+        ]);
+        assert.ok(JSON.stringify(outputs[0]).includes(`${row(2, "twin")} twin`));
+        assert.match(outputs[2], /reason row-stale/);
+      }, {
+        environmentIn: (root) => ({
+          ...isolatedIn(root),
+          ...userBeside(root),
+          HPATCH_STATE_DIR: "",
+        }),
+      }),
+  );
+
+  test("the longest report arrives whole", async (rig) => {
+    const lines = Array.from({ length: 400 }, (_, i) => `line ${i} `.padEnd(70, "é"));
+    Deno.writeTextFileSync(join(rig.root, "sub/a.txt"), lines.join("\n") + "\n");
+    const edits = lines.map((line, i) => `type ${row(i + 1, line)} "${line}!"\n`);
+    const { outputs } = await converse(rig, writing, [() => script(`in a.txt\n${edits.join("")}`)]);
+    assert.match(outputs[0], REPORT);
+  });
+
+  test("a compaction sees the model's own call", async (rig) => {
+    const events = script(replace("bye"));
+    events.at(-1).response.usage = { input_tokens: 9e4, output_tokens: 0, total_tokens: 9e4 };
+    const flags = [...writing, "-c", "model_auto_compact_token_limit=50000"];
+    const { requests: [, compaction, after] } = await converse(rig, flags, [() => events]);
+    assert.match(outputsIn(compaction)[0], REPORT);
+    assert.deepEqual(outputsIn(after), []);
+    assert.match(JSON.stringify(after), /"name":"hpatch"/);
+  });
+
+  test("a stream that is cut in a call is explained to the user", async (rig) => {
+    const { printed } = await converse(rig, writing, [() => script(replace("bye")).slice(0, 3)]);
+    assert.match(printed, /in the middle of an edit, which was not made/);
+    assert.deepEqual(readTree(rig.root), TREE);
+  });
+}
+
+if (isIsolated) ["gpt-6.3-astra", "gpt-5.5"].forEach(defineTests);
+else {
+  Deno.test("the real Codex works through the router", { ignore: !CODEX }, async () => {
+    const namespace = Deno.uid() === 0 ? ["--net"] : ["--net", "--map-root-user"];
+    const raiseLoopback = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+    const deno = [Deno.execPath(), "test", "-A", "--no-check", import.meta.filename];
+    const options = { cwd: PROJECT, env: { HPATCH_TEST_ISOLATED: "1" } };
+    const run = await capture("unshare", [...namespace, ...raiseLoopback, ...deno], "", options);
+    assert.equal(run.code, 0, run.stdout + run.stderr);
+  });
+}
