@@ -15,8 +15,6 @@ interface Layout {
   prefix?: Piece[];
   /** The style of the whole row, out to the edge. */
   tint?: string;
-  /** Break anywhere, and not between words. */
-  isCode?: boolean;
 }
 
 /** Collects lines for a terminal. All text passes through here, and leaves harmless and wrapped. */
@@ -29,12 +27,12 @@ export class Canvas {
     return joinLines(this.#rows);
   }
 
-  line(pieces: Piece[] = [], { prefix = [], tint, isCode = false }: Layout = {}): void {
+  line(pieces: Piece[] = [], { prefix = [], tint }: Layout = {}): void {
     const lead = cellsOf(prefix);
     const indent = widthOf(lead);
     const hang = [{ text: " ".repeat(indent), width: indent }];
     const room = Math.max(MIN_ROOM, this.width - indent);
-    for (const [i, row] of wrap(cellsOf(pieces), room, isCode).entries()) {
+    for (const [i, row] of wrap(cellsOf(pieces), room).entries()) {
       const cells = [...i === 0 ? lead : hang, ...row];
       const fill = tint && widthOf(row) < room ? [{ text: "\x1b[K", width: 0 }] : [];
       this.#rows.push(
@@ -79,16 +77,18 @@ function widthOf(cells: readonly Cell[]): number {
   return cells.reduce((sum, { width }) => sum + width, 0);
 }
 
-function wrap(cells: readonly Cell[], room: number, isCode: boolean): Cell[][] {
+/** Breaks at a blank that follows a word, and inside a word only if it fills a whole row. */
+function wrap(cells: readonly Cell[], room: number): Cell[][] {
   const rows: Cell[][] = [];
   let [row, used] = [[] as Cell[], 0];
   for (const cell of cells) {
     row.push(cell);
-    if ((used += cell.width) <= room) continue;
-    const space = isCode ? -1 : row.findLastIndex(({ text }) => text === " ");
-    rows.push(row.slice(0, space > 0 ? space : -1));
-    row = row.slice(space > 0 ? space + 1 : -1);
-    used = widthOf(row);
+    for (used += cell.width; used > room; used = widthOf(row)) {
+      const blank = row.findLastIndex(({ text }) => text === " ");
+      const followsWord = row.some(({ text }, i) => i < blank && text !== " ");
+      rows.push(row.slice(0, followsWord ? blank : -1));
+      row = row.slice(followsWord ? blank + 1 : -1);
+    }
   }
   return [...rows, row];
 }

@@ -1,13 +1,14 @@
 import type { FileChange, FileVersion } from "../fs/file_change.ts";
 import type { Highlight } from "../languages/highlight.ts";
 import { grammarOfPath } from "../languages/languages.ts";
-import { groupNearby, hunkLines, surround } from "../text/diff.ts";
+import { groupNearby, surround } from "../text/diff.ts";
 import type { Document, Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
 import { MIB } from "../text/limits.ts";
 import { partitionPoint } from "../text/lists.ts";
 import type { Canvas } from "./canvas.ts";
 import { changedWords, compare } from "./comparison.ts";
+import { type ShownLine, shownLines } from "./reindented.ts";
 import { type Piece, STYLE } from "./style.ts";
 
 const loadHighlighter = lazily(() => import("../languages/highlight.ts"));
@@ -17,11 +18,22 @@ const MARGIN = "    ";
 const MAX_HIGHLIGHTED_LENGTH = MIB;
 const MAX_SHOWN_LINE = 100_000;
 
-const SIGNS = {
-  " ": { side: "before", tint: undefined, mark: undefined },
+interface Look {
+  side: "before" | "after";
+  tint?: string;
+  mark?: string;
+  /** Explains the sign, at the first line of a run. */
+  label?: string;
+}
+
+const SIGNS: Record<ShownLine["sign"], Look> = {
+  " ": { side: "after" },
   "-": { side: "before", tint: STYLE.removedLine, mark: STYLE.removedWord },
   "+": { side: "after", tint: STYLE.addedLine, mark: STYLE.addedWord },
-} as const;
+  ">": { side: "after", label: "indented" },
+  "<": { side: "after", label: "dedented" },
+  "~": { side: "after", label: "indentation changed" },
+};
 
 /** Draws a change's diff: numbered, signed, tinted and syntax-coloured. */
 export async function drawDiff(canvas: Canvas, change: FileChange): Promise<void> {
@@ -35,22 +47,23 @@ export async function drawDiff(canvas: Canvas, change: FileChange): Promise<void
   const digits = String(Math.max(before.lineCount, after.lineCount)).length;
   for (const [i, group] of groupNearby(differences, CONTEXT).entries()) {
     if (i > 0) canvas.line([{ text: MARGIN + "⋮".padStart(digits), style: STYLE.dim }]);
-    const words = group.map((difference) => changedWords(comparison, difference));
+    const shown = shownLines(comparison, group, surround(group, CONTEXT, before.lineCount));
+    const words = shown.differences.map((difference) => changedWords(comparison, difference));
     const marks = { before: words.flatMap((w) => w.before), after: words.flatMap((w) => w.after) };
-    const span = surround(group, CONTEXT, before.lineCount);
-    // Context is numbered as it is after the change.
-    let newLine = span.start + group[0].after.start - group[0].before.start;
-    for (const { sign, index } of hunkLines(group, span)) {
-      const { side, tint, mark } = SIGNS[sign];
-      const number = sign === "-" ? index + 1 : ++newLine;
-      const gutter = `${MARGIN}${String(number).padStart(digits)} `;
+    let lastSign = " ";
+    for (const { sign, index } of shown.lines) {
+      const { side, tint, mark, label } = SIGNS[sign];
+      const gutter = `${MARGIN}${String(index + 1).padStart(digits)} `;
       const pieces = piecesOf(comparison[side], index, highlights[side], marks[side], mark);
-      const ending = sign === " " ? "" : oddEnding(comparison[side], index, before);
-      canvas.line([...pieces, { text: ending, style: STYLE.comment }], {
-        prefix: [{ text: gutter, style: STYLE.comment }, { text: `${sign} ` }],
+      const remark = tint ? oddEnding(comparison[side], index, before) : sign !== lastSign && label;
+      canvas.line([...pieces, { text: remark ? `  (${remark})` : "", style: STYLE.comment }], {
+        prefix: [{ text: gutter, style: STYLE.comment }, {
+          text: `${sign} `,
+          style: label && STYLE.cyan,
+        }],
         tint,
-        isCode: true,
       });
+      if (sign !== " ") lastSign = sign;
     }
   }
 }
@@ -65,7 +78,7 @@ async function highlightsOf({ text }: Document, version?: FileVersion): Promise<
 function oddEnding(document: Document, line: number, original: Document): string {
   const terminator = document.terminator(line);
   if (terminator === original.endingAt(0)) return "";
-  return `  (${{ "": "no final newline", "\n": "LF", "\r": "CR" }[terminator] ?? "CRLF"})`;
+  return { "": "no final newline", "\n": "LF", "\r": "CR" }[terminator] ?? "CRLF";
 }
 
 function piecesOf(

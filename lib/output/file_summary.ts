@@ -1,3 +1,4 @@
+import { USUAL_MODE } from "../change/step.ts";
 import { type FileChange, netChanges } from "../fs/file_change.ts";
 import type { Difference } from "../text/diff.ts";
 import type { Canvas } from "./canvas.ts";
@@ -75,7 +76,15 @@ function remarks(change: FileChange, isRow: boolean): Piece[] {
     isRow && !after && "deleted",
     replaced && "replaces the destination",
     before?.target !== undefined && `${after?.target ? "a" : "was a"} symlink to ${before.target}`,
+    modeChange(change),
     verbOf(change) !== "move" && !compare(change) && "content not shown",
   ].filter(Boolean);
   return words.length === 0 ? [] : [{ text: ` ${words.join(", ")}`, style: STYLE.dim }];
+}
+
+function modeChange({ before, after }: FileChange): string | undefined {
+  const areFiles = after && after.target === undefined && before?.target === undefined;
+  if (!areFiles || after.mode === (before?.mode ?? USUAL_MODE)) return undefined;
+  const modes = [before?.mode ?? [], after.mode].flat();
+  return `mode ${modes.map((mode) => mode.toString(8).padStart(3, "0")).join(" → ")}`;
 }

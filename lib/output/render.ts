@@ -9,6 +9,7 @@ import { groupBy } from "../text/lists.ts";
 import { Canvas } from "./canvas.ts";
 import { drawDiff } from "./diff_rows.ts";
 import { drawSummary } from "./file_summary.ts";
+import { splitQuote } from "./quoted_lines.ts";
 import { STYLE } from "./style.ts";
 
 /** How a result is shown. */
@@ -57,8 +58,10 @@ async function drawScript(canvas: Canvas, result: HostTranslation, options: View
   if (result.diagnostic === "") return await drawSuccess(canvas, result, options, options.expanded);
   drawBanner(canvas, result.outcome.status === "rejected" ? "Script rejected" : "Script failed");
   for (const line of splitLines(result.diagnostic)) {
-    const text = line.trimStart();
-    canvas.line([{ text }], { prefix: [{ text: " ".repeat(2 + line.length - text.length) }] });
+    const quote = line.startsWith(" ") ? splitQuote(line, result.verbatimLines) : undefined;
+    const text = quote?.quoted ?? line.trimStart();
+    const lead = quote?.lead ?? line.slice(0, line.length - text.length);
+    canvas.line([{ text }], { prefix: [{ text: `  ${lead}` }] });
   }
 }
 

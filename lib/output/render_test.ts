@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
+import { runScript } from "../testing/dialects.ts";
 import { tryPatch } from "../testing/feedback.ts";
-import { add, patchOf, remove, update } from "../testing/inputs.ts";
+import { add, patchOf, remove, row, update } from "../testing/inputs.ts";
+import { inTree } from "../testing/tree.ts";
+import { withRealIndentation } from "./quoted_lines.ts";
 import { renderView } from "./render.ts";
 
 const TREE = { "a.ts": "const one = 1;\nconst two = 2;\n" };
@@ -58,4 +61,64 @@ Deno.test("no control or direction override reaches the terminal", async () => {
   for (const options of [{ expanded: true }, { debug: true }]) {
     assert.doesNotMatch(await renderView(result, options), /[\0-\t\v-\x1f\x7f-\x9f\u202e]/);
   }
+});
+
+const viewOf = (tree, script, options = {}) =>
+  inTree(tree, async (root) => {
+    const result = await runScript(script, "apply", { root, keepChanges: true });
+    return await renderView(result, { expanded: true, ...options });
+  });
+
+Deno.test("code wraps at blanks, but not in its indentation", async () => {
+  const script = 'new a\ntype "  call(first, second, third)\\n    abcdefghijklmnopq\\n"';
+  assert.deepEqual((await viewOf({}, script, { width: 24 })).split("\n").slice(1), [
+    "    1 +   call(first,",
+    "        second, third)",
+    "    2 +     abcdefghijkl",
+    "        mnopq",
+    "",
+  ]);
+});
+
+Deno.test("lines that only moved in or out are shown once", async () => {
+  const [first, last] = [row(1, "a"), row(3, "b")];
+  assert.equal(
+    await viewOf(
+      { f: "a\n\nb\nc\n  d\n" },
+      `in f\nbefore ${first} "{"\nindent ${first}..${last} +1\nafter ${last} "}"\ntype "  d" "d"`,
+    ),
+    `• Edited f (+5 -3)
+    1 + {
+    2 >   a  (indented)
+    3${"   "}
+    4 >   b
+    5 + }
+    6   c
+    7 < d  (dedented)
+`,
+  );
+  assert.match(await viewOf({ f: "\ta\n" }, 'in f\ntype "\\t" "  "'), /1 ~ {3}a {2}\(indentation/);
+});
+
+Deno.test("a change of mode is shown", async () => {
+  assert.equal(await viewOf({ f: "x\n" }, "in f\nmode 700"), "• Edited f (+0 -0) mode 644 → 700\n");
+  assert.equal(await viewOf({}, "new f\nmode 755"), "• Added f (+0 -0) mode 755\n");
+});
+
+Deno.test("a refusal shows real indentation, and keeps the escapes that a file has", async () => {
+  const tail = "x".repeat(70);
+  for (const end of ["", tail]) {
+    const lines = [`  a\\x20b${end}`, `  \\x20c${end}`, `\\textbf{d}${end}`];
+    const view = await viewOf({ f: lines.join("\n") }, 'in f\ntype 2:0000 ""');
+    for (const [i, line] of lines.entries()) {
+      assert.ok(view.includes(`${row(i + 1, line)} ${line.slice(0, 64)}\n`), view);
+    }
+  }
+  const broken = await viewOf({ "a.py": "if a:\n    b\n" }, 'in a.py\ntype "b" "b = ("');
+  assert.match(broken, /> 2 \| {5}b = \(\n/);
+});
+
+Deno.test("so does a note", () => {
+  const note = (shown) => `hpatch: note: f:1: refused at ${row(1, " \\x20a")} ${shown}\n`;
+  assert.equal(withRealIndentation(note("\\x20\\x20a")), note(" \\x20a"));
 });

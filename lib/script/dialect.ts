@@ -23,6 +23,7 @@ import { parseScript } from "./parse.ts";
 import { aliasesOf, effectsOf, renderReport } from "./report.ts";
 import type { Attempt, HostTranslation, Rejection } from "./result.ts";
 import { wordTreeFault } from "./tree_faults.ts";
+import { verbatimLines } from "./verbatim.ts";
 
 const loadPatterns = lazily(() => import("./patterns.ts"));
 const loadTranslator = lazily(() => import("./translate.ts"));
@@ -56,7 +57,7 @@ export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
         return proposalOf(evaluation, revisions, actions, tree, options);
       }
     }
-    const refusal = outcomeOf(rejected(evaluation.faults));
+    const refusal = outcomeOf({ ...rejected(evaluation.faults), ...verbatimLines(evaluation) });
     return announced({ ...refusal, excerpts: excerptsOfFaults(evaluation) }, options);
   },
 

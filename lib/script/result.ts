@@ -93,6 +93,11 @@ export interface HostTranslation {
   report: string;
   /** The text of the failures. Empty on success. */
   diagnostic: string;
+  /**
+   * The lines that `diagnostic` quotes and whose own text starts with `\x20` or `\t`, if there are
+   * any. In all other lines those escapes stand for indentation.
+   */
+  verbatimLines?: string[];
   /** How far the script got, and how that ended. A dry run counts as `translated`. */
   outcome: {
     stage: "evaluated" | "translated" | "applied";
