@@ -1,28 +1,50 @@
 import assert from "node:assert/strict";
 import { hpatch } from "../testing/command.ts";
 import { inTree, readTree } from "../testing/tree.ts";
-import { GUIDE } from "./guide.ts";
+import { GUIDE, SCRIPT_REFERENCE } from "./guide.ts";
 
 const examples = GUIDE.match(/(^ {4}.*\n)+/gm)!.map((block) => block.replace(/^ {4}/gm, ""));
-const [, rows, command, recovery] = examples;
-const script = command.split("\n").slice(1, -2).join("\n");
-const TREE = { "app.py": rows.replace(/^\S+ /gm, "") };
-const EDITED = {
-  "app.py": `def welcome(name):\n    text = f"hi {name}"\n    print(text)\nwelcome('you')\n`,
-  "docs/notes.txt": "Renamed greet.\n",
+const [, rows, command, ...scripts] = examples;
+const APP = rows.replace(/^\S+ /gm, "");
+const TREE = { "app.py": APP };
+
+const RESULTS = {
+  "# Change lines": { "app.py": 'def greet(name):\n    print("hi", name)\n' },
+  "# Rename": { "app.py": APP.replace("greet", "welcome") },
+  "# Move": { "app.py": "", "util.py": APP },
+  "# Wrap": {
+    "app.py": `def greet(name):
+    try:
+        text = f"hi {name}"
+        print(text)
+    finally:
+        close()
+`,
+  },
 };
 
-Deno.test("the guide's rows are real, and its script does what it shows", () =>
+Deno.test("the guide's rows are real, its first script works, and undo takes it back", () =>
   inTree(TREE, async (root) => {
-    assert.equal((await hpatch(root, ["read", "app.py"])).stdout, rows);
-    await hpatch(root, [], script);
-    assert.deepEqual(readTree(root), EDITED);
+    const read = /`hpatch (read .*?)`/.exec(GUIDE)![1].split(" ");
+    assert.equal((await hpatch(root, read)).stdout, rows);
+    await hpatch(root, ["--agent"], command.split("\n").slice(1, -2).join("\n"));
+    assert.deepEqual(readTree(root), { "app.py": APP.replace("hi", "hello") });
+    await hpatch(root, ["undo"]);
+    assert.deepEqual(readTree(root), TREE);
   }));
 
-Deno.test("the guide's recovery mends its script after the line has changed", () =>
-  inTree({ "app.py": TREE["app.py"].replace('"hi"', '"hello"') }, async (root) => {
-    const session = ["--session", "s.json"];
-    await hpatch(root, session, script);
-    await hpatch(root, ["recover", ...session], /'(.*)'/.exec(recovery)![1]);
-    assert.equal(readTree(root)["app.py"], EDITED["app.py"]);
-  }));
+Deno.test("each script of the reference does what its comment says", async () => {
+  const titles = scripts.map((script) => script.split("\n")[0]);
+  assert.deepEqual(titles, Object.keys(RESULTS));
+  for (const [i, script] of scripts.entries()) {
+    await inTree(TREE, async (root) => {
+      await hpatch(root, ["--agent"], script);
+      assert.deepEqual(readTree(root), RESULTS[titles[i]]);
+    });
+  }
+});
+
+Deno.test("the reference fits in a tool's description, and needs no shell", () => {
+  assert.ok(SCRIPT_REFERENCE.length < 1800);
+  assert.doesNotMatch(SCRIPT_REFERENCE, /hpatch|--\w/);
+});

@@ -25,7 +25,7 @@ export interface Selection {
 export function select(each: EachCommand, pending: PendingFiles, patterns: Patterns): Selection {
   const { tree } = pending.overlay;
   const notes: Note[] = [];
-  const listed = list(each.glob, tree);
+  const listed = list(each.glob, tree, notes);
   const searches = each.edits.map(({ target }) =>
     searchFor((target as TextTarget).needle, patterns)
   );
@@ -52,9 +52,13 @@ export function select(each: EachCommand, pending: PendingFiles, patterns: Patte
   return { files, notes, noMatch };
 }
 
-function list(glob: string, tree: WorkTree): { path: string; location: string }[] {
+function list(glob: string, tree: WorkTree, notes: Note[]): { path: string; location: string }[] {
   try {
-    return filesMatching(glob, tree);
+    return filesMatching(
+      glob,
+      tree,
+      (message) => notes.push({ kind: "file-passed-over", message }),
+    );
   } catch (error) {
     if (error instanceof RequestError) refuse("file-path", error.message);
     throw error;
