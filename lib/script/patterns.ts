@@ -37,7 +37,8 @@ function compile({ text, ignoreCase }: Needle, value: string): Search {
   const multiline = CROSSES_LINES.test(text.replaceAll("\\\\", "").replaceAll("\\[", ""));
   let pattern: Pattern;
   try {
-    pattern = compilePattern(text, { ignoreCase, multiline });
+    // Given one line at a time, `^` and `$` are the ends of the text, even if that is empty.
+    pattern = compilePattern(multiline ? text : `(?-m)${text}`, { ignoreCase });
   } catch (error) {
     rethrow(error, "script-syntax");
   }

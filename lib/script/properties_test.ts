@@ -15,7 +15,7 @@ const lineWith = (ending) =>
   fc.record({
     text,
     ending,
-    edit: fc.constantFrom("keep", "keep", "keep", "keep", "type", "add", "delete"),
+    edit: fc.constantFrom("keep", "keep", "keep", "keep", "type", "add", "before", "delete"),
     value: fc.array(text, { minLength: 1, maxLength: 3 }).map(joinLines),
     order: fc.nat(),
   });
@@ -33,7 +33,7 @@ function scriptFor(lines) {
   const commands = lines.map(({ text, edit, value, order }, i) => ({
     order,
     text: edit === "keep" ? "" : [
-      edit === "add" ? "add" : "type",
+      edit === "delete" ? "type" : edit,
       row(i + 1, text),
       JSON.stringify(edit === "delete" ? "" : value),
     ].join(" "),
@@ -43,7 +43,7 @@ function scriptFor(lines) {
 
 function spliced(lines) {
   return lines.map(({ text, ending, edit, value }) =>
-    ({ keep: text + ending, type: value, add: value + text + ending, delete: "" })[edit]
+    ({ keep: text + ending, type: value, delete: "" })[edit] ?? value + text + ending
   ).join("");
 }
 

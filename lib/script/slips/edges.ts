@@ -47,7 +47,7 @@ export function repeatedLines(
       const span = { start: baseline.start(outside), end: baseline.start(outside + count) };
       if (edits.conflictWith(span)) continue;
       // A block that is put before another `}` rightly ends in a `}` of its own.
-      const closesOwn = bracketSurplus(lines.join("")) !== 0 &&
+      const closesOwn = side === "below" && bracketSurplus(lines.join("")) < 0 &&
         (surplusOf(edit, baseline) === 0 || isBalanced());
       if (closesOwn) continue;
       return {
