@@ -16,8 +16,8 @@ export async function readCommand(call: Call): Promise<number> {
   return print(call, await call.openWorkspace().read({ paths, symbol }));
 }
 
-export function outlineCommand(_call: Call): Promise<number> {
-  throw new UsageError("this build has no outline");
+export async function outlineCommand(call: Call): Promise<number> {
+  return print(call, await call.openWorkspace().outline({ paths: filesIn(call.args) }));
 }
 
 /** Reads `PATH [START:END] [PATH [START:END]]...`. */

@@ -6,12 +6,12 @@ import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { take } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
-import { type FileChoice, type Met, Walker } from "./files/walker.ts";
+import { type FileChoice, Walker } from "./files/walker.ts";
 import { type Hit, inverted, lineHits, textHits, withContext } from "./hits.ts";
 import type { PrintedListing, SearchOptions } from "./listing.ts";
 import { type Item, Page } from "./page.ts";
 import { compilePattern, type Pattern, type PatternOptions } from "./pattern/pattern.ts";
-import { searchableText, type TextFile } from "./text_file.ts";
+import { type Met, searchableText, type TextFile } from "./text_file.ts";
 import { COMMAND_WORDING, type Wording } from "./wording.ts";
 
 /** What to search for, and where. */
@@ -129,11 +129,13 @@ class Search {
     const { before = 0, after = 0 } = this.query;
     const { path, document } = file;
     const prefix = `${JSON.stringify(path)}:`;
+    let kept: TextFile | undefined;
     for (const { line, hit } of withContext(this.#hitsIn(document), document, before, after)) {
       const matches = Number(line === hit?.first);
       if (page.isFull) this.#unshown.matches += matches;
       else {
-        const item = page.lineItem(prefix, file, line, () => this.#matchIn(document, line, hit));
+        kept ??= { ...file, bytes: file.bytes.slice() };
+        const item = page.lineItem(prefix, kept, line, () => this.#matchIn(document, line, hit));
         if (!hit) item.row!.isContext = true;
         page.add({ ...item, matches });
       }

@@ -1,6 +1,7 @@
 // The one place where a listing turns a file's bytes into text.
 import type { Entry } from "../fs/file_system.ts";
 import { concerning, RequestError } from "../fs/request_error.ts";
+import { readBriefly } from "../fs/scan.ts";
 import { tagOf } from "../fs/temporary_names.ts";
 import { readText } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
@@ -12,6 +13,12 @@ export interface Found {
   path: string;
   location: string;
   entry: Entry;
+}
+
+/** A file that a search has come to. */
+export interface Met extends Omit<Found, "entry"> {
+  /** It was asked for itself, and not met in a directory. */
+  isNamed: boolean;
 }
 
 export interface TextFile extends Omit<Printed, "lines"> {
@@ -34,27 +41,41 @@ export function find(path: string, tree: WorkTree): Found {
   });
 }
 
-/** It reads past the tree's cache, which would keep every file of a search. */
-export function openText(
-  { path, location, entry }: Found,
-  tree: WorkTree,
-  read = () => tree.fs.read(location),
+export function openText({ path, location, entry }: Found, tree: WorkTree): TextFile {
+  return textFile(path, location, entry, () => tree.fs.read(location), tree);
+}
+
+function textFile(
+  path: string,
+  location: string,
+  entry: Pick<Entry, "type" | "size">,
+  read: () => Uint8Array,
+  { encoding }: WorkTree,
 ): TextFile {
   let bytes: Uint8Array;
-  const document = concerning(path, () => readText(entry, () => bytes = read(), tree.encoding));
+  const document = concerning(path, () => readText(entry, () => bytes = read(), encoding));
   return { path, location, bytes: bytes!, document };
 }
 
-/** Tells `passOver` why a file is not searched, but of a binary file only if it was named. */
+/**
+ * The file's `bytes` last only until the next call. `passOver` is told why a file is not searched,
+ * but of a binary file only if it was named.
+ */
 export function searchableText(
-  found: Found & { isNamed: boolean },
+  { path, location, isNamed }: Met,
   tree: WorkTree,
   passOver: (message: string) => void,
 ): TextFile | undefined {
   let bytes: Uint8Array | undefined;
   let fault: string | undefined;
   try {
-    const file = openText(found, tree, () => bytes = tree.fs.read(found.location));
+    const file = concerning(path, () => {
+      // What was met in a directory is a regular file. What was named can be a FIFO.
+      bytes = isNamed ? undefined : readBriefly(location);
+      const entry = bytes ? undefined : tree.entry(location);
+      const read = () => bytes ??= tree.fs.read(location);
+      return textFile(path, location, entry ?? { type: "regular-file", size: 0 }, read, tree);
+    });
     if (!file.document.text.includes("\0")) return file;
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
@@ -62,9 +83,9 @@ export function searchableText(
   }
   const label = bytes && utf16Label(bytes);
   if (label && label !== tree.encoding.name) {
-    fault = `${found.path} starts with a UTF-16 mark; search it with --encoding=${label}`;
+    fault = `${path} starts with a UTF-16 mark; search it with --encoding=${label}`;
   }
-  if (fault || found.isNamed) passOver(`not searched: ${fault ?? `${found.path} is binary`}`);
+  if (fault || isNamed) passOver(`not searched: ${fault ?? `${path} is binary`}`);
 }
 
 function utf16Label([first, second]: Uint8Array): string | undefined {

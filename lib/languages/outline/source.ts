@@ -45,7 +45,7 @@ function withWrappers(node: SyntaxNode, rules: Rules): SyntaxNode {
   const parent = rules.wrappers && node.parent;
   if (!parent || !rules.wrappers?.includes(parent.type)) return node;
   const isShared = parent.namedChildren.some((other) =>
-    other?.type === node.type && other.id !== node.id
+    other && other.id !== node.id && Object.hasOwn(rules.declarations, other.type)
   );
   return isShared ? node : withWrappers(parent, rules);
 }

@@ -2,7 +2,6 @@
 // shown, so they are read outside the root too, unless reading them is expressly denied.
 import { resolve } from "node:path";
 import { failureOf } from "../../fs/file_system.ts";
-import { environment } from "../../fs/system.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 
@@ -11,7 +10,7 @@ export function readSetting(path: string, tree: WorkTree): string {
   let text = "";
   failureOf(() => {
     const location = tree.resolver.follow(path);
-    if (tree.policy.refusal("read", location)?.includes("is forbidden by --deny-read")) return;
+    if (tree.policy.denies("read", location)) return;
     const entry = tree.entry(location);
     if (entry?.type !== "regular-file" || entry.size > MAX_FILE_BYTES) return;
     text = new TextDecoder().decode(tree.fs.read(location));
@@ -29,8 +28,8 @@ export function repositoryExcludes(top: string, tree: WorkTree): string {
 
 /** The file that the user's `core.excludesFile` names, or else git's default. */
 export function globalExcludes(tree: WorkTree): string {
-  const home = environment("HOME");
-  const configs = environment("XDG_CONFIG_HOME") ?? (home && `${home}/.config`);
+  const home = tree.environment("HOME");
+  const configs = tree.environment("XDG_CONFIG_HOME") ?? (home && `${home}/.config`);
   const named = [home && `${home}/.gitconfig`, configs && `${configs}/git/config`]
     .map((path) => path && excludesFileIn(readSetting(resolve(path), tree)))
     .find(Boolean);

@@ -2,9 +2,10 @@
 // and the caller's globs and file types about each entry. Both are made of `Glob`s.
 import { failureOf } from "../../fs/file_system.ts";
 import { RequestError } from "../../fs/request_error.ts";
+import { scanDirectory } from "../../fs/scan.ts";
 import { tagOf } from "../../fs/temporary_names.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
-import { find, type Found } from "../text_file.ts";
+import { find, type Found, type Met } from "../text_file.ts";
 import { globsOfType } from "./file_types.ts";
 import { Glob } from "./glob.ts";
 import { childOf, IgnoreRules } from "./ignore_rules.ts";
@@ -17,11 +18,6 @@ export interface FileChoice {
   types?: readonly string[];
   /** Search what git ignores too. */
   noIgnore?: boolean;
-}
-
-export interface Met extends Found {
-  /** It was asked for itself, and not met in a directory. */
-  isNamed: boolean;
 }
 
 /** Lists the files to search, by name within each directory. It follows only named symlinks. */
@@ -73,32 +69,25 @@ export class Walker {
     }
   }
 
-  *#walk(directory: Found, inherited?: IgnoreRules): Generator<Met> {
-    const { policy, fs } = this.tree;
-    const names = this.#trying(directory.path, () => fs.list(directory.location)) ?? [];
-    const rules = inherited?.inside(directory.location, names);
-    for (const name of names.filter((name) => name !== ".git" && !tagOf(name)).sort()) {
+  *#walk(directory: Omit<Found, "entry">, inherited?: IgnoreRules): Generator<Met> {
+    const { policy } = this.tree;
+    let entries: ReturnType<typeof scanDirectory> = [];
+    const error = failureOf(() => entries = scanDirectory(directory.location));
+    if (error) this.passOver(`not searched: ${directory.path}: ${error.message}`);
+    const rules = inherited?.inside(directory.location, entries.map(({ name }) => name));
+    for (const { name, isFile, isDirectory } of entries) {
+      if (!(isFile || isDirectory) || name === ".git" || tagOf(name)) continue;
       const path = directory.path === "." ? name : childOf(directory.path, name);
       const location = childOf(directory.location, name);
       if (policy.refusal("read", location) && !policy.leadsToReadable(location)) continue;
-      const entry = this.#trying(path, () => fs.stat(location));
-      const isDirectory = entry?.type === "directory";
-      if (!isDirectory && entry?.type !== "regular-file") continue;
       if (rules?.ignores(location, isDirectory) || fitsAny(this.#leftOut, path, isDirectory)) {
         continue;
       }
-      if (isDirectory) yield* this.#walk({ path, location, entry }, rules);
+      if (isDirectory) yield* this.#walk({ path, location }, rules);
       else if (this.#kept.every((globs) => fitsAny(globs, path, false))) {
-        yield { path, location, entry, isNamed: false };
+        yield { path, location, isNamed: false };
       }
     }
-  }
-
-  #trying<T>(path: string, action: () => T): T | undefined {
-    let result: T | undefined;
-    const error = failureOf(() => result = action());
-    if (error) this.passOver(`not searched: ${path}: ${error.message}`);
-    return result;
   }
 }
 

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { runInProcess } from "../../testing/in_process.ts";
+import { inTree } from "../../testing/tree.ts";
+
+const RIPGREP = ["--files", "--hidden", "--no-require-git", "--no-ignore-dot", "-g", "!.git"];
+const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
+
+const homeIn = (top) => ({ HOME: join(top, "home"), XDG_CONFIG_HOME: "" });
+const filesAt = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
+
+async function listed(top, directory, ...args) {
+  const run = await runInProcess(
+    join(top, directory),
+    ["grep", "--files", ...args],
+    "",
+    homeIn(top),
+  );
+  assert.equal(run.stderr, "");
+  return run.stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line)).sort();
+}
+
+async function assertAsRipgrep(top, directory, ...args) {
+  const { stdout } = spawnSync("rg", [...RIPGREP, "--no-config", ...args], {
+    cwd: join(top, directory),
+    env: { PATH: Deno.env.get("PATH"), ...homeIn(top) },
+    encoding: "utf8",
+  });
+  assert.deepEqual(
+    await listed(top, directory, ...args),
+    stdout.split("\n").filter(Boolean).sort(),
+  );
+}
+
+const REPOSITORIES = {
+  ".gitignore": "*.above\n",
+  "home/.gitconfig": "[user]\n\tname = x\n[core]\n\texcludesFile = ~/ignores\n",
+  "home/ignores": "*.global\n",
+  "repo/.git/info/exclude": "*.excluded\n",
+  "repo/.git/worktrees/work/commondir": "../..\n",
+  "repo/.gitignore": "# Built.\r\nlib/\r\n*.log  \r\n/only-here\r\n",
+  "repo/pkg/.gitignore": "!lib/\n!b.global\n",
+  "repo/inner/.git/HEAD": "",
+  ...filesAt("repo/lib/a.js", "repo/lib/a.log", "repo/pkg/lib/a.js", "repo/pkg/b.global"),
+  ...Object.assign(
+    {},
+    ...["repo", "repo/pkg", "repo/inner", "work", "plain"].map((directory) =>
+      filesAt(
+        ...["a.above", "a.global", "a.excluded", "a.log", "only-here"]
+          .map((name) => `${directory}/${name}`),
+      )
+    ),
+  ),
+};
+
+Deno.test("repositories, worktrees and global excludes count as in ripgrep", {
+  ignore: !hasRipgrep,
+}, () =>
+  inTree(REPOSITORIES, async (top) => {
+    Deno.writeTextFileSync(join(top, "work/.git"), `gitdir: ${top}/repo/.git/worktrees/work\n`);
+    for (const directory of ["repo", "repo/pkg", "repo/inner", "work", "plain"]) {
+      await assertAsRipgrep(top, directory);
+    }
+    await assertAsRipgrep(top, "repo", "lib");
+    await assertAsRipgrep(top, "repo", "--no-ignore");
+  }));
+
+Deno.test("random ignore files count as in ripgrep", { ignore: !hasRipgrep }, () => {
+  const name = fc.constantFrom("a", "b", "*", "**", "?", "*.c", "[a-b]", "[!a]*", "{a,x.c}", "\\#");
+  const rule = fc.tuple(
+    fc.constantFrom("", "", "!", "/", "!/"),
+    fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/")),
+    fc.constantFrom("", "", "/"),
+  ).map((parts) => parts.join(""));
+  const rules = fc.array(rule, { maxLength: 4 }).map((lines) => lines.join("\n"));
+  const files = filesAt(
+    ".git/HEAD",
+    "#",
+    "x.c",
+    "a/a",
+    "a/x.c",
+    "a/b/a",
+    "a/b/b/x.c",
+    "b/a/b",
+    "b/#",
+  );
+  return fc.assert(
+    fc.asyncProperty(rules, rules, (outer, inner) =>
+      inTree(
+        { ...files, ".gitignore": outer, "a/.gitignore": inner },
+        (top) => assertAsRipgrep(top, "."),
+      )),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+Deno.test("an ignore file that is denied is not read", () =>
+  inTree(REPOSITORIES, async (top) => {
+    assert.deepEqual(await listed(top, "repo/pkg", "-g", "a.{log,global}"), []);
+    const denied = "--deny-read=../.gitignore,../../home";
+    const found = await listed(top, "repo/pkg", "-g", "a.{log,global}", denied);
+    assert.deepEqual(found, ["a.global", "a.log"]);
+  }));
+
+Deno.test("a glob with many stars gets an answer", () =>
+  inTree(filesAt(`${"a".repeat(200)}.c`), async (top) => {
+    assert.deepEqual(await listed(top, ".", "-g", `${"*a".repeat(30)}*b*`), []);
+  }));

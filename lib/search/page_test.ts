@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { disk } from "../fs/disk.ts";
+import { WorkTree } from "../fs/work_tree.ts";
+import { inTree } from "../testing/tree.ts";
+import { joinLines } from "../text/escape.ts";
+import { shortHash } from "../text/hash.ts";
+import { renderNotes } from "../text/note.ts";
+import { byteLength } from "../text/utf8.ts";
+import { grep } from "./grep.ts";
+import { outline } from "./outline.ts";
+import { read } from "./read.ts";
+
+const lines = (count, line) => joinLines(Array.from({ length: count }, (_, i) => line(i)));
+const TREE = {
+  "a b.py": lines(150, (i) => `def fjord${i}():\n    return "${"ø😀".repeat(i % 7 ? 1 : 400)}"`),
+  "c.md": lines(100, (i) => `${"#".repeat(1 + i % 3)} fjord ${i}\ntext`),
+  "empty.md": "",
+};
+const PATHS = [{ path: "a b.py", start: 9 }, "empty.md", { path: "c.md", end: 150 }];
+
+const treeTest = (name, files, body) =>
+  Deno.test(name, () => inTree(files, (root) => body(new WorkTree(disk, root))));
+const forPageSizes = (check) =>
+  fc.assert(fc.asyncProperty(fc.integer({ min: 1000, max: 5000 }), check), { seed: 1, numRuns: 8 });
+const sizeOf = ({ text, notes, error }) =>
+  byteLength(text + renderNotes(notes) + (error ? `hpatch: ${error}\n` : ""));
+const placesOf = ({ rows }) => rows.map(({ path, line, hash }) => `${path}:${line}:${hash}`);
+
+function assertPrintedAreRows({ rows, printed }, tree) {
+  const named = rows.flatMap(({ path, line, endLine = line }) =>
+    [line, endLine].map((number) => `${tree.absolute(path)}:${number - 1}`)
+  );
+  const remembered = printed.flatMap(({ location, lines }) => lines.map((l) => `${location}:${l}`));
+  assert.deepEqual(new Set(remembered), new Set(named));
+}
+
+for (const list of [read, outline]) {
+  treeTest(
+    `the pages of ${list.name} keep their size, and add up to the whole`,
+    TREE,
+    async (tree) => {
+      const whole = placesOf(await list({ paths: PATHS }, tree, {}));
+      await forPageSizes(async (maxBytes) => {
+        const seen = [];
+        for (let paths = PATHS; paths;) {
+          const page = await list({ paths }, tree, { maxBytes });
+          assert.ok(sizeOf(page) <= maxBytes && page.rows.length > 0);
+          assertPrintedAreRows(page, tree);
+          seen.push(...placesOf(page));
+          paths = page.next;
+        }
+        assert.deepEqual(seen, whole);
+      });
+    },
+  );
+}
+
+treeTest("a page gives the arguments that continue it", TREE, async (tree) => {
+  const { rows, notes } = await read({ paths: PATHS }, tree, { maxBytes: 1000 });
+  const expected = `continue with 'a b.py' ${rows.at(-1).line + 1}: empty.md c.md :150`;
+  assert.ok(notes[0].message.endsWith(expected), notes[0].message);
+});
+
+treeTest(
+  "a page of a search counts what is left",
+  TREE,
+  (tree) =>
+    forPageSizes(async (maxBytes) => {
+      const page = await grep({ patterns: ["fjord"], after: 1 }, tree, { maxBytes });
+      const shown = page.rows.filter(({ isContext }) => !isContext).length;
+      assert.ok(sizeOf(page) <= maxBytes && shown > 0);
+      assert.match(
+        page.notes[0].message,
+        new RegExp(`with ${250 - shown} matches in 2 files left`),
+      );
+      assertPrintedAreRows(page, tree);
+    }),
+);
+
+const LONG = `${"😀".repeat(900)}fjord${"z".repeat(900)}`;
+
+treeTest("a long line is cut around its match, and keeps its hash", { a: LONG }, async (tree) => {
+  const start = `1:${shortHash(LONG)}`;
+  const options = { maxBytes: 30_000 };
+  for (const query of [{ patterns: [".*fjord"] }, { patterns: ["fjord"], multiline: true }]) {
+    const { text } = await grep(query, tree, options);
+    assert.equal(text, `"a":${start} …${"😀".repeat(248)}fjord${"z".repeat(247)}…\n`);
+  }
+  assert.equal((await read({ path: "a" }, tree, options)).text, `${start} ${"😀".repeat(500)}…\n`);
+  assert.equal((await read({ path: "a" }, tree, {})).text, `${start} ${LONG}\n`);
+});
+
+const latin = { content: Uint8Array.of(0xf8) };
+const UNREADABLE = Object.fromEntries(Array.from({ length: 99 }, (_, i) => [`${i}.txt`, latin]));
+
+treeTest("notes and errors keep to the page too", { ...TREE, ...UNREADABLE }, async (tree) => {
+  const paths = [".", ...Object.keys(UNREADABLE).map((name) => `gone/${name}`)];
+  const page = await grep({ patterns: ["fjord"], paths }, tree, { maxBytes: 1000 });
+  assert.ok(sizeOf(page) <= 1000 && page.rows.length > 0);
+  assert.match(page.error, /^gone\/0.txt: no such file/);
+  assert.match(page.notes[0].message, /^not searched: 0.txt .*\(and 98 more\)$/);
+});
