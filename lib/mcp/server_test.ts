@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { patchOf, row, update } from "../testing/inputs.ts";
 import { withServer } from "../testing/mcp_client.ts";
-import { inTree, readTree } from "../testing/tree.ts";
+import { inTree, readTree, writeTree } from "../testing/tree.ts";
 import { concat, encode } from "../text/utf8.ts";
 
 const TREE = { "a.py": "def old():\n    return 1\n", "b.py": "old()\n" };
@@ -20,8 +20,47 @@ serverTest("the tools say which of them write", [], async ({ client }) => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
-    [["read", true], ["grep", true], ["edit", false], ["recover", false]],
+    [
+      ["read", true],
+      ["grep", true],
+      ["outline", true],
+      ["edit", false],
+      ["recover", false],
+      ["undo", false],
+    ],
   );
+  // Claude Code cuts a description here.
+  assert.deepEqual(tools.filter(({ description }) => description.length > 2048), []);
+  assert.doesNotMatch(client.getInstructions() + JSON.stringify(tools), /hpatch [a-z-]/);
+});
+
+serverTest("a function is moved by its outline, and that is undone", [], async ({ call }, root) => {
+  const [range] = (await call("outline", { paths: ["a.py"] })).text.split(" ");
+  await call("edit", { input: `in a.py\ncut ${range}\nnew c.py\npaste EOF` });
+  assert.match((await call("read", { path: "c.py", symbol: "old" })).text, /^2:.* return 1$/m);
+  await call("undo", { dryRun: true });
+  assert.equal(readTree(root)["a.py"], "");
+  await call("undo", {});
+  assert.deepEqual(readTree(root), TREE);
+
+  await hpatch(root, [], "in b.py\nrm");
+  assert.equal((await call("undo", {})).isError, true);
+});
+
+serverTest("answers speak of the tools' own arguments", ["--agent"], async ({ call }, root) => {
+  const text = async (name, args) => (await call(name, args)).text;
+  assert.equal(await text("grep", { pattern: "new", paths: null }), "No matches found.");
+  assert.equal(await text("grep", { output: "files" }), '"a.py"\n"b.py"\n');
+  assert.match(await text("grep", { pattern: "old(" }), /pass fixed: true$/);
+  assert.match(await text("grep", {}), /pattern is missing\. grep takes \{ pattern\?: string, /);
+  assert.match(
+    await text("edit", { script: "rm", dryRun: "yes" }),
+    /input is missing; dryRun: .*boolean.*; there is no argument script\. edit takes \{ input: string, dryRun\?: boolean, /,
+  );
+
+  writeTree(root, { "long.txt": "fjord\n".repeat(3000) });
+  const [, next] = /continue with (.*)/.exec(await text("read", { path: "long.txt" }));
+  assert.match(await text("read", JSON.parse(next)), /^3000:3454 fjord\n$/m);
 });
 
 serverTest("a rename, a recovery and an alias work in one session", [], async ({ call }, root) => {
@@ -93,6 +132,11 @@ Deno.test("each bad request gets an error, and the server goes on", () =>
       encode(request(3, "edit", { input: "in b.py\nrm", dry_run: true })),
       encode(request(4, "grep", { pattern: "(" })),
       encode(request(5, "read", { path: "a\0b" })),
+      ...[
+        request(7, "read", { path: "DEEP" }),
+        message({ id: "DEEP", method: "ping" }),
+        message({ id: 8, result: { unasked: "DEEP" } }),
+      ].map((line) => encode(line.replace('"DEEP"', "[".repeat(1e5) + "]".repeat(1e5)))),
     ];
     const input = concat([...bad, encode(request(6, "read", { path: "b.py" }))]);
     const { code, stdout } = await hpatch(root, ["mcp"], input);

@@ -10,6 +10,8 @@ import { concat, decode } from "../text/utf8.ts";
 
 // Escaping can double an input that is within its own limit.
 const MAX_MESSAGE_BYTES = 2 * MAX_INPUT_BYTES;
+// Validating or quoting a value recurses, and a deep one would overflow the stack.
+const MAX_DEPTH = 100;
 const LF = 0x0a;
 
 /**
@@ -58,19 +60,43 @@ export class LineTransport implements Transport {
     const line = decode(bytes)?.trim();
     if (line === undefined) return this.#refuse(ErrorCode.ParseError, "is not valid UTF-8");
     if (line === "") return;
+    const shallow = withoutDeepValues(line);
     let json: { id?: unknown } | null;
     try {
-      json = JSON.parse(line);
+      json = JSON.parse(shallow);
     } catch {
       return this.#refuse(ErrorCode.ParseError, "is not JSON");
+    }
+    if (shallow !== line) {
+      return this.#refuse(ErrorCode.InvalidRequest, `is nested over ${MAX_DEPTH} deep`, json?.id);
     }
     const { data } = JSONRPCMessageSchema.safeParse(json);
     if (data) this.onmessage?.(data);
     else this.#refuse(ErrorCode.InvalidRequest, "is not JSON-RPC 2.0", json?.id);
   }
 
-  #refuse(code: ErrorCode, problem: string, id: unknown = null): void {
-    const error = { code, message: `the message ${problem}` };
+  #refuse(code: ErrorCode, fault: string, given?: unknown): void {
+    const id = typeof given === "string" || typeof given === "number" ? given : null;
+    const error = { code, message: `the message ${fault}` };
     this.write(`${JSON.stringify({ jsonrpc: "2.0", id, error })}\n`);
   }
+}
+
+/** JSON with `0` for each value that lies too deep, so that its `id` can still be read. */
+function withoutDeepValues(json: string): string {
+  let shallow = "";
+  let copiedTo = 0;
+  let depth = 0;
+  let isInString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) at += Number(character === "\\");
+    else if (character === "[" || character === "{") {
+      if (depth++ === MAX_DEPTH) shallow += `${json.slice(copiedTo, at)}0`;
+    } else if (character === "]" || character === "}") {
+      if (--depth === MAX_DEPTH) copiedTo = at + 1;
+    }
+  }
+  return depth > MAX_DEPTH ? shallow : shallow + json.slice(copiedTo);
 }

@@ -1,0 +1,108 @@
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
+import { z } from "zod";
+import type { FilesRequest } from "../search/file_pages.ts";
+import type { Listing, SearchOptions } from "../search/listing.ts";
+import type { Wording } from "../search/wording.ts";
+import {
+  type CallContext,
+  defineTool,
+  failure,
+  flag,
+  reply,
+  SHARED_ARGUMENTS,
+  sharedOptions,
+} from "./tool.ts";
+
+const WORDING: Wording = {
+  fixed: "fixed: true",
+  multiline: "multiline: true",
+  files: (files) => JSON.stringify(files.length === 1 ? files[0] : { paths: files }),
+};
+
+const lineNumber = z.number().int().min(1).optional();
+const count = (description: string) => z.number().int().min(0).optional().describe(description);
+const strings = (description: string) => z.array(z.string()).optional().describe(description);
+
+const FILE_ARGUMENTS = {
+  path: z.string().optional().describe("The file, relative to the project"),
+  start: lineNumber.describe("The first line, from 1"),
+  end: lineNumber.describe("The last line"),
+  paths: z.array(
+    z.union([z.string(), z.strictObject({ path: z.string(), start: lineNumber, end: lineNumber })]),
+  ).optional().describe("Several files, in place of path"),
+};
+
+const aPath = ({ path, paths }: FilesRequest) =>
+  path === undefined && !paths?.length ? "path" : undefined;
+
+const read = defineTool({
+  name: "read",
+  description: "Read files, a range of lines, or one function or class, as LINE:HASH TEXT rows " +
+    "for edit. In a long file, use symbol, or find the place with outline or grep.",
+  writes: false,
+  arguments: {
+    ...FILE_ARGUMENTS,
+    symbol: z.string().optional().describe("Only this entry of the outline, such as Cart.total"),
+    ...SHARED_ARGUMENTS,
+  },
+  needs: aPath,
+  run: async (args, context) =>
+    listed(await context.workspace.read(args, optionsOf(args, context))),
+});
+
+const outline = defineTool({
+  name: "outline",
+  description: "List the classes, functions, methods and types of source files, or the sections " +
+    "of Markdown. Each has a range (4:5d1c..19:0b7e) that edit can replace, cut or indent.",
+  writes: false,
+  arguments: { ...FILE_ARGUMENTS, ...SHARED_ARGUMENTS },
+  needs: aPath,
+  run: async (args, context) =>
+    listed(await context.workspace.outline(args, optionsOf(args, context)), "No entries found."),
+});
+
+const grep = defineTool({
+  name: "grep",
+  description: 'Search files, obeying .gitignore, and get "PATH":LINE:HASH TEXT rows for edit.',
+  writes: false,
+  arguments: {
+    pattern: z.string().optional().describe(
+      'A regular expression, tried on each line. Required unless output is "files"',
+    ),
+    paths: strings("Files and directories; the whole project by default"),
+    globs: strings("Such as *.ts to keep, !dist to leave out"),
+    types: strings("Kinds of file as in ripgrep, such as py"),
+    noIgnore: flag("Search what git ignores too"),
+    fixed: flag("The pattern is plain text"),
+    ignoreCase: flag("Ignore letter case"),
+    word: flag("Match whole words only"),
+    multiline: flag("Let a match run across lines"),
+    invert: flag("Find the lines that do not match"),
+    maxCount: count("The most matching lines from one file"),
+    before: count("Lines of context above"),
+    after: count("Lines of context below"),
+    output: z.enum(["rows", "paths", "counts", "files"]).optional().describe(
+      "rows by default; paths with a match; their counts; or all the files that would be searched",
+    ),
+    ...SHARED_ARGUMENTS,
+  },
+  needs: ({ pattern, output }) =>
+    pattern === undefined && output !== "files" ? "pattern" : undefined,
+  async run({ pattern, ...query }, context) {
+    const patterns = pattern === undefined ? [] : [pattern];
+    const listing = await context.workspace.grep({ ...query, patterns }, optionsOf(query, context));
+    return listed(listing, query.output === "files" ? "No files found." : "No matches found.");
+  },
+});
+
+export const READING_TOOLS = [read, grep, outline];
+
+function optionsOf(args: Parameters<typeof sharedOptions>[0], context: CallContext): SearchOptions {
+  return { ...sharedOptions(args, context), wording: WORDING };
+}
+
+function listed({ text, notes, error }: Listing, ifEmpty = ""): CallToolResult {
+  if (error) return failure(error, text, notes);
+  const isEmpty = text === "" && !notes.some(({ kind }) => kind === "output-cut");
+  return reply(isEmpty ? ifEmpty : text, notes);
+}
