@@ -1,0 +1,128 @@
+// `hpatch init`. Each `Client` is a list of `Setting`s in files of the project. json_settings.ts and
+// toml_settings.ts add one to a file's text, and leave every other byte where it is.
+import { RequestError } from "../../fs/request_error.ts";
+
+export type Value = string | boolean | string[];
+
+/** One value in a client's file. */
+export interface Setting {
+  file: string;
+  keys: readonly string[];
+  /** The value that it should have, given what the file has now. */
+  wanted(present: unknown): unknown;
+}
+
+export interface Client {
+  settings: Setting[];
+  /** What lets edits run unasked, and what the user should know of it. */
+  approval?: { setting: Setting; shown: string; explanation: string };
+  /** What is left for the user to do. */
+  advice: string;
+}
+
+const ARGS = ["mcp", "--agent"];
+
+/** A value of the user's own, such as the full path of the command, stays. */
+const byDefault = (value: Value) => (present: unknown) => present ?? value;
+
+const including = (item: string) => (present: unknown = []) => {
+  if (!Array.isArray(present)) throw new RequestError("is not a list");
+  return present.includes(item) ? present : [...present, item];
+};
+
+const serverArguments = (args: string[]) => (present: unknown = args) => {
+  if (Array.isArray(present) && present.includes("mcp")) return including("--agent")(present);
+  throw new RequestError('does not run "mcp"; correct or remove that entry');
+};
+
+function server(file: string, table: string, values: Record<string, Value>): Setting[] {
+  return Object.entries(values).map(([key, value]) => ({
+    file,
+    keys: [table, "hpatch", key],
+    wanted: key === "args" ? serverArguments(value as string[]) : byDefault(value),
+  }));
+}
+
+const COMMAND = { command: "hpatch", args: ARGS };
+// An editor need not start the server in the project.
+const IN_WORKSPACE = { command: "hpatch", args: [...ARGS, "--root", "${workspaceFolder}"] };
+const CODEX_FILE = ".codex/config.toml";
+const GEMINI_FILE = ".gemini/settings.json";
+
+export const CLIENTS: Record<string, Client> = {
+  claude: {
+    settings: server(".mcp.json", "mcpServers", COMMAND),
+    approval: {
+      setting: {
+        file: ".claude/settings.local.json",
+        keys: ["permissions", "allow"],
+        wanted: including("mcp__hpatch"),
+      },
+      shown: '"permissions": { "allow": ["mcp__hpatch"] }',
+      explanation:
+        "Claude Code asks before each edit, and claude -p needs --allowedTools mcp__hpatch.",
+    },
+    advice: "Claude Code asks once whether to use the project's server.",
+  },
+  codex: {
+    settings: server(CODEX_FILE, "mcp_servers", {
+      ...COMMAND,
+      // Or Codex hides the tools from its model.
+      omit_tools_from: ["deferred", "code_mode"],
+    }),
+    approval: {
+      setting: {
+        file: CODEX_FILE,
+        keys: ["mcp_servers", "hpatch", "default_tools_approval_mode"],
+        wanted: () => "approve",
+      },
+      shown: 'default_tools_approval_mode = "approve"',
+      explanation: "Codex asks before each edit, so codex exec cannot edit. " +
+        "Edits that you allow run outside Codex's sandbox.",
+    },
+    advice: `Codex reads ${CODEX_FILE} only in a project that you have told it to trust.`,
+  },
+  gemini: {
+    settings: server(GEMINI_FILE, "mcpServers", COMMAND),
+    approval: {
+      setting: { file: GEMINI_FILE, keys: ["mcpServers", "hpatch", "trust"], wanted: () => true },
+      shown: '"trust": true',
+      explanation: "Gemini CLI asks before each call of a tool.",
+    },
+    advice: "Gemini CLI starts the server only in a folder that you have told it to trust.",
+  },
+  cursor: {
+    settings: server(".cursor/mcp.json", "mcpServers", IN_WORKSPACE),
+    advice: "Turn the server on in Cursor's settings. Only there can you let edits run unasked.",
+  },
+  vscode: {
+    settings: server(".vscode/mcp.json", "servers", { type: "stdio", ...IN_WORKSPACE }),
+    advice: "VS Code asks before it runs a tool. Only there can you let edits run unasked.",
+  },
+};
+
+/** The value that a setting has in a parsed file, and the one that it should have. */
+export function compare(setting: Setting, parsed: unknown): { present: unknown; wanted: unknown } {
+  const { file, keys } = setting;
+  const present = keys.reduce((table: unknown, key, depth) => {
+    if (table === undefined) return undefined;
+    if (isTable(table)) return table[key];
+    const name = keys.slice(0, depth).join(".") || "the whole";
+    throw new RequestError(`${file}: ${name} is not a table of names and values`);
+  }, parsed);
+  try {
+    return { present, wanted: setting.wanted(present) };
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    throw new RequestError(`${file}: ${keys.join(".")} ${error.message}`);
+  }
+}
+
+function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A value on one line, which is the same in JSON and in TOML. */
+export function written(value: unknown): string {
+  return Array.isArray(value) ? `[${value.map(written).join(", ")}]` : JSON.stringify(value);
+}

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { GUIDE } from "../engine/guide.ts";
+import { runInProcess } from "../testing/in_process.ts";
+import { inTree, readTree, writeTree } from "../testing/tree.ts";
+import { CLIENTS } from "./init/clients.ts";
+
+async function succeed(root, ...args) {
+  const { code, stderr, stdout } = await runInProcess(root, args);
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+for (const name of [...Object.keys(CLIENTS), "agents"]) {
+  Deno.test(`a second init ${name} changes nothing, and undo takes back the first`, () =>
+    inTree({ "AGENTS.md": "# Ours" }, async (root) => {
+      const before = readTree(root);
+      await succeed(root, "init", name, "--approve", "--agent");
+      const after = readTree(root);
+      assert.notDeepEqual(after, before);
+      const again = JSON.parse(await succeed(root, "init", name, "--approve", "--json"));
+      assert.deepEqual([again.change.alreadySatisfied, readTree(root)], [true, after]);
+      await succeed(root, "undo");
+      assert.deepEqual(readTree(root), before);
+    }));
+}
+
+Deno.test("the guide is renewed between its marks, through a symlink", () =>
+  inTree({ "CLAUDE.md": "# Ours\r\n", "AGENTS.md": { symlink: "CLAUDE.md" } }, async (root) => {
+    await succeed(root, "init", "agents");
+    const text = readTree(root)["CLAUDE.md"];
+    assert.ok(
+      text.startsWith("# Ours\r\n\r\n<!--") && text.includes(GUIDE.replaceAll("\n", "\r\n")),
+    );
+    writeTree(root, { "CLAUDE.md": `${text.replace("LINE:HASH", "older words")}More\n` });
+    await succeed(root, "init", "agents");
+    assert.deepEqual(readTree(root), {
+      "AGENTS.md": { symlink: "CLAUDE.md" },
+      "CLAUDE.md": `${text}More\n`,
+    });
+
+    writeTree(root, { "CLAUDE.md": text.replace(/<!--.*end -->/, "") });
+    const { code, stderr } = await runInProcess(root, ["init", "agents"]);
+    assert.deepEqual([code, /must have one <!--/.test(stderr)], [1, true]);
+  }));
