@@ -11,8 +11,6 @@ import { capture, SANDBOX } from "./run.ts";
 
 const STATIC_TARGET = "x86_64-unknown-linux-gnu";
 const V8_FLAGS = [
-  // A grep pattern that backtracks without end is handed to V8's linear-time engine.
-  "--enable-experimental-regexp-engine-on-excessive-backtracks",
   // With this many MB a small edit seldom collects garbage, and more take longer to set up.
   "--min-semi-space-size=4",
   // The default heap is too small for the worst inputs within the limits, and V8 would abort.

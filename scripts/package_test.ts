@@ -79,7 +79,6 @@ Deno.test(
 Deno.test("the library works from a linked checkout", ifPackaged, () =>
   inTree({
     "deno.json": JSON.stringify({ links: [PROJECT] }),
-    // With the lock file, the dependencies that are in the cache will do.
-    "deno.lock": Deno.readTextFileSync(join(PROJECT, "deno.lock")),
+    "deno.lock": lockOfLinkingProject(),
     "user.ts": USER_OF_LIBRARY,
   }, tryLibrary));
