@@ -39,6 +39,13 @@ async function tryCommands(root: string, bin: string): Promise<void> {
   assert.match(await succeed(root, join(bin, "hgrep"), "one", "a.txt"), /1:\w{4} one\n$/);
 }
 
+/** With the checkout's own versions locked, Deno has no need to ask the registry. */
+function lockOfLinkingProject(): string {
+  const lock = JSON.parse(Deno.readTextFileSync(join(PROJECT, "deno.lock")));
+  const links = { [`jsr:${manifest.name}@${manifest.version}`]: lock.workspace };
+  return JSON.stringify({ ...lock, workspace: { links } });
+}
+
 async function tryLibrary(root: string): Promise<void> {
   const flags = ["--check", "--cached-only", "--allow-read", "--allow-write"];
   const printed = await succeed(root, Deno.execPath(), "run", ...flags, "user.ts");
