@@ -53,9 +53,8 @@ class Mender {
     const failing = this.#lineOf(remaining[0]);
     const isBelow = (fault: SyntaxFault) => this.#lineOf(fault) > failing;
     const nextEdit = this.#nextEditAfter(failing);
-    if (this.#trials.isSpent || this.#standsAlone(remaining, nextEdit)) {
-      return { text, remaining: remaining.filter(isBelow) };
-    }
+    const untried = { text, remaining: remaining.filter(isBelow) };
+    if (this.#standsAlone(remaining, nextEdit)) return untried;
 
     // If the parser gave up at this error, mending it will show the next in its place.
     const expected = remaining.length - (remaining[0].unreadUntil ? 0 : 1);
@@ -63,6 +62,7 @@ class Mender {
     for (const line of this.#suspectLines(failing)) {
       const [start, end] = [this.#document.start(line), this.#document.contentEnd(line)];
       for (const standIn of standIns(this.#document.line(line), this.specimen.checker.language)) {
+        if (this.#trials.isSpent) return untried;
         const trial = text.slice(0, start) + standIn.padEnd(end - start) + text.slice(end);
         const faults = await this.#trials.faults(this.specimen.edited, trial);
         const attempt = {

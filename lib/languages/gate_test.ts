@@ -89,6 +89,7 @@ const TWO_FUNCTIONS =
   "function f() {\n  a(1 1);\n  b(2);\n  c(3 3);\n}\nfunction g() {\n  d(4);\n}\n";
 
 const OLD_ERRORS = [
+  ["an earlier statement is still guarded", "a.js", "a = 1;\nb = );\n", "1", "1 1", [1]],
   ["a later statement is still guarded", "a.ts", TWO_FUNCTIONS, "d(4)", "d(4 4)", [7]],
   [
     "a later statement takes new syntax",

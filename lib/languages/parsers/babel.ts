@@ -11,7 +11,6 @@ import {
 import { firstFlowFault } from "./hermes.ts";
 
 const OPTIONS: ParserOptions = {
-  errorRecovery: true,
   attachComment: false,
   locations: false,
   // A file can be a module or a script, and the rules of neither are held against it.
@@ -62,37 +61,38 @@ function babelFaults(text: string, plugins: ParserPlugin[]): SyntaxFault[] {
   const source = text.replace(/(["'][ \t]*)assert(?=\s*\{)/g, "$1with  ");
   const meter = workMeter(text);
   return resuming(source, (rest) => {
-    const faults = parseOnce(rest, [...plugins, "decorators"], meter);
-    if (faults.length === 0 || !/(^|[{(,])[ \t]*@/m.test(rest)) return faults;
+    const fault = firstFault(rest, [...plugins, "decorators"], meter);
+    if (!fault || !/(^|[{(,])[ \t]*@/m.test(rest)) return fault;
     // The older kind of decorator can be any call or member, as in `@a().b`.
-    const older = parseOnce(rest, [...plugins, "decorators-legacy"], meter);
-    return older.length === 0 || older[0].start > faults[0].start ? older : faults;
+    const older = firstFault(rest, [...plugins, "decorators-legacy"], meter);
+    return !older || older.start > fault.start ? older : fault;
   });
 }
 
 /**
- * These parsers give up at most errors. To find the later ones, we start them again at the next
- * line that looks like a top-level statement, as it begins with a word and no indentation.
+ * These parsers give up at their first error. To find the later ones, we start them again at the
+ * next line that looks like a top-level statement, as it begins with a word and no indentation.
  */
-function resuming(text: string, find: (rest: string) => SyntaxFault[]): SyntaxFault[] {
+function resuming(
+  text: string,
+  findFirst: (rest: string) => SyntaxFault | undefined,
+): SyntaxFault[] {
   const faults: SyntaxFault[] = [];
   const nextStatement = /\n(?=[\w$@])(?!(else|catch|finally|case|default)\b)/g;
-  for (let from = 0, round = 1; from < text.length; round++) {
-    const found = find(text.slice(from));
-    const fatal = found.find((fault) => fault.unreadUntil !== undefined);
-    nextStatement.lastIndex = from + (fatal?.end ?? 0);
-    const resumes = fatal && round < MAX_RESUMPTIONS && nextStatement.test(text);
-    const next = resumes ? nextStatement.lastIndex : text.length;
-    for (const fault of found) {
-      const moved = { ...fault, start: from + fault.start, end: from + fault.end };
-      faults.push(fault === fatal ? { ...backToCause(moved, text), unreadUntil: next } : moved);
-    }
-    from = next;
+  for (let from = 0; from < text.length;) {
+    const found = findFirst(text.slice(from));
+    if (!found) break;
+    const fault = { ...found, start: from + found.start, end: from + found.end };
+    nextStatement.lastIndex = fault.start;
+    const resumes = faults.length < MAX_RESUMPTIONS && fault.end < text.length &&
+      nextStatement.test(text);
+    from = resumes ? nextStatement.lastIndex : text.length;
+    faults.push({ ...backToCause(fault, text), unreadUntil: from });
   }
   return faults;
 }
 
-function parseOnce(text: string, plugins: ParserPlugin[], meter: number): SyntaxFault[] {
+function firstFault(text: string, plugins: ParserPlugin[], meter: number): SyntaxFault | undefined {
   const options: ParserOptions = {
     ...OPTIONS,
     sourceType: /^(import|export)\b/m.test(text) ? "module" : "script",
@@ -100,21 +100,29 @@ function parseOnce(text: string, plugins: ParserPlugin[], meter: number): Syntax
     startIndex: meter,
     startColumn: 0,
   };
-  const isTolerated = ({ reasonCode }: ParseError) =>
-    TOLERATED.test(reasonCode) ||
-    (plugins.includes("typescript") && TOLERATED_IN_TYPESCRIPT.test(reasonCode));
-  const faultOf = ({ pos, message }: ParseError) =>
-    fatalFault(text, pos, reword(message, text.slice(pos, pos + 24)));
+  const counts = ({ reasonCode }: ParseError) =>
+    !TOLERATED.test(reasonCode) &&
+    !(plugins.includes("typescript") && TOLERATED_IN_TYPESCRIPT.test(reasonCode));
+  const recovered = errorsOf(text, { ...options, errorRecovery: true });
+  // An error that stops Babel makes it forget those that it had recovered from, so we ask again.
+  const earliest = recovered.hasStopped ? errorsOf(text, options).errors : [];
+  const error = [...earliest, ...recovered.errors].find(counts);
+  return error &&
+    fatalFault(text, error.pos, reword(error.message, text.slice(error.pos, error.pos + 24)));
+}
+
+function errorsOf(
+  text: string,
+  options: ParserOptions,
+): { errors: ParseError[]; hasStopped: boolean } {
   // Babel throws as it backtracks, and recording each stack can take longer than the parse.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    const errors = parse(text, options).errors ?? [];
-    return errors.filter((error) => !isTolerated(error))
-      .map((error) => ({ ...faultOf(error), unreadUntil: undefined }));
+    return { errors: parse(text, options).errors ?? [], hasStopped: false };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    return [faultOf(error as ParseError)];
+    return { errors: [error as ParseError], hasStopped: true };
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }

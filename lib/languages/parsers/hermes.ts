@@ -30,7 +30,7 @@ const OPTIONS = {
 let instance: Hermes | undefined;
 
 /** The first error of JavaScript with Flow annotations. */
-export function firstFlowFault(text: string): SyntaxFault[] {
+export function firstFlowFault(text: string): SyntaxFault | undefined {
   const hermes = instance ??= start();
   try {
     const bytes = Buffer.from(`${text}\0`);
@@ -42,11 +42,11 @@ export function firstFlowFault(text: string): SyntaxFault[] {
     const byteColumn = hermes._hermesParseResult_getErrorColumn(result);
     hermes._hermesParseResult_free(result);
     hermes._free(address);
-    if (!error) return [];
+    if (!error) return undefined;
     const message = error.split("\n", 1)[0].replace(/ \(\d+:\d+\)$/, "");
     // It gives no place for an error among the parameters of a generic arrow function.
-    if (line === 0) return [{ ...fatalFault(text, 0, message), end: text.length }];
-    return [fatalFault(text, offsetOf(new Document(text), line - 1, byteColumn), message)];
+    if (line === 0) return { ...fatalFault(text, 0, message), end: text.length };
+    return fatalFault(text, offsetOf(new Document(text), line - 1, byteColumn), message);
   } catch (error) {
     instance = undefined;
     throw new ParserCrash(error);
