@@ -1,7 +1,8 @@
 import { row } from "../../lib/testing/inputs.ts";
+import { splitLines } from "../../lib/text/document.ts";
 import { joinLines } from "../../lib/text/escape.ts";
 import { EXECUTABLE } from "../run.ts";
-import { formatCost, type Job, printRow, race } from "./timing.ts";
+import { formatCost, type Job, median, printRow, race } from "./timing.ts";
 import { sampleLines, times } from "./workloads.ts";
 
 type Case = Omit<Job, "command">;
@@ -87,11 +88,17 @@ const CASES: Record<string, () => Case> = {
   "second opinion, ts": () => newFile("f.ts", 'export type * from "./a";\n', 0),
 };
 
-/** The inputs that are hardest on the syntax gate. */
+/** The inputs that are hardest on the syntax gate. Processor time holds good on a busy machine. */
 export async function benchSyntax(): Promise<void> {
+  printRow("", ["elapsed, memory", "processor time", "outcome"]);
   for (const [name, make] of Object.entries(CASES)) {
-    const job = make();
-    const [cost] = await race([{ ...job, command: [EXECUTABLE] }], RUNS);
-    printRow(name, [formatCost(cost), job.code === 0 ? "written" : "refused"]);
+    const [job, log] = [make(), await Deno.makeTempFile()];
+    const command = ["time", "-qao", log, "-f", "%U %S", EXECUTABLE];
+    const [cost] = await race([{ ...job, command }], RUNS);
+    const seconds = splitLines(await Deno.readTextFile(log))
+      .map((line) => line.split(" ").reduce((sum, part) => sum + Number(part), 0));
+    await Deno.remove(log);
+    const outcome = job.code === 0 ? "written" : "refused";
+    printRow(name, [formatCost(cost), `${median(seconds).toFixed(2)} s`, outcome]);
   }
 }
