@@ -1,6 +1,7 @@
-// The script dialect. `parseScript` gives `Command`s. `evaluate` finds their targets in each file's
-// unchanging baseline, and collects `Edit`s on `PendingFile`s. `finalize` makes a checked `Revision`
-// of each file, and the net `Action`s become one batch of steps. A refused command is a `Fault`.
+// The script dialect. `parseScript` gives `Command`s. `evaluate` runs them on `PendingFile`s: its
+// `Editor` finds each target in the file's unchanging baseline and collects `Edit`s, which slips/
+// then looks over for common mistakes. `finalize` makes a checked `Revision` of each file, and the
+// net `Action`s become one batch of steps. A refused command is a `Fault`.
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal } from "../change/plan.ts";
 import { residueOf } from "../change/residue.ts";

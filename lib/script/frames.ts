@@ -60,16 +60,22 @@ export function readFrame(
 
 function readBody(closer: string, lines: LineReader): string {
   const start = lines.end;
+  let nearMiss: number | undefined;
   while (lines.next()) {
     if (lines.text === closer) {
       const body = lines.source.slice(start, lines.start);
       return closer === "TEXT" ? body.slice(1).replaceAll("\n|", "\n") : body;
     }
+    if (lines.text.trim() === closer) nearMiss ??= lines.number;
     if (closer === "TEXT" && !lines.text.startsWith("|")) {
       const { number } = lines;
       lines.skipTo();
+      if (nearMiss) break;
       badSyntax(`script line ${number} lacks its "|"; every line of a <<TEXT body starts with one`);
     }
   }
-  badSyntax(`the block is never closed; end it with a line that is just ${closer}`);
+  const advice = nearMiss
+    ? `remove the blanks around ${closer} in script line ${nearMiss}`
+    : `end it with a line that is just ${closer}`;
+  badSyntax(`the block is never closed; ${advice}`);
 }
