@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from "../text/limits.ts";
 import { compose, type LineMap } from "../text/line_map.ts";
 import { append, cached, groupBy } from "../text/lists.ts";
 import { digestOf } from "./digest.ts";
-import { isRead, isSameState, type State, stateAt, type Transition } from "./transitions.ts";
+import { isChange, isRead, type State, stateAt, type Transition } from "./transitions.ts";
 
 /** How the content that is at a location was made from one that was there at the start. */
 interface Descent {
@@ -62,7 +62,7 @@ export class Effect {
     const between = steps.slice(0, -1).map((step) =>
       step.location === location && this.#stateOf(step.after) || null
     );
-    if (isSameState(before, after) && between.length === 0) return;
+    if (!isChange({ before, after }) && between.length === 0) return;
     const from = this.#descents.get(location)?.origin;
     this.transitions.push({
       location,

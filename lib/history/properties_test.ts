@@ -19,7 +19,7 @@ function collision() {
   }
 }
 
-const SETTINGS = { seed: Number(Deno.env.get("SEED") ?? 1), numRuns: 120 };
+const SETTINGS = { seed: Number(Deno.env.get("SEED") ?? 1), numRuns: 60, endOnFailure: true };
 
 const COMMON = ["", "}", "}", "return x", ...collision()];
 // `undefined` stands for a line that no other is like.

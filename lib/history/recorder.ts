@@ -24,7 +24,7 @@ import {
 import { Recall } from "./recall.ts";
 import { noteEdit, noteListing } from "./sightings.ts";
 import type { Store } from "./store.ts";
-import { isInState, isSameState, type State, type Transition } from "./transitions.ts";
+import { isChange, isInState, isSameState, type State, type Transition } from "./transitions.ts";
 
 const loadMending = lazily(() => import("./mend.ts"));
 
@@ -108,8 +108,8 @@ export class Recorder implements RowHistory {
     const end: Recording["end"] = async (execution, answer) => {
       const isWhole = execution.finished === proposal.batches.length;
       const actual = this.#asFound(record, isWhole);
-      const isChange = actual.transitions.some(({ before, after }) => !isSameState(before, after));
-      const isLogged = isRecorded && (record.reverses ? isWhole : isChange);
+      const isLogged = isRecorded &&
+        (record.reverses ? isWhole : actual.transitions.some(isChange));
       if (!isRecorded && answer.excerpts.length === 0) return;
       await store.write((draft) => {
         noteEdit(draft, { ...answer, effect: isWhole ? effect : undefined });

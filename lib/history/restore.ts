@@ -6,7 +6,7 @@ import { RequestError } from "../fs/request_error.ts";
 import { lineageOf } from "../fs/resolver.ts";
 import { linesBetween } from "./sightings.ts";
 import type { Reader } from "./store.ts";
-import { isSameState, type State, type Transition } from "./transitions.ts";
+import { isChange, isSameState, type State, type Transition } from "./transitions.ts";
 
 /** The transitions that lead back. */
 export function reversed(transitions: readonly Transition[]): Transition[] {
@@ -25,7 +25,7 @@ export function restoration(
   overlay: Overlay,
   store: Reader,
 ): Plan["batches"] {
-  const changing = transitions.filter(({ before, after }) => !isSameState(before, after));
+  const changing = transitions.filter(isChange);
   // Where a file and a directory change places, the one has to go before the other can come.
   const retyped = new Set(
     changing.filter(({ before, after }) =>
@@ -55,6 +55,8 @@ export function restoration(
 class Restorer {
   #states: Map<string, Transition>;
   #sources: Set<string | undefined>;
+  /** The locations that an earlier batch has given other content. */
+  #refilled = new Set<string>();
 
   constructor(
     transitions: readonly Transition[],
@@ -78,7 +80,9 @@ class Restorer {
         waiting.delete(arrival);
       }
     }
-    return [...steps, ...Array.from(waiting, (arrival) => this.#write(arrival))].flat();
+    for (const arrival of waiting) steps.push(this.#write(arrival));
+    for (const { location } of arrivals) this.#refilled.add(location);
+    return steps.flat();
   }
 
   remove(leaving: readonly Transition[]): Step[] {
@@ -102,7 +106,8 @@ class Restorer {
     const { overlay } = this;
     const { location, from, after } = arrival;
     const source = from === undefined ? undefined : this.#states.get(from);
-    if (!source || !overlay.at(from!) || isSameState(source.before, source.after)) return undefined;
+    if (!source || !overlay.at(from!) || this.#refilled.has(from!)) return undefined;
+    if (!isChange(source)) return undefined;
     // What is in the way is lost by a move, which is right only if nothing else waits for it.
     if (overlay.at(location) && this.#sources.has(location)) return undefined;
     if (isSameState(source.before, after)) return overlay.move(from!, location);

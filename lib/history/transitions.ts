@@ -36,6 +36,12 @@ export function isSameState(actual: State | undefined | null, wanted?: State | n
     actual.version === wanted.version && hasMode;
 }
 
+/** A file whose mode is not known yet can have another than the one that it replaces. */
+export function isChange({ before, after }: Pick<Transition, "before" | "after">): boolean {
+  return !isSameState(before, after) ||
+    (before?.mode === undefined) !== (after?.mode === undefined);
+}
+
 export function isRead({ version }: State): boolean {
   return version !== undefined && !version.includes("@");
 }

@@ -13,7 +13,7 @@ import type { Note } from "../text/note.ts";
 import { editsOf, lastUndone, type LoggedEdit, loggedEdit } from "./journal.ts";
 import { restoration, reversed } from "./restore.ts";
 import type { Store } from "./store.ts";
-import { isInState, isSameState, type Transition } from "./transitions.ts";
+import { isChange, isInState, type Transition } from "./transitions.ts";
 
 /** What became of an undo or a redo. */
 export interface UndoResult {
@@ -104,7 +104,7 @@ function proposalFor(
 ): Proposal<UndoResult> {
   const isUndo = reverses.command === "undo";
   const transitions = (isUndo ? reversed(edit.transitions) : edit.transitions)
-    .filter(({ before, after }) => !isSameState(before, after));
+    .filter(isChange);
   const overlay = new Overlay(tree, "part", options);
   const files = transitions.filter(({ before, after }) =>
     [before, after].some((state) => state && state.type !== "directory")
