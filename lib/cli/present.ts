@@ -41,7 +41,7 @@ export async function presentWith<Detail extends object>(
     const output = result.succeeded ? stdout : stderr;
     isPrinted = call.write(output, await textFor(output));
   }
-  call.write(stderr, renderNotes(result.notes));
+  call.write(stderr, await notesText(call, renderNotes(result.notes)));
   if (!result.succeeded) return result.tree === "unchanged" ? EXIT.refused : EXIT.inspect;
   // A commit stands even if its report is lost. A translation is nothing but its output.
   return isPrinted || result.patch === undefined ? EXIT.done : EXIT.refused;
@@ -50,6 +50,11 @@ export async function presentWith<Detail extends object>(
 function viewOf({ args, process }: Call): typeof VIEWS[number] | "json" {
   if (args.has("json")) return "json";
   return args.choice("view", VIEWS) ?? (process.stdout.isTerminal() ? "summary" : "model");
+}
+
+async function notesText(call: Call, notes: string): Promise<string> {
+  if (!notes || !showsChanges(call)) return notes;
+  return (await import("../output/quoted_lines.ts")).withRealIndentation(notes);
 }
 
 async function patchText(call: Call, patch: string): Promise<string> {

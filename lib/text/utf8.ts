@@ -1,7 +1,8 @@
 export const BOM = "\uFEFF";
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export function encode(text: string): Uint8Array {
   return encoder.encode(text);
@@ -21,8 +22,11 @@ export function byteLength(text: string): number {
 
 /** The text, with any byte order mark kept, or undefined if the bytes are not UTF-8. */
 export function decode(bytes: Uint8Array): string | undefined {
+  const text = lenientDecoder.decode(bytes);
+  // The strict decoder takes twice as long, and has nothing to add unless a character was replaced.
+  if (!text.includes("\uFFFD")) return text;
   try {
-    return decoder.decode(bytes);
+    return strictDecoder.decode(bytes);
   } catch {
     return undefined;
   }

@@ -1,11 +1,14 @@
-// Times dist/hpatch. Arguments: any of speed, growth and mcp; by default all three.
+// Times dist/hpatch. Arguments: the names of parts; by default all of them.
 // Options: --apply-patch PATH_OF_OPENAIS_TOOL, --runs N. Needs GNU time for peak memory.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { callerDirectory } from "../run.ts";
+import { benchGrep } from "./grep.ts";
 import { benchGrowth } from "./growth.ts";
 import { benchMcp } from "./mcp.ts";
+import { benchRouter } from "./router.ts";
 import { benchSpeed } from "./speed.ts";
+import { benchSyntax } from "./syntax.ts";
 
 const { values, positionals } = parseArgs({
   options: { "apply-patch": { type: "string" }, runs: { type: "string", default: "15" } },
@@ -16,7 +19,10 @@ const runs = Number(values.runs);
 
 const PARTS: Record<string, () => Promise<void>> = {
   speed: () => benchSpeed(runs, peer),
+  grep: () => benchGrep(runs),
+  router: benchRouter,
   growth: benchGrowth,
+  syntax: benchSyntax,
   mcp: () => benchMcp(runs, peer),
 };
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
