@@ -129,13 +129,11 @@ class Search {
     const { before = 0, after = 0 } = this.query;
     const { path, document } = file;
     const prefix = `${JSON.stringify(path)}:`;
-    let kept: TextFile | undefined;
     for (const { line, hit } of withContext(this.#hitsIn(document), document, before, after)) {
       const matches = Number(line === hit?.first);
       if (page.isFull) this.#unshown.matches += matches;
       else {
-        kept ??= { ...file, bytes: file.bytes.slice() };
-        const item = page.lineItem(prefix, kept, line, () => this.#matchIn(document, line, hit));
+        const item = page.lineItem(prefix, file, line, () => this.#matchIn(document, line, hit));
         if (!hit) item.row!.isContext = true;
         page.add({ ...item, matches });
       }

@@ -14,17 +14,17 @@ export interface Hit {
 export function* lineHits(document: Document, patterns: readonly Pattern[]): Generator<Hit> {
   const { text } = document;
   const candidates = patterns.map(() => -1);
-  for (let from = 0; from < text.length;) {
+  for (let line = 0, from = 0; from < text.length; line++) {
     let nearest = Infinity;
-    for (const [i, pattern] of patterns.entries()) {
+    for (let i = 0; i < patterns.length; i++) {
       if (candidates[i] < from) {
-        const candidate = pattern.nextCandidate(text, from);
+        const candidate = patterns[i].nextCandidate(text, from);
         candidates[i] = candidate < 0 ? Infinity : candidate;
       }
       nearest = Math.min(nearest, candidates[i]);
     }
     if (nearest === Infinity) return;
-    const line = document.lineAt(nearest);
+    if (nearest > from) line = document.lineAt(nearest);
     const content = document.line(line);
     from = document.start(line + 1);
     if (patterns.some((pattern, i) => candidates[i] < from && pattern.test(content))) {

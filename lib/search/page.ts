@@ -108,9 +108,17 @@ export class Page<T extends Item> {
 
   #printed(): Printed[] {
     const byFile = groupBy(this.#items.filter(({ file, row }) => file && row), ({ file }) => file!);
-    return Array.from(byFile, ([{ location, bytes, document }, items]) => {
+    return Array.from(byFile, ([{ location, document, encoding }, items]) => {
       const lines = items.flatMap(({ row }) => [row!.line! - 1, (row!.endLine ?? row!.line!) - 1]);
-      return { location, bytes, document, lines: [...new Set(lines)].sort((a, b) => a - b) };
+      return {
+        location,
+        document,
+        lines: [...new Set(lines)].sort((a, b) => a - b),
+        // Made anew when asked for, or a search would hold each of its files twice.
+        get bytes() {
+          return encoding.encode(document.content)!;
+        },
+      };
     });
   }
 }

@@ -5,7 +5,8 @@ import { readBriefly } from "../fs/scan.ts";
 import { tagOf } from "../fs/temporary_names.ts";
 import { readText } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Printed } from "../text/printed.ts";
+import type { Document } from "../text/document.ts";
+import type { Encoding } from "../text/encoding.ts";
 
 /** A directory entry that may be read. */
 export interface Found {
@@ -21,8 +22,9 @@ export interface Met extends Omit<Found, "entry"> {
   isNamed: boolean;
 }
 
-export interface TextFile extends Omit<Printed, "lines"> {
-  path: string;
+export interface TextFile extends Omit<Found, "entry"> {
+  document: Document;
+  encoding: Encoding;
 }
 
 /** What `path` leads to. It throws if that is missing, or is not to be read. */
@@ -42,47 +44,35 @@ export function find(path: string, tree: WorkTree): Found {
 }
 
 export function openText({ path, location, entry }: Found, tree: WorkTree): TextFile {
-  return textFile(path, location, entry, () => tree.fs.read(location), tree);
+  const { encoding } = tree;
+  const document = concerning(path, () => readText(entry, () => tree.fs.read(location), encoding));
+  return { path, location, document, encoding };
 }
 
-function textFile(
-  path: string,
-  location: string,
-  entry: Pick<Entry, "type" | "size">,
-  read: () => Uint8Array,
-  { encoding }: WorkTree,
-): TextFile {
-  let bytes: Uint8Array;
-  const document = concerning(path, () => readText(entry, () => bytes = read(), encoding));
-  return { path, location, bytes: bytes!, document };
-}
-
-/**
- * The file's `bytes` last only until the next call. `passOver` is told why a file is not searched,
- * but of a binary file only if it was named.
- */
+/** Tells `passOver` why a file is not searched, but of a binary file only if it was named. */
 export function searchableText(
   { path, location, isNamed }: Met,
   tree: WorkTree,
   passOver: (message: string) => void,
 ): TextFile | undefined {
+  const { encoding } = tree;
   let bytes: Uint8Array | undefined;
   let fault: string | undefined;
   try {
-    const file = concerning(path, () => {
+    const document = concerning(path, () => {
       // What was met in a directory is a regular file. What was named can be a FIFO.
       bytes = isNamed ? undefined : readBriefly(location);
       const entry = bytes ? undefined : tree.entry(location);
       const read = () => bytes ??= tree.fs.read(location);
-      return textFile(path, location, entry ?? { type: "regular-file", size: 0 }, read, tree);
+      return readText(entry ?? { type: "regular-file", size: 0 }, read, encoding);
     });
-    if (!file.document.text.includes("\0")) return file;
+    if (!document.text.includes("\0")) return { path, location, document, encoding };
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     if (!bytes?.includes(0)) fault = error.message;
   }
   const label = bytes && utf16Label(bytes);
-  if (label && label !== tree.encoding.name) {
+  if (label && label !== encoding.name) {
     fault = `${path} starts with a UTF-16 mark; search it with --encoding=${label}`;
   }
   if (fault || isNamed) passOver(`not searched: ${fault ?? `${path} is binary`}`);

@@ -4,8 +4,9 @@
 import { RequestError } from "../../fs/request_error.ts";
 import type { Program, Step } from "./program.ts";
 
-const FIRST_BUDGET = 20_000_000;
-const BUDGET_PER_CHARACTER = 200;
+// Each text earns steps, a short one more for its size. What is left over is kept, up to a point.
+const RESERVE = 20_000_000;
+const stepsEarnedBy = ({ length }: string) => Math.min(300 * length, 100_000) + 20 * length;
 
 /** A way not yet tried: `step` at each offset from `at` down to `floor`. */
 interface Alternative {
@@ -23,18 +24,20 @@ export class Machine {
   #trail: number[] = [];
   /** For each memo, a bit for each offset. */
   #tried: (Uint8Array | undefined)[] = [];
-  #budget: number;
+  #budget = RESERVE;
 
-  constructor(private readonly program: Program) {
+  /** `opening` stops at each offset where a match can start. */
+  constructor(private readonly program: Program, private readonly opening?: RegExp) {
     this.#slots = new Int32Array(program.slots);
-    this.#budget = program.isLinear ? Infinity : FIRST_BUDGET;
   }
 
   /** The slots of each match in turn. They hold until the next is asked for. */
   *matches(text: string): Generator<Int32Array> {
     this.#text = text;
     this.#tried = new Array(this.program.memos);
-    this.#budget += BUDGET_PER_CHARACTER * text.length;
+    this.#budget = this.program.isLinear
+      ? Infinity
+      : Math.min(this.#budget, RESERVE) + stepsEarnedBy(text);
     for (let from = 0; this.#find(from);) {
       const [start, end] = this.#slots;
       yield this.#slots;
@@ -46,9 +49,17 @@ export class Machine {
 
   #find(from: number): boolean {
     const text = this.#text;
+    const { opening } = this;
     this.#slots.fill(-1);
     this.#trail.length = 0;
     for (let at = from; at <= text.length; at += widthOf(text.codePointAt(at) ?? 0)) {
+      if (opening) {
+        opening.lastIndex = at;
+        if (!opening.test(text)) return false;
+        at = opening.lastIndex;
+        // V8 can stop between the halves of a surrogate pair.
+        if (text.codePointAt(at - 1)! > 0xffff) continue;
+      }
       if (this.#run(this.program.start, at)) return true;
     }
     return false;

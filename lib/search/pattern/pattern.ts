@@ -4,7 +4,7 @@ import type { Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { Machine } from "./machine.ts";
 import { compileProgram } from "./program.ts";
-import { clueOf, nativeForm, trimmed } from "./shortcuts.ts";
+import { clueOf, nativeForm, openingOf, trimmed } from "./shortcuts.ts";
 import { type Node, parsePattern, type Syntax } from "./syntax.ts";
 
 /** How patterns are read. */
@@ -58,7 +58,7 @@ export class Pattern {
 
   constructor(syntax: Syntax, private readonly joinsCrlf: boolean) {
     this.groupCount = syntax.groups.length - 1;
-    this.#machine = new Machine(compileProgram(syntax));
+    this.#machine = new Machine(compileProgram(syntax), openingOf(syntax.root));
     this.#native = nativeForm(syntax.root);
     this.#clue = clueOf(syntax.root);
   }
@@ -100,8 +100,7 @@ export class Pattern {
   *#offsets(text: string): Generator<ArrayLike<number>> {
     const regex = this.#regexFor(text);
     if (!regex) return yield* this.#machine.matches(text);
-    regex.lastIndex = 0;
-    for (const { indices, index } of text.matchAll(regex)) {
+    for (const { indices, index } of text.matchAll(new RegExp(regex, `${regex.flags}d`))) {
       // V8 lets an empty match fall between the halves of a surrogate pair.
       if (text.codePointAt(index - 1)! > 0xffff) continue;
       yield indices!.flatMap((span) => span ?? [-1, -1]);

@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { Machine } from "./machine.ts";
 import { compilePattern } from "./pattern.ts";
 import { compileProgram } from "./program.ts";
+import { openingOf } from "./shortcuts.ts";
 import { parsePattern } from "./syntax.ts";
 
 const found = (source, text, options = {}) =>
@@ -37,7 +38,8 @@ Deno.test("a line matches exactly where RegExp finds a match", () => {
     fc.property(pattern, line, fc.boolean(), (source, text, ignoreCase) => {
       const options = { ignoreCase, multiline: false };
       const expected = new RegExp(source, ignoreCase ? "iu" : "u").exec(text);
-      const machine = new Machine(compileProgram(parsePattern(source, options)));
+      const syntax = parsePattern(source, options);
+      const machine = new Machine(compileProgram(syntax), openingOf(syntax.root));
       assert.equal(machine.matches(text).next().value?.[0], expected?.index);
       assert.equal(compilePattern(source, options).test(text), expected !== null);
     }),

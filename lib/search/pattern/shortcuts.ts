@@ -10,15 +10,32 @@ const MAX_CLUE_LENGTH = 4000;
 /** The whole pattern as a `RegExp`, and the length of the longest text that it is safe on. */
 export function nativeForm(root: Node): { regex: RegExp; safeLength: number } | undefined {
   if (workOf(root, 1) > MAX_WORK) return undefined;
-  const characters = nodesOf(root).filter((node) => node.kind === "character");
+  const characters = nodesOf(root).filter((node) => "ignoreCase" in node);
   const ignoreCase = characters.some((node) => node.ignoreCase);
   const fits = characters.every((node) =>
-    node.ignoreCase === ignoreCase && (node.isLiteral || isUnicodeSource(node.source))
+    node.ignoreCase === ignoreCase &&
+    (node.kind === "backreference" || node.isLiteral || isUnicodeSource(node.source))
   );
   if (!fits) return undefined;
   let safeLength = 1;
   while (safeLength < 2 ** 30 && workOf(root, safeLength * 1.2) <= MAX_WORK) safeLength *= 1.2;
-  return { regex: new RegExp(sourceOf(root), ignoreCase ? "dgiu" : "dgu"), safeLength };
+  return { regex: new RegExp(sourceOf(root), ignoreCase ? "giu" : "gu"), safeLength };
+}
+
+/** Finds, without moving past it, what every match starts with: `\bfn \w` for `\bfn \w+\(`. */
+export function openingOf(root: Node): RegExp | undefined {
+  const isPlain = (node: Node) =>
+    nodesOf(node).every(({ kind }) => kind !== "repeat" && kind !== "backreference");
+  const opening = (node: Node): Node[] => {
+    if (isPlain(node)) return [node];
+    if (node.kind === "group" || node.kind === "repeat" && node.min > 0) return opening(node.body);
+    if (node.kind !== "sequence") return [];
+    const stop = node.parts.findIndex((part) => !isPlain(part));
+    return [...node.parts.slice(0, stop), ...opening(node.parts[stop])];
+  };
+  const body: Node = { kind: "sequence", parts: opening(root).slice(0, MAX_CLUE_CHARACTERS) };
+  if (body.parts.length === 0) return undefined;
+  return nativeForm({ kind: "lookaround", body, isBehind: false, isNegated: false })?.regex;
 }
 
 /** A bound on the steps at one offset, for a text of this length. */
@@ -29,7 +46,7 @@ function workOf(root: Node, length: number): number {
       case "assertion":
         return { ways: 1, steps: 1 };
       case "backreference":
-        return { ways: 1, steps: Infinity };
+        return { ways: 1, steps: length };
       case "group":
         return measure(node.body);
       case "lookaround":
