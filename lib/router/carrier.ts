@@ -49,6 +49,11 @@ function literal(text: string): string {
   return JSON.stringify(text).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
+/** Most calls to `exec` are the model's own, and this tells them apart quickly. */
+export function canBeCarrier({ name, input }: ToolCall): boolean {
+  return name !== "exec" || input.startsWith(PRAGMA);
+}
+
 /** What a carrier of code mode holds. Undefined for any program that the router would not write. */
 export function cargoIn({ name, input }: ToolCall): Cargo | undefined {
   const match = name === "exec" && input.startsWith(PRAGMA) && PROGRAM.exec(input);

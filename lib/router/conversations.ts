@@ -22,6 +22,7 @@ export interface Place {
 }
 
 export interface Restoration {
+  changed: Json[];
   /** Call it once the request has been sent on whole. No report is counted twice. */
   countReports(): void;
 }
@@ -69,27 +70,25 @@ export class Conversations {
     return carrier;
   }
 
-  /**
-   * Turns the carriers among `items` back into the model's calls, and their outputs into reports.
-   * Undefined if there is no carrier.
-   */
-  async restore(session: string, items: readonly Json[]): Promise<Restoration | undefined> {
+  /** Turns the carriers among `items` back into the model's calls, and their outputs into reports. */
+  async restore(session: string, items: readonly Json[]): Promise<Restoration> {
     const calls = new Map<unknown, Carried>();
-    const delivered: Carried[] = [];
+    const [changed, delivered]: [Json[], Carried[]] = [[], []];
     for (const item of items) {
+      const carried = isCall(item)
+        ? this.#recognise(session, item)
+        : item.type === "custom_tool_call_output" && calls.get(item.call_id);
+      if (!carried) continue;
+      changed.push(item);
       if (isCall(item)) {
-        const carried = this.#recognise(session, item);
-        if (!carried) continue;
         calls.set(item.call_id, carried);
         Object.assign(item, carried.cargo.call);
+      } else if (restoreOutput(item, carried)) {
+        delivered.push(carried);
+        if (carried.unconfirmed) await this.#confirm(carried);
       }
-      const carried = item.type === "custom_tool_call_output" && calls.get(item.call_id);
-      if (!carried || !restoreOutput(item, carried)) continue;
-      delivered.push(carried);
-      if (carried.unconfirmed) await this.#confirm(carried);
     }
-    if (calls.size === 0) return undefined;
-    return { countReports: () => delivered.forEach((carried) => this.#count(carried)) };
+    return { changed, countReports: () => delivered.forEach((carried) => this.#count(carried)) };
   }
 
   /** An altered carrier is not recognised, so the model sees it as it is. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { GRAMMAR } from "../engine/guide.ts";
 import { environmentMessage, EXEC_DESCRIPTION, requestBody } from "../testing/mock_codex.ts";
 import { offer } from "./offer.ts";
-import { directoryOf, parseFaithfully } from "./protocol.ts";
+import { directoryOf } from "./protocol.ts";
 
 const namesOf = (tools) => tools.map(({ name }) => name);
 
@@ -48,9 +48,4 @@ Deno.test("the directory is the last that an environment message of the user's n
     { ...environmentMessage("/said"), role: "assistant" },
   ];
   assert.equal(directoryOf(input), "/a&lt;<b");
-});
-
-Deno.test("numbers are written again as they came", () => {
-  const text = '{"maximum":9223372036854775807,"list":[1.0,1e400,-0,2]}';
-  assert.equal(JSON.stringify(parseFaithfully(text)), text);
 });

@@ -47,17 +47,13 @@ export function parseJson(text: string): unknown {
 
 const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };
 
-/** For JSON that is written again: a number such as 2^63 - 1 in a tool's schema keeps its digits. */
+/** For valid JSON that is written again: a number such as 2^63 - 1 in a schema keeps its digits. */
 export function parseFaithfully(text: string): unknown {
   const keepDigits = (_key: string, value: unknown, context?: { source?: string }) =>
     typeof value === "number" && String(value) !== context!.source
       ? rawJSON(context!.source!)
       : value;
-  try {
-    return JSON.parse(text, keepDigits);
-  } catch {
-    return undefined;
-  }
+  return JSON.parse(text, keepDigits);
 }
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };

@@ -7,23 +7,16 @@ import type { Workspace } from "../engine/workspace.ts";
 import type { Permissions } from "../fs/permissions.ts";
 import { clip } from "../text/escape.ts";
 import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
-import { concat, decode, encode, withoutBom } from "../text/utf8.ts";
-import { Conversations, type Place, type Restoration } from "./conversations.ts";
+import { concat, encode } from "../text/utf8.ts";
+import { Conversations, type Place } from "./conversations.ts";
 import { framesOf } from "./events.ts";
 import { LOOPBACK } from "./listener.ts";
 import { Metrics } from "./metrics.ts";
 import { hasTools, offer } from "./offer.ts";
-import {
-  directoryOf,
-  errorResponse,
-  isObject,
-  type Json,
-  type Mode,
-  objectsIn,
-  parseFaithfully,
-} from "./protocol.ts";
+import { directoryOf, errorResponse, type Mode, objectsIn } from "./protocol.ts";
 import { Recent } from "./recent.ts";
 import { Relay } from "./relay.ts";
+import { RequestBody } from "./request_body.ts";
 import { Scope } from "./scope.ts";
 import { refused } from "./translator.ts";
 import { type Reply, Upstream, UpstreamError } from "./upstream.ts";
@@ -51,7 +44,7 @@ export interface RouterOptions {
 /** A request that the router has changed. */
 interface Routed {
   body: Uint8Array;
-  restoration?: Restoration;
+  countReports(): void;
   /** Present if our tools were offered. */
   relay?: Relay;
 }
@@ -107,20 +100,25 @@ export class Router {
       if ((request.headers.get("content-encoding") ?? "identity") !== "identity") {
         this.#passOver(session, "it is compressed");
       } else {
-        const body = parseFaithfully(withoutBom(decode(bytes) ?? ""));
-        if (!isObject(body)) return this.#fail(400, "the request's body is not a JSON object");
+        const body = RequestBody.parse(bytes);
+        if (!body) return this.#fail(400, "the request's body is not a JSON object");
         routed = await this.#route(session, body, pathname === COMPACTION);
       }
     }
     const reply = await this.#upstream.send(request, routed?.body ?? bytes, hangUp);
     const isTaken = reply.status >= 200 && reply.status < 300;
-    if (isTaken) routed?.restoration?.countReports();
+    if (isTaken) routed?.countReports();
     return responseOf(reply, isTaken ? routed?.relay : undefined);
   }
 
-  async #route(session: string, body: Json, isCompaction: boolean): Promise<Routed | undefined> {
+  async #route(
+    session: string,
+    body: RequestBody,
+    isCompaction: boolean,
+  ): Promise<Routed | undefined> {
+    const { json } = body;
     if (!session) return this.#passOver(session, "it has no session-id header");
-    const items = objectsIn(body.input);
+    const items = objectsIn(json.input);
     const directory = directoryOf(items);
     const location = directory && this.#scope.locate(directory);
     if (directory && !location) {
@@ -128,17 +126,20 @@ export class Router {
       return this.#passOver(session, reason);
     }
     const place = directory && location ? { session, directory, location } : undefined;
-    const mode = place && (isCompaction || body.stream === true) ? offer(body) : undefined;
+    const mode = place && (isCompaction || json.stream === true) ? offer(json) : undefined;
     // A request to compact the conversation needs no tools, but must show the model its own calls.
-    const isRestored = mode || isCompaction || !hasTools(body);
-    const restoration = isRestored ? await this.#conversations.restore(session, items) : undefined;
-    if (mode || restoration) {
+    const isRestored = mode || isCompaction || !hasTools(json);
+    const { changed, countReports } = await this.#conversations.restore(
+      session,
+      isRestored ? items : [],
+    );
+    if (mode || changed.length > 0) {
       const relay = place && mode && this.#relayFor(place, mode);
-      return { body: encode(JSON.stringify(body)), restoration, relay };
+      return { body: body.bytesWith(changed), countReports, relay };
     }
     if (isCompaction) return undefined;
     if (!place) return this.#passOver(session, "it names no directory");
-    if (body.stream !== true) return this.#passOver(session, "it does not ask for a stream");
+    if (json.stream !== true) return this.#passOver(session, "it does not ask for a stream");
     return this.#passOver(session, "its tools have no apply_patch in a form that is known");
   }
 
@@ -180,10 +181,12 @@ function internalError(error: unknown): string {
 }
 
 /** Undefined if it is too large. It is read to its end even so, or the client would miss the answer. */
-async function bodyOf({ body }: Request): Promise<Uint8Array | undefined> {
+async function bodyOf(request: Request): Promise<Uint8Array | undefined> {
+  const declared = Number(request.headers.get("content-length") ?? Infinity);
+  if (declared <= MAX_INPUT_BYTES) return new Uint8Array(await request.arrayBuffer());
   const parts: Uint8Array[] = [];
   let size = 0;
-  for await (const part of body ?? []) {
+  for await (const part of request.body ?? []) {
     size += part.length;
     if (size <= MAX_INPUT_BYTES) parts.push(part);
     else parts.length = 0;

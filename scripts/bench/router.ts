@@ -55,6 +55,7 @@ async function timeRequests(rig: Rig, mode: Mode): Promise<void> {
   rig.upstream.answer = () => eventStream(responseEvents([]));
   const clients = bothWays(rig, mode, codex);
   const times = clients.map((): number[] => []);
+  const cpuBefore = cpuMs(rig.router.pid);
   for (let request = 0; request < REQUESTS; request++) {
     for (const [i, client] of clients.entries()) {
       const start = performance.now();
@@ -62,7 +63,14 @@ async function timeRequests(rig: Rig, mode: Mode): Promise<void> {
       times[i].push(performance.now() - start);
     }
   }
-  printComparison(`${mode}, a request of 1 MB`, times);
+  const cpu = (cpuMs(rig.router.pid) - cpuBefore) / REQUESTS;
+  printComparison(`${mode}, a request of 1 MB`, times, { CPU: cpu });
+}
+
+/** A process's user and system time so far. Linux counts them in hundredths of a second. */
+function cpuMs(pid: number): number {
+  const fields = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) * 10;
 }
 
 /** An event is sent only when the one before it has arrived, so none can wait for the next. */
@@ -99,8 +107,8 @@ async function watchMemory(rig: Rig, mode: Mode): Promise<void> {
   printRow(`${mode}, each ${BATCH} turns`, cells);
 }
 
-function printComparison(label: string, times: number[][]): void {
+function printComparison(label: string, times: number[][], more = {}): void {
   const [direct, routed] = times.map(median);
-  const cells = Object.entries({ direct, routed, added: routed - direct });
+  const cells = Object.entries<number>({ direct, routed, added: routed - direct, ...more });
   printRow(label, cells.map(([name, ms]) => `${name} ${ms.toFixed(2)} ms`));
 }
