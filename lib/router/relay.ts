@@ -46,7 +46,11 @@ export class Relay {
         if (frame.event) lastSent = Date.now();
       }
     } catch (error) {
-      if (!(error instanceof UpstreamError) || this.#held.size === 0) throw error;
+      if (!(error instanceof UpstreamError)) throw error;
+      if (this.#held.size === 0) {
+        this.porter.log(error.message);
+        throw error;
+      }
       cause = error.deed;
     }
     if (this.#held.size === 0) return;

@@ -7,9 +7,8 @@ import type { Workspace } from "../engine/workspace.ts";
 import type { Permissions } from "../fs/permissions.ts";
 import { clip } from "../text/escape.ts";
 import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
-import { concat, encode } from "../text/utf8.ts";
+import { answerEarly, bodyOf, responseOf } from "./bodies.ts";
 import { Conversations, type Place } from "./conversations.ts";
-import { framesOf } from "./events.ts";
 import { LOOPBACK } from "./listener.ts";
 import { Metrics } from "./metrics.ts";
 import { hasTools, offer } from "./offer.ts";
@@ -19,7 +18,7 @@ import { Relay } from "./relay.ts";
 import { RequestBody } from "./request_body.ts";
 import { Scope } from "./scope.ts";
 import { refused } from "./translator.ts";
-import { type Reply, Upstream, UpstreamError } from "./upstream.ts";
+import { Upstream, UpstreamError } from "./upstream.ts";
 
 const RESPONSES = "/v1/responses";
 const COMPACTION = "/v1/responses/compact";
@@ -91,7 +90,8 @@ export class Router {
   async #forward(request: Request, hangUp: AbortSignal): Promise<Response> {
     const bytes = await bodyOf(request);
     if (!bytes) {
-      return this.#fail(413, `the request is larger than ${describeLimit(MAX_INPUT_BYTES)}`);
+      const message = `the request is larger than ${describeLimit(MAX_INPUT_BYTES)}`;
+      return answerEarly(request, this.#fail(413, message));
     }
     const { pathname } = new URL(request.url);
     const session = request.headers.get("session-id") ?? "";
@@ -178,31 +178,4 @@ export function isOwnHost(host: string, port: number): boolean {
 /** An error's message can quote a file or a script, so only its kind is told. */
 function internalError(error: unknown): string {
   return `internal error (${error instanceof Error ? error.name : typeof error})`;
-}
-
-/** Undefined if it is too large. It is read to its end even so, or the client would miss the answer. */
-async function bodyOf(request: Request): Promise<Uint8Array | undefined> {
-  const declared = Number(request.headers.get("content-length") ?? Infinity);
-  if (declared <= MAX_INPUT_BYTES) return new Uint8Array(await request.arrayBuffer());
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for await (const part of request.body ?? []) {
-    size += part.length;
-    if (size <= MAX_INPUT_BYTES) parts.push(part);
-    else parts.length = 0;
-  }
-  return size <= MAX_INPUT_BYTES ? concat(parts) : undefined;
-}
-
-function responseOf({ status, headers, body }: Reply, relay?: Relay): Response {
-  const type = headers.get("content-type") ?? "text/event-stream";
-  if (body && relay && /^text\/event-stream/i.test(type) && !headers.has("content-encoding")) {
-    headers.delete("content-length");
-    body = encoded(relay.pass(framesOf(body)));
-  }
-  return new Response(body && ReadableStream.from(body), { status, headers });
-}
-
-async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
-  for await (const text of texts) yield encode(text);
 }

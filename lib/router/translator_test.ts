@@ -12,7 +12,6 @@ const TREE = {
   "open": "x\ny",
   "run.sh": { content: "x\n", mode: 0o755 },
   "link": { symlink: "lf" },
-  "padded ": "x\n",
   "sub/a": "x\n",
 };
 
@@ -29,6 +28,7 @@ const REFUSED = {
   "a new file with CRLF": ['new b\ntype "x\\r\\n"\n', /cannot choose the line ends of "b"/],
   "CRLF in a file of LF": ['in lf\ntype "x" "a\\r\\nb"\n', /cannot choose the line ends/],
   "a final newline removed": ['in lf\ntype "y\\n" "y"\n', /cannot choose the line ends/],
+  "a mode": ["in lf\nmode 755\n", /a patch cannot .*mode/],
   "a name that a header trims": ['new b\u00a0\ntype "x\\n"\n', /cannot name /],
 };
 for (const [name, [script, reason]] of Object.entries(REFUSED)) {

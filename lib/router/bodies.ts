@@ -1,0 +1,47 @@
+// The bodies of the router's HTTP messages: requests are read whole, and responses are streamed.
+import { MAX_INPUT_BYTES } from "../text/limits.ts";
+import { concat, encode } from "../text/utf8.ts";
+import { framesOf } from "./events.ts";
+import type { Relay } from "./relay.ts";
+import type { Reply } from "./upstream.ts";
+
+/** Undefined if it is too large. The rest of it is then unread. */
+export async function bodyOf(request: Request): Promise<Uint8Array | undefined> {
+  const declared = request.headers.get("content-length");
+  if (declared !== null) {
+    if (Number(declared) > MAX_INPUT_BYTES) return undefined;
+    return new Uint8Array(await request.arrayBuffer());
+  }
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const part of request.body?.values({ preventCancel: true }) ?? []) {
+    if ((size += part.length) > MAX_INPUT_BYTES) return undefined;
+    parts.push(part);
+  }
+  return concat(parts);
+}
+
+/** Answers at once, but takes the rest of the request: a client that cannot send it reads nothing. */
+export async function answerEarly(request: Request, answer: Response): Promise<Response> {
+  const bytes = new Uint8Array(await answer.arrayBuffer());
+  answer.headers.set("content-length", String(bytes.length));
+  async function* answerAndDrain() {
+    yield bytes;
+    await request.body?.pipeTo(new WritableStream());
+  }
+  return new Response(ReadableStream.from(answerAndDrain()), answer);
+}
+
+/** Only a stream of events goes through the relay. */
+export function responseOf({ status, headers, body }: Reply, relay?: Relay): Response {
+  const type = headers.get("content-type") ?? "text/event-stream";
+  if (body && relay && /^text\/event-stream/i.test(type) && !headers.has("content-encoding")) {
+    headers.delete("content-length");
+    body = encoded(relay.pass(framesOf(body)));
+  }
+  return new Response(body && ReadableStream.from(body), { status, headers });
+}
+
+async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
+  for await (const text of texts) yield encode(text);
+}
