@@ -4,7 +4,7 @@ import { inTree, readTree } from "../testing/tree.ts";
 import { GUIDE, SCRIPT_REFERENCE } from "./guide.ts";
 
 const examples = GUIDE.match(/(^ {4}.*\n)+/gm)!.map((block) => block.replace(/^ {4}/gm, ""));
-const [, rows, command, ...scripts] = examples;
+const [finders, rows, command, ...scripts] = examples;
 const APP = rows.replace(/^\S+ /gm, "");
 const TREE = { "app.py": APP };
 
@@ -31,6 +31,17 @@ Deno.test("the guide's rows are real, its first script works, and undo takes it 
     assert.deepEqual(readTree(root), { "app.py": APP.replace("hi", "hello") });
     await hpatch(root, ["undo"]);
     assert.deepEqual(readTree(root), TREE);
+  }));
+
+Deno.test("the commands that find lines give rows, with all the options that are listed", () =>
+  inTree(TREE, async (root) => {
+    const samples = { "PATH": "app.py", "NAME": "greet", "START:END": "1:2", "REGEX": "greet" };
+    for (const usage of finders.trim().split("\n")) {
+      const words = usage.replace(/ {2}.*|\.{3}|[[\]]/g, "").split(" ").slice(1)
+        .map((word) => ({ ...samples, N: "1", GLOB: "*.py" })[word] ?? word);
+      const { stdout } = await hpatch(root, words);
+      assert.ok(stdout.includes(words.includes("-l") ? "app.py" : rows.split(" ")[0]), usage);
+    }
   }));
 
 Deno.test("each script of the reference does what its comment says", async () => {
