@@ -19,7 +19,11 @@ function collision() {
   }
 }
 
-const SETTINGS = { seed: Number(Deno.env.get("SEED") ?? 1), numRuns: 60, endOnFailure: true };
+const SETTINGS = {
+  seed: Number(Deno.env.get("SEED") ?? 1),
+  numRuns: Number(Deno.env.get("RUNS") ?? 60),
+  endOnFailure: true,
+};
 
 const COMMON = ["", "}", "}", "return x", ...collision()];
 // `undefined` stands for a line that no other is like.
@@ -37,10 +41,12 @@ const contentOf = (lines) => joinLines(lines.map(({ text }) => text));
 class Game {
   /** For each row, what it was last printed for: a line, and the content that held it. */
   #printed = new Map();
-  /** Each content that the file has had. Content that comes back is the version that it was. */
+  /** Each content that the file has had, with its lines. */
   #versions = new Map();
   #undoable = [];
   #count = 0;
+  hasOthers = false;
+  isOver = false;
   proved = 0;
 
   constructor(root, start) {
@@ -138,9 +144,11 @@ class Game {
     this.#become(lines);
   }
 
+  /** If a content comes back with other identities, rows have two true answers, and the game ends. */
   #become(lines) {
-    this.lines = this.#versions.get(contentOf(lines)) ?? lines;
-    this.#versions.set(contentOf(lines), this.lines);
+    const earlier = this.#versions.get(contentOf(lines)) ?? lines;
+    this.isOver = earlier.some(({ id }, i) => id !== lines[i].id);
+    this.#versions.set(contentOf(lines), this.lines = lines);
   }
 
   #show(output) {
@@ -159,7 +167,7 @@ function play(moves, finish) {
       const game = new Game(root, texts);
       const first = readTree(root);
       await game.read({ at: 0, length: 9 });
-      for (const one of moves) await game[one.kind](one);
+      for (const one of moves) if (!game.isOver) await game[one.kind](one);
       await finish(game, () => assert.deepEqual(readTree(root), first));
     }));
   return fc.assert(property, SETTINGS);
@@ -173,7 +181,7 @@ Deno.test("a row lands on the line that it was printed for, or on none", async (
 
 Deno.test("undoing everything restores every byte", () =>
   play(
-    fc.array(move.filter(({ kind }) => kind !== "other"), { size: "medium" }),
+    fc.array(move.filter(({ kind }) => kind !== "other"), { maxLength: 25, size: "max" }),
     async (game, isAsAtFirst) => {
       while (await game.undo());
       isAsAtFirst();

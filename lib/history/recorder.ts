@@ -99,7 +99,9 @@ export class Recorder implements RowHistory {
       transitions,
       reverses: proposal.reverses,
     };
-    const isRecorded = transitions.length > 0 && await store.write((draft) => {
+    // An undo that finds nothing left to do still has to be marked as done.
+    const isNews = transitions.length > 0 || record.reverses !== undefined;
+    const isRecorded = isNews && await store.write((draft) => {
       for (const content of effect.contents) draft.keep(content);
       putRecord(draft, record);
       markOpen(draft, { tag, time, directory, directoryId: tree.entry(directory)?.id });
