@@ -35,3 +35,9 @@ Deno.test("a broken file has an outline, and says where it is broken", async () 
   const { entries, unreadLine } = await outlineOf("a.js", Document.from(text));
   assert.deepEqual([entries.map(({ name }) => name), unreadLine], [["a", "b"], 1]);
 });
+
+Deno.test("a macro that stands alone is no part of the next declaration", async () => {
+  const text = "BEGIN_DECLS\n\n/* Docks. */\nint dock(void);\n";
+  const { entries } = await outlineOf("a.h", Document.from(text));
+  assert.deepEqual(entries, [{ name: "dock", depth: 0, first: 2, last: 3, heading: 3 }]);
+});

@@ -23,12 +23,13 @@ function entriesOf(root: SyntaxNode, rules: Rules, document: Document): Entry[] 
     while (open.length > 0 && open.at(-1)!.end <= node.startIndex) open.pop();
     const whole = withWrappers(node, rules);
     const name = open.length > 0 ? `${open.at(-1)!.name}.${ownName}` : ownName;
+    const start = margins.afterLoneMacro(whole.startIndex);
     entries.push({
       name,
       depth: open.length,
-      first: document.lineNear(margins.startAbove(whole.startIndex)),
+      first: document.lineNear(margins.startAbove(start)),
       last: document.lineNear(margins.endOf(whole) - 1),
-      heading: document.lineNear(margins.afterMarks(node.startIndex)),
+      heading: document.lineNear(margins.afterMarks(Math.max(start, node.startIndex))),
     });
     open.push({ end: node.endIndex, name });
   }
@@ -56,6 +57,8 @@ function firstError(node: SyntaxNode): SyntaxNode {
   }
   return node;
 }
+
+const LONE_MACRO = /[A-Z_][A-Z_\d]*[ \t\r]*\n[ \t\r]*\n\s*/y;
 
 interface Margin extends Span {
   isComment: boolean;
@@ -92,6 +95,12 @@ class Margins {
       if (!hasGap && this.#indentationAt(reached) !== undefined) start = reached;
     }
     return start;
+  }
+
+  /** C's grammar takes a macro such as `__BEGIN_DECLS` for the type of what comes far below it. */
+  afterLoneMacro(offset: number): number {
+    LONE_MACRO.lastIndex = offset;
+    return LONE_MACRO.test(this.document.text) ? this.afterMarks(LONE_MACRO.lastIndex) : offset;
   }
 
   afterMarks(offset: number): number {
