@@ -1,16 +1,7 @@
 /**
- * Edits files from an HPATCH/2 script or a `*** Begin Patch` patch.
- *
- * ```ts
- * import { applyForHostRoot } from "@hpatch/hpatch";
- * import assert from "node:assert";
- *
- * const root = await Deno.makeTempDir();
- * const result = await applyForHostRoot(root, 'new hi.txt\ntype "hello\\n"\n');
- * assert.equal(result.outcome.status, "succeeded");
- * assert.equal(await Deno.readTextFile(`${root}/hi.txt`), "hello\n");
- * await Deno.remove(root, { recursive: true });
- * ```
+ * Edits files safely, from an HPATCH/2 script, a `*** Begin Patch` patch or a unified diff. Start
+ * with {@linkcode openWorkspace}, which does all that the command does. The other functions are
+ * stateless, and each serves one dialect.
  *
  * @module
  */

@@ -8,6 +8,20 @@ import { runEdit } from "./pipeline.ts";
  * Runs scripts with a memory, kept apart for each root. A row or range that an earlier script
  * replaced is followed to its replacement, and a script rejected only for stale rows can be mended
  * without resending its values. Await each call before making the next.
+ *
+ * ```ts
+ * import { Session } from "@hpatch/hpatch";
+ * import assert from "node:assert";
+ *
+ * const root = await Deno.makeTempDir();
+ * const session = new Session();
+ * await session.apply('new hi.txt\ntype "hello\\n"', { root });
+ * await session.apply('in hi.txt\ntype 1:2cf2 "good morning"', { root });
+ * // The old row now stands for its replacement.
+ * await session.apply('in hi.txt\ntype 1:2cf2 "good night"', { root });
+ * assert.equal(await Deno.readTextFile(`${root}/hi.txt`), "good night\n");
+ * await Deno.remove(root, { recursive: true });
+ * ```
  */
 export class Session {
   #memory = new Memory();

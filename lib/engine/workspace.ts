@@ -79,7 +79,22 @@ export interface Workspace {
   redo(options?: UndoOptions): Promise<EditResult<UndoResult>>;
 }
 
-/** Opens a directory for reading and editing. Nothing needs to be closed afterwards. */
+/**
+ * Opens a directory for reading and editing. Nothing needs to be closed afterwards.
+ *
+ * ```ts
+ * import { openWorkspace } from "@hpatch/hpatch";
+ * import assert from "node:assert";
+ *
+ * const root = await Deno.makeTempDir();
+ * const workspace = openWorkspace({ root, history: `${root}/.history` });
+ * await workspace.edit('new hi.txt\ntype "hello\\n"');
+ * await workspace.edit('in hi.txt\ntype 1:2cf2 "goodbye"');
+ * await workspace.undo();
+ * assert.equal((await workspace.read({ path: "hi.txt" })).text, "1:2cf2 hello\n");
+ * await Deno.remove(root, { recursive: true });
+ * ```
+ */
 export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
   const { history = false } = options;
   const places = typeof history === "string" ? [resolve(history)] : storePlaces(environment);

@@ -31,6 +31,16 @@ export interface ViewOptions {
 /**
  * Renders a result for a person at a terminal. Line counts and diffs need a result that was made
  * with `keepChanges`. It can be called again with other options.
+ *
+ * ```ts
+ * import { applyForHost, renderView } from "@hpatch/hpatch";
+ * import assert from "node:assert";
+ *
+ * const root = await Deno.makeTempDir();
+ * const result = await applyForHost('new hi.txt\ntype "hello\\n"', { root, keepChanges: true });
+ * assert.equal(await renderView(result), "• Added hi.txt (+1 -0)\n");
+ * await Deno.remove(root, { recursive: true });
+ * ```
  */
 export async function renderView(
   result: HostTranslation | PatchResult,

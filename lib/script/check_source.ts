@@ -1,6 +1,6 @@
 import { describeUnfinished, type Gate } from "../languages/gate.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
-import type { Caution } from "../text/caution.ts";
+import { type Caution, refusingFlag } from "../text/caution.ts";
 import type { Note } from "../text/note.ts";
 import type { Spliced } from "../text/splice.ts";
 import { blame } from "./blame.ts";
@@ -64,7 +64,7 @@ async function check(
   file: PendingFile,
   { checker }: Gate,
   written: Spliced<Edit>,
-  { strict }: Caution,
+  caution: Caution,
 ): Promise<Checked> {
   const { baseline } = file.body;
   const format = await checker.profile.formatter?.();
@@ -82,12 +82,13 @@ async function check(
   }
 
   const corrected = edited.splices.filter((edit, i) => edit.text !== written.splices[i].text);
-  if (strict && corrected.length > 0) {
+  const flag = refusingFlag("indentation-corrected", caution);
+  if (flag && corrected.length > 0) {
     const faults = corrected.map(({ mutation }): CommandFault => ({
       command: mutation.command,
       path: file.path,
       reason: "language-syntax",
-      message: "the value's indentation needs correcting, which --strict refuses; " +
+      message: `the value's indentation needs correcting, which ${flag} refuses; ` +
         "indent it as the surrounding code is",
     }));
     return { notes: [], faults };

@@ -27,7 +27,9 @@ export function lostRows(
     return isNews ? repair.rowsAround(line, `${label}: in its place is now`) : [];
   });
   const message = `${label} ${formatRow(row)} ${cause}; ${CHECK_IT}`;
-  return stale(message, [...places, ...usual.context ?? []]);
+  const hasTwins = fate!.kind === "changed" && repair.baseline.linesWithHash(row.hash).length > 0;
+  const warning = `the line that was printed is gone; any with hash ${row.hash} is another line`;
+  return stale(message, [...places, ...usual.context ?? [], ...hasTwins ? [warning] : []]);
 }
 
 export function twoReadings(repair: Repair, row: Row, label: string, movedTo: number): Fault {
