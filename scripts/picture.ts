@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { openWorkspace, renderView } from "../lib/mod.ts";
 import { inTree } from "../lib/testing/tree.ts";
-import { PROJECT } from "./run.ts";
+import { PROJECT, run } from "./run.ts";
 
 const COLUMNS = 72;
 const CELL = { width: 8.4, height: 19 };
@@ -97,4 +97,6 @@ const picture = [
   ...lines.flatMap(drawLine),
   "</svg>\n",
 ];
-Deno.writeTextFileSync(join(PROJECT, "docs/view.svg"), picture.join("\n"));
+const path = join(PROJECT, "docs/view.svg");
+Deno.writeTextFileSync(path, picture.join("\n"));
+await run(Deno.execPath(), ["fmt", "--quiet", path]);
