@@ -88,13 +88,8 @@ class Search {
   /** Returns false if the search ends with this file. */
   takeIn(met: Met): boolean {
     try {
-      const { output = "rows" } = this.query;
-      if (output === "files") this.#addPath(met.path);
-      else {
-        const file = searchableText(met, this.tree, (message) => this.#passOver(message));
-        if (file && (output !== "rows" || this.#page.isFull)) this.#addSummary(file);
-        else if (file) this.#addRows(file);
-      }
+      if (this.query.output === "files") this.#addPath(met.path);
+      else this.#search(met);
       return this.#page.isPaged || !this.#page.isFull;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -106,6 +101,17 @@ class Search {
   finish(): PrintedListing {
     if (!this.#hasFound && !this.query.fixed) this.#page.notes.push(...this.#hints());
     return this.#page.finish(() => this.#describeRest());
+  }
+
+  #search(met: Met): void {
+    const { output = "rows", invert } = this.query;
+    const file = searchableText(met, this.tree, (message) => this.#passOver(message));
+    if (!file) return;
+    // Most files end here, before anything is set up for their lines.
+    const mayMatch = (pattern: Pattern) => pattern.nextCandidate(file.document.text, 0) >= 0;
+    if (!invert && !this.#patterns.some(mayMatch)) return;
+    if (output === "rows" && !this.#page.isFull) this.#addRows(file);
+    else this.#addSummary(file);
   }
 
   #passOver(message: string): void {

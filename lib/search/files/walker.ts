@@ -20,6 +20,12 @@ export interface FileChoice {
   noIgnore?: boolean;
 }
 
+/** An entry that the walk has chosen, with the rules that hold around it. */
+interface Pending extends Met {
+  isDirectory: boolean;
+  rules?: IgnoreRules;
+}
+
 /** Lists the files to search, by name within each directory. It follows only named symlinks. */
 export class Walker {
   /** A file must fit one glob of each list. */
@@ -49,11 +55,8 @@ export class Walker {
     const seen = new Set<string>();
     for (const start of paths.flatMap((path) => this.#find(path, errors))) {
       const isDirectory = start.entry.type === "directory";
-      const rules = isDirectory && this.#obeysGit
-        ? IgnoreRules.above(start.location, this.tree)
-        : undefined;
-      for (const file of isDirectory ? this.#walk(start, rules) : [{ ...start, isNamed: true }]) {
-        if (!seen.has(file.location)) yield file;
+      for (const file of isDirectory ? this.#walk(start) : [{ ...start, isNamed: true }]) {
+        if (paths.length === 1 || !seen.has(file.location)) yield file;
         if (paths.length > 1) seen.add(file.location);
       }
     }
@@ -69,25 +72,34 @@ export class Walker {
     }
   }
 
-  *#walk(directory: Omit<Found, "entry">, inherited?: IgnoreRules): Generator<Met> {
+  *#walk(start: Found): Generator<Met> {
+    const { path, location } = start;
+    const rules = this.#obeysGit ? IgnoreRules.above(location, this.tree) : undefined;
+    const pending: Pending[] = [{ path, location, isDirectory: true, isNamed: false, rules }];
+    for (let next; (next = pending.pop());) {
+      if (!next.isDirectory) yield next;
+      else for (const child of this.#chosenIn(next).reverse()) pending.push(child);
+    }
+  }
+
+  #chosenIn(directory: Pending): Pending[] {
     const { policy } = this.tree;
     let entries: ReturnType<typeof scanDirectory> = [];
     const error = failureOf(() => entries = scanDirectory(directory.location));
     if (error) this.passOver(`not searched: ${directory.path}: ${error.message}`);
-    const rules = inherited?.inside(directory.location, entries.map(({ name }) => name));
+    const rules = directory.rules?.inside(directory.location, entries.map(({ name }) => name));
+    const chosen: Pending[] = [];
     for (const { name, isFile, isDirectory } of entries) {
       if (!(isFile || isDirectory) || name === ".git" || tagOf(name)) continue;
       const path = directory.path === "." ? name : childOf(directory.path, name);
       const location = childOf(directory.location, name);
       if (policy.refusal("read", location) && !policy.leadsToReadable(location)) continue;
-      if (rules?.ignores(location, isDirectory) || fitsAny(this.#leftOut, path, isDirectory)) {
-        continue;
-      }
-      if (isDirectory) yield* this.#walk({ path, location }, rules);
-      else if (this.#kept.every((globs) => fitsAny(globs, path, false))) {
-        yield { path, location, isNamed: false };
-      }
+      if (rules?.ignores(location, isDirectory)) continue;
+      if (fitsAny(this.#leftOut, path, isDirectory)) continue;
+      if (isFile && !this.#kept.every((globs) => fitsAny(globs, path, false))) continue;
+      chosen.push({ path, location, isDirectory, isNamed: false, rules });
     }
+    return chosen;
   }
 }
 
