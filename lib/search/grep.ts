@@ -2,6 +2,7 @@ import { Cancellation } from "../fs/cancellation.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document, Span } from "../text/document.ts";
+import { UTF8 } from "../text/encoding.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { take } from "../text/lists.ts";
@@ -11,6 +12,7 @@ import { type Hit, inverted, lineHits, textHits, withContext } from "./hits.ts";
 import type { PrintedListing, SearchOptions } from "./listing.ts";
 import { type Item, Page } from "./page.ts";
 import { compilePattern, type Pattern, type PatternOptions } from "./pattern/pattern.ts";
+import { type Sieve, sieveFor } from "./sieve.ts";
 import { type Met, searchableText, type TextFile } from "./text_file.ts";
 import { COMMAND_WORDING, type Wording } from "./wording.ts";
 
@@ -58,6 +60,7 @@ export async function grep(
 class Search {
   #page: Page<GrepItem>;
   #patterns: Pattern[];
+  #sieve?: Sieve;
   #wording: Wording;
   #hasFound = false;
   /** What was found after the item that filled the page. */
@@ -76,6 +79,10 @@ class Search {
     } catch (error) {
       if (!(error instanceof RequestError) || query.fixed) throw error;
       throw new RequestError(`${error.message}; for plain text, pass ${wording.fixed}`);
+    }
+    const [first, second] = this.#patterns;
+    if (first?.requiredText && !second && !query.invert && tree.encoding === UTF8) {
+      this.#sieve = sieveFor(first.requiredText);
     }
   }
 
@@ -105,7 +112,7 @@ class Search {
 
   #search(met: Met): void {
     const { output = "rows", invert } = this.query;
-    const file = searchableText(met, this.tree, (message) => this.#passOver(message));
+    const file = searchableText(met, this.tree, (message) => this.#passOver(message), this.#sieve);
     if (!file) return;
     // Most files end here, before anything is set up for their lines.
     const mayMatch = (pattern: Pattern) => pattern.nextCandidate(file.document.text, 0) >= 0;

@@ -7,6 +7,7 @@ import { readText } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import type { Encoding } from "../text/encoding.ts";
+import type { Sieve } from "./sieve.ts";
 
 /** A directory entry that may be read. */
 export interface Found {
@@ -54,6 +55,7 @@ export function searchableText(
   { path, location, isNamed }: Met,
   tree: WorkTree,
   passOver: (message: string) => void,
+  sieve?: Sieve,
 ): TextFile | undefined {
   const { encoding } = tree;
   let bytes: Uint8Array | undefined;
@@ -62,10 +64,12 @@ export function searchableText(
     const document = concerning(path, () => {
       // What was met in a directory is a regular file. What was named can be a FIFO.
       bytes = isNamed ? undefined : readBriefly(location);
+      if (bytes && sieve?.(bytes)) return undefined;
       const entry = bytes ? undefined : tree.entry(location);
       const read = () => bytes ??= tree.fs.read(location);
       return readText(entry ?? { type: "regular-file", size: 0 }, read, encoding);
     });
+    if (!document) return undefined;
     if (!document.text.includes("\0")) return { path, location, document, encoding };
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;

@@ -4,7 +4,7 @@ import type { Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { Machine } from "./machine.ts";
 import { compileProgram } from "./program.ts";
-import { clueOf, nativeForm, openingOf, trimmed } from "./shortcuts.ts";
+import { clueOf, nativeForm, openingOf, plainTextOf, trimmed } from "./shortcuts.ts";
 import { type Node, parsePattern, type Syntax } from "./syntax.ts";
 
 /** How patterns are read. */
@@ -61,6 +61,11 @@ export class Pattern {
     this.#machine = new Machine(compileProgram(syntax), openingOf(syntax.root));
     this.#native = nativeForm(syntax.root);
     this.#clue = clueOf(syntax.root);
+  }
+
+  /** Text that every match holds, if some is known. */
+  get requiredText(): string | undefined {
+    return this.#clue && plainTextOf(this.#clue);
   }
 
   /** An offset from `from` on, such that no line before its own has a match; or -1 if none has. */

@@ -105,6 +105,12 @@ export function clueOf(root: Node): RegExp | undefined {
   return new RegExp(source, ignoreCase ? "giu" : "g");
 }
 
+/** The clue as text, if it is one word or phrase in one letter case. */
+export function plainTextOf(clue: RegExp): string | undefined {
+  const isPlain = !clue.ignoreCase && /^(?:[^\\|]|\\\W)*$/.test(clue.source);
+  return isPlain ? clue.source.replace(/\\(\W)/g, "$1") : undefined;
+}
+
 /** Sources, of which each match holds one. Empty if there are none. */
 function clues(node: Node): string[] {
   if (node.kind === "group" || node.kind === "repeat" && node.min > 0) return clues(node.body);
