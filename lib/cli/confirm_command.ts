@@ -1,4 +1,5 @@
 import { RequestError } from "../fs/request_error.ts";
+import { splitLines } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
 import { decode, withoutBom } from "../text/utf8.ts";
 import type { Call } from "./call.ts";
@@ -10,9 +11,9 @@ export async function confirmCommand(call: Call): Promise<number> {
   args.limitOperands(0);
   if (!args.has("session")) throw new UsageError("confirm needs --session FILE");
   if (process.stdin.isTerminal()) throw new UsageError("pipe in the report of the translation");
-  const printed = withoutBom(decode(call.readInput()) ?? "").replaceAll("\r\n", "\n");
-  // Notes share the report's stream, and a shell's `$(…)` drops the final line break.
-  const lines = printed.split("\n").filter((line) => line && !line.startsWith("hpatch: note: "));
+  const printed = splitLines(withoutBom(decode(call.readInput()) ?? ""));
+  // Notes share the report's stream, and a report has no blank line.
+  const lines = printed.filter((line) => line.trim() && !line.startsWith("hpatch: note: "));
   if (await call.openWorkspace().confirm(joinLines(lines))) return EXIT.done;
   throw new RequestError(
     "nothing was confirmed: the input is not the report of a translation that waits in this " +

@@ -20,7 +20,7 @@ const FORMS = {
   "without its last line break": (report) => report.trimEnd(),
   "saved on Windows": (report) => `\uFEFF${report.replaceAll("\n", "\r\n")}`,
   "with notes": (report) => `${report}hpatch: note: a: one\nhpatch: note: a: two\n`,
-  "between blank lines": (report) => `\n${report}\n`,
+  "between blank lines": (report) => `\n${report} \n`,
 };
 for (const [form, save] of Object.entries(FORMS)) {
   Deno.test(`a report ${form} confirms its aliases, once`, () =>
