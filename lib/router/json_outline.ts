@@ -51,12 +51,12 @@ export function textOf(bytes: Uint8Array, span?: Span): string {
   return decoder.decode(bytes.subarray(span?.start, span?.end));
 }
 
+/** A quote is escaped if an odd number of backslashes stands before it. */
 function closingQuoteOf(bytes: Uint8Array, opening: number): number {
-  let at = opening + 1;
-  for (const end = bytes.length; at < end; at++) {
-    const byte = bytes[at];
-    if (byte === QUOTE) break;
-    if (byte === BACKSLASH) at++;
+  for (let at = opening; (at = bytes.indexOf(QUOTE, at + 1)) >= 0;) {
+    let backslashes = 0;
+    while (bytes[at - backslashes - 1] === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
   }
-  return at;
+  return bytes.length;
 }
