@@ -5,6 +5,8 @@ import { framesOf } from "./events.ts";
 import type { Relay } from "./relay.ts";
 import type { Reply } from "./upstream.ts";
 
+const FLUSH_MS = 100;
+
 /** Undefined if it is too large. The rest of it is then unread. */
 export async function bodyOf(request: Request): Promise<Uint8Array | undefined> {
   const declared = request.headers.get("content-length");
@@ -43,5 +45,11 @@ export function responseOf({ status, headers, body }: Reply, relay?: Relay): Res
 }
 
 async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
-  for await (const text of texts) yield encode(text);
+  try {
+    for await (const text of texts) yield encode(text);
+  } catch (error) {
+    // Cutting the connection drops what is still unsent, which can be a finished call.
+    await new Promise((resolve) => setTimeout(resolve, FLUSH_MS));
+    throw error;
+  }
 }

@@ -190,8 +190,8 @@ for (const moment of ["before", "during"]) {
     };
     const response = codex.post(undefined, { signal: client.signal }).catch(() => {});
     const { over } = await asked.promise;
-    if (moment === "during") await response;
-    client.abort();
+    if (moment === "during") await (await response).body.cancel();
+    else client.abort();
     await over;
   });
 }

@@ -59,8 +59,10 @@ export class Upstream {
 
   async *#chunksOf(body: ReadableStream<Uint8Array>, hangUp: AbortSignal) {
     const reader = body.getReader();
+    hangUp.addEventListener("abort", () => reader.cancel().catch(() => {}));
     for (;;) {
       const { done, value } = await this.#awaited(reader.read(), "cut its stream", hangUp);
+      hangUp.throwIfAborted();
       if (done) return;
       yield value;
     }
