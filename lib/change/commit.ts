@@ -32,6 +32,7 @@ export interface Breakdown {
   step?: Step;
   /** The system's reason. A check that has none has found someone else's change. */
   reason?: string;
+  isForLackOfRoom?: boolean;
   findings: Map<string, Finding>;
   /** The temporary entries that could not be removed. */
   leftovers: string[];
@@ -66,14 +67,14 @@ export class Commit {
 
   run(): Breakdown | undefined {
     let isDone = false;
-    const reason = failureOf(() => isDone = this.#carryOut())?.message;
+    const { message: reason, isForLackOfRoom } = failureOf(() => isDone = this.#carryOut()) ?? {};
     const backups = !isDone && this.policy.onFailure === "roll-back" ? this.#rollBack() : undefined;
     const leftovers = this.staging.cleanUp();
     if (isDone && leftovers.length === 0) return undefined;
     // A directory is empty only once the temporary entries in it are gone.
     if (backups) this.#reverse((location) => this.#directories.has(location));
     const at = isDone ? { phase: "clean-up", location: leftovers[0] } as const : this.#at;
-    return { ...at, reason, findings: this.#survey(backups), leftovers };
+    return { ...at, reason, isForLackOfRoom, findings: this.#survey(backups), leftovers };
   }
 
   /** Returns false if it meets someone else's change. */
@@ -119,7 +120,8 @@ export class Commit {
 
   /** Returns the backups that could not be put back, which are then kept. */
   #rollBack(): Map<string, string> {
-    const backups = this.#reverse((location) => !this.#directories.has(location));
+    const theirs = this.#changedByOthers();
+    const backups = this.#reverse((location) => !this.#directories.has(location), theirs);
     for (const [location, backup] of backups) {
       const isRestored = inspect(this.fs, location, this.#before.get(location)!).changed === false;
       if (isRestored || inspect(this.fs, backup, {}).state === "absent") backups.delete(location);
@@ -128,10 +130,22 @@ export class Commit {
     return backups;
   }
 
-  #reverse(isChosen: (location: string) => boolean): Map<string, string> {
+  /** The locations that we have written and another program has written since. It has the last word. */
+  #changedByOthers(): Set<string> {
+    const { step } = this.#at;
+    const unconfirmed = step ? locationsOf(step) : [];
+    return new Set([...this.#writer.reached].filter((location) => {
+      let hasChanged = false;
+      failureOf(() => hasChanged = this.policy.checksDrift && this.expected.hasChanged(location));
+      return hasChanged && !unconfirmed.includes(location);
+    }));
+  }
+
+  #reverse(isChosen: (location: string) => boolean, spared?: Set<string>): Map<string, string> {
     const backups = new Map<string, string>();
     for (const { location, backup, run } of this.#writer.rollbacks.toReversed()) {
-      if (isChosen(location) && failureOf(run) && backup) backups.set(location, backup);
+      if (!isChosen(location)) continue;
+      if ((spared?.has(location) || failureOf(run)) && backup) backups.set(location, backup);
     }
     return backups;
   }

@@ -50,3 +50,9 @@ export async function execute(plan: Plan, options: ExecuteOptions): Promise<Exec
   }
   return { finished: plan.batches.length };
 }
+
+/** Whether a run broke down and is known to have left everything as it was. */
+export function leftNoTrace({ finished, breakdown }: Execution): boolean {
+  return finished === 0 && breakdown?.leftovers.length === 0 &&
+    [...breakdown.findings.values()].every(({ changed }) => changed === false);
+}

@@ -150,6 +150,30 @@ Deno.test("so is a change that comes while files are being staged", async () => 
   });
 });
 
+Deno.test("a rollback spares a file that another program has changed after us", () =>
+  inTree({ a: "old\n", b: "old\n" }, async (root) => {
+    const fs = faultyDisk((call) => {
+      if (call.method !== "rename" || !call.paths[1].endsWith("/b")) return call.proceed();
+      Deno.writeTextFileSync(join(root, "a"), "theirs\n", { append: true });
+      fail();
+    });
+    const script = 'in a\ntype "old" "new"\nin b\ntype "old" "new"';
+    const { text, tree } = await runEdit(DIALECTS.script, script, { root }, {
+      fs,
+      checksDrift: true,
+    });
+    assert.match(text, /a was changed\n.* holds the old content of a/);
+    assert.deepEqual([tree, readTree(root).a], ["changed", "new\ntheirs\n"]);
+  }));
+
+Deno.test("a host evaluates again, and so lands beside that change if its targets hold", () =>
+  inTree(FILES, async (root) => {
+    const fs = meddling(({ method }) => method === "create", false)(root);
+    const host = { fs, locks: true, checksDrift: true };
+    await runEdit(DIALECTS.script, 'in d/f\nadd EOF "ours\\n"', { root }, host);
+    assert.equal(readTree(root)["d/f"], "theirs\nours\n");
+  }));
+
 Deno.test("nothing is removed before everything new is in place", () =>
   inTree({ a: "old\n", b: "old\n" }, async (root) => {
     const names = [];

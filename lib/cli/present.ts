@@ -12,6 +12,11 @@ export function showsChanges(call: Call): boolean {
   return viewOf(call) !== "model" && viewOf(call) !== "json";
 }
 
+/** Whether a successful edit is shown without the rows of its report. */
+export function hidesRows(call: Call): boolean {
+  return viewOf(call) === "summary" || viewOf(call) === "full";
+}
+
 type Renderer<Detail> = (detail: Detail, options: ViewOptions) => Promise<string>;
 
 /** Prints an edit's result on the streams where it belongs, and gives the exit status. */

@@ -23,6 +23,11 @@ export interface Process {
   giveUp(permission: "write" | "net"): void;
 }
 
+/** Past a limit on file size, a write to the history then fails, where it would kill the process. */
+export function surviveLargeWrites(): void {
+  Deno.addSignalListener("SIGXFSZ", () => {});
+}
+
 export const thisProcess: Process = {
   stdin: Deno.stdin,
   stdout: Deno.stdout,

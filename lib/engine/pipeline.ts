@@ -1,7 +1,7 @@
 // The one way in which an input becomes a change on disk. `runEdit` takes any `Dialect` through the
 // same stages, and gives an `EditResult`. A `Workspace` adds what a host has: locks, a history and a
 // session. The functions of release 0.1.0 run the same pipeline without them.
-import { execute } from "../change/execute.ts";
+import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { hardLinkNotes } from "../change/hard_links.ts";
 import { Locks } from "../change/locks.ts";
@@ -14,7 +14,8 @@ import { RequestError } from "../fs/request_error.ts";
 import type { Environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { History } from "../history/history.ts";
-import type { Answer, Recorder } from "../history/recorder.ts";
+import type { Recorder } from "../history/recorder.ts";
+import type { Answer } from "../history/sightings.ts";
 import type { Memories } from "../script/memories.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { lazily } from "../text/lazy.ts";
@@ -26,6 +27,8 @@ import { type EditOptions, type EditResult, resultOf } from "./result.ts";
 const loadFit = lazily(() => import("../output/fit.ts"));
 const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 
+const MAX_TRIES = 3;
+
 /** What surrounds an edit. */
 export interface Host {
   fs?: FileSystem;
@@ -36,11 +39,13 @@ export interface Host {
   checksDrift?: boolean;
   /** Heed a cancellation only until the first write. */
   finishesOnceBegun?: boolean;
+  /** The caller is shown a view of a successful edit, and not the rows of its report. */
+  hidesReports?: boolean;
   /** It needs the locks. */
   history?: History;
 }
 
-type AnyDialect<Detail> = Dialect<Detail, EditOptions & Memories>;
+type AnyDialect<Detail> = Dialect<Detail, EditOptions & Memories & { hasRolledBack?: boolean }>;
 
 export async function runEdit<Detail>(
   dialect: AnyDialect<Detail>,
@@ -77,20 +82,26 @@ class Run<Detail> {
     private readonly tree: WorkTree,
     private readonly options: EditOptions,
     private readonly host: Host,
-    private readonly recorder?: Recorder,
+    private recorder?: Recorder,
   ) {}
 
   async finish(): Promise<EditResult<Detail>> {
-    const { options, recorder } = this;
+    const { options } = this;
     const writes = !options.dryRun && !options.translate;
     if (writes && this.host.locks) this.#locks = new Locks(this.tree, options.signal);
     try {
-      if (!writes && recorder) this.#notes = await recorder.warnOfTornEdits();
-      const proposal = await this.#propose();
-      if (!("conclude" in proposal)) {
-        return await this.#answer(proposal, {}, (answer) => recorder?.noteAnswer(answer));
+      if (writes) await this.#lockAndMend();
+      else this.#notes = await this.recorder?.warnOfTornEdits() ?? [];
+      for (let tries = 1;; tries++) {
+        const proposal = await this.#propose();
+        if (!("conclude" in proposal)) {
+          return await this.#answer(proposal, {}, (answer) => this.recorder?.noteAnswer(answer));
+        }
+        if (!writes) return await this.#preview(proposal);
+        const result = await this.#carryOut(proposal, tries < MAX_TRIES);
+        if (result) return result;
+        this.tree.refresh();
       }
-      return await (writes ? this.#carryOut(proposal) : this.#preview(proposal));
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       return await this.#decline(error instanceof LockTimeout ? "locked" : "unreadable", error);
@@ -99,22 +110,29 @@ class Run<Detail> {
     }
   }
 
+  async #lockAndMend(): Promise<void> {
+    if (!this.#locks) return;
+    await this.#locks.take();
+    this.#notes.push(...await this.recorder?.mend(this.#locks) ?? []);
+  }
+
   /** A plan that reaches beyond the locks is made again under wider ones. */
   async #propose(): Promise<Proposal<Detail> | Outcome<Detail>> {
     const { recorder: history } = this;
-    for (const locks = this.#locks;;) {
-      await locks?.take();
-      if (locks && history) this.#notes.push(...await history.mend(locks));
-      const proposal = await this.dialect.propose(this.input, this.tree, {
-        ...this.options,
-        history,
-      });
-      const steps = "conclude" in proposal ? proposal.batches.flatMap(({ steps }) => steps) : [];
-      if (!locks?.widenFor(steps)) return proposal;
-    }
+    const options = { ...this.options, history, hasRolledBack: history?.hasRolledBack };
+    const proposal = await this.dialect.propose(this.input, this.tree, options);
+    if (!this.#locks || !("conclude" in proposal)) return proposal;
+    const steps = proposal.batches.flatMap(({ steps }) => steps);
+    if (this.#locks.widenFor(steps)) return this.#lockAndMend().then(() => this.#propose());
+    await this.#locks.guard(steps);
+    return proposal;
   }
 
-  async #carryOut(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
+  /** Undefined if nothing was changed, and another try can succeed. */
+  async #carryOut(
+    proposal: Proposal<Detail>,
+    canRetry: boolean,
+  ): Promise<EditResult<Detail> | undefined> {
     const { keepChanges, signal, fsync } = this.options;
     const { checksDrift = false, finishesOnceBegun } = this.host;
     const changes = keepChanges ? this.#changesByBatch(proposal) : undefined;
@@ -124,14 +142,28 @@ class Run<Detail> {
       proposal,
       { cancellation, checksDrift, finishesOnceBegun, fsync, tag: recording?.tag },
     );
-    const outcome = proposal.conclude(execution);
+    if (canRetry && this.#clearsTheWay(execution, proposal)) {
+      await recording?.end(execution, { excerpts: [] });
+      return undefined;
+    }
     const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
-    const notes = [
-      ...hardLinkNotes(done, proposal.overlay),
-      ...outcome.tree === "unchanged" ? [] : recording?.notes ?? [],
-    ];
-    const added = { notes, changes: changes?.slice(0, execution.finished).flat() };
-    return this.#answer(outcome, added, (answer) => recording?.end(execution, answer));
+    return this.#answer(proposal.conclude(execution), {
+      notes: hardLinkNotes(done, proposal.overlay),
+      changes: changes?.slice(0, execution.finished).flat(),
+    }, (answer) => recording?.end(execution, answer));
+  }
+
+  /** Another writer's change can leave the targets true, and the history can give up its room. */
+  #clearsTheWay(execution: Execution, { reverses }: Proposal<Detail>): boolean {
+    if (!this.#locks || !leftNoTrace(execution)) return false;
+    const { phase, reason, isForLackOfRoom } = execution.breakdown!;
+    if (phase === "check" && reason === undefined) return true;
+    if (!isForLackOfRoom || reverses || !this.recorder?.giveWay()) return false;
+    this.recorder = undefined;
+    const message =
+      "the disk is full, so the history was erased to make room; nothing can be undone";
+    this.#notes.push({ kind: "edit-not-kept", message });
+    return true;
   }
 
   async #preview(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
@@ -182,7 +214,7 @@ class Run<Detail> {
   async #answer(
     outcome: Outcome<Detail>,
     added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
-    remember?: (answer: Answer) => Promise<void> | undefined,
+    remember?: (answer: Answer) => Promise<Note[] | void> | undefined,
   ): Promise<EditResult<Detail>> {
     const { maxBytes = Infinity } = this.options;
     const all = [...this.#notes, ...outcome.notes, ...added.notes ?? []];
@@ -192,8 +224,11 @@ class Run<Detail> {
     const { text, notes } = mustBeWhole
       ? { text: outcome.text, notes: all }
       : (await loadFit()).fit(outcome.text, all, maxBytes);
-    const answer = notes === all ? undefined : text + renderNotes(notes);
-    await remember?.({ excerpts: outcome.excerpts ?? [], answer });
-    return resultOf({ ...outcome, text }, { ...added, notes });
+    const isHidden = outcome.succeeded && this.host.hidesReports;
+    const shown = isHidden || notes !== all
+      ? (isHidden ? "" : text) + renderNotes(notes)
+      : undefined;
+    const last = await remember?.({ excerpts: outcome.excerpts ?? [], shown }) ?? [];
+    return resultOf({ ...outcome, text }, { ...added, notes: [...notes, ...last] });
   }
 }

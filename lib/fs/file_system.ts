@@ -60,6 +60,10 @@ export class SystemError extends Error {
   constructor(readonly code: string, reason: string) {
     super(reason);
   }
+
+  get isForLackOfRoom(): boolean {
+    return this.code === "ENOSPC" || this.code === "EDQUOT";
+  }
 }
 
 /** Runs `action` and returns its system error, if any. Other errors are bugs, and propagate. */

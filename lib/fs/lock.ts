@@ -56,6 +56,16 @@ export async function lock(
   );
 }
 
+/** As `lock`, and also undefined if it is not to be had in time. */
+export function tryLock(
+  location: string,
+  kind: "exclusive" | "shared",
+  milliseconds: number,
+): Promise<Lock | undefined> {
+  return lock(location, kind, { milliseconds })
+    .catch((error) => error instanceof LockTimeout ? undefined : Promise.reject(error));
+}
+
 function isAt(location: string, file: Deno.FsFile): boolean {
   const { dev, ino } = file.statSync();
   return disk.stat(location)?.id === `${dev}:${ino}`;

@@ -1,6 +1,6 @@
-// The edits themselves: which are under way, and for each root which stand and which were undone.
+// The edits themselves: what each did, and for each root which stand and which were undone.
 import type { Reversal } from "../change/plan.ts";
-import { type Draft, MAX_AGE_MS, type Reader } from "./store.ts";
+import type { Draft, Reader } from "./store.ts";
 import type { Transition } from "./transitions.ts";
 
 /** It is written before the first change to the tree, under the tag of its temporary files. */
@@ -8,18 +8,11 @@ export interface EditRecord {
   tag: string;
   time: number;
   root: string;
+  /** What its process holds for as long as it lives. Containers can differ in what is at a path. */
+  lock: { directory: string; id?: string };
   transitions: Transition[];
   /** Present if this is an undo or a redo. */
   reverses?: Reversal;
-}
-
-/** An edit that has begun and not ended. Its process holds the lock on `directory`, or is dead. */
-export interface OpenEdit {
-  tag: string;
-  time: number;
-  directory: string;
-  /** Containers that share a store can each have another directory at that path. */
-  directoryId?: string;
 }
 
 export interface LoggedEdit extends EditRecord {
@@ -33,17 +26,11 @@ interface RootLog {
   undone: number[];
 }
 
-const MAX_OPEN = 200;
 const MAX_UNDONE = 2000;
 
-const OPEN = "open";
 const recordKey = (tag: string) => `edit ${tag}`;
 const logKey = (root: string) => `log ${root}`;
 const numberKey = (root: string, number: number) => `number ${number} ${root}`;
-
-export function openEdits(reader: Reader): OpenEdit[] {
-  return (reader.get<OpenEdit[]>(OPEN) ?? []).filter(({ time }) => Date.now() - time < MAX_AGE_MS);
-}
 
 export function recordOf(reader: Reader, tag: string): EditRecord | undefined {
   return reader.get(recordKey(tag));
@@ -51,14 +38,6 @@ export function recordOf(reader: Reader, tag: string): EditRecord | undefined {
 
 export function putRecord(draft: Draft, record: EditRecord): void {
   draft.put(recordKey(record.tag), record);
-}
-
-export function markOpen(draft: Draft, edit: OpenEdit): void {
-  draft.put(OPEN, [...openEdits(draft), edit].slice(-MAX_OPEN));
-}
-
-export function markEnded(draft: Draft, tag: string): void {
-  draft.put(OPEN, openEdits(draft).filter((edit) => edit.tag !== tag));
 }
 
 /** An edit gets the next number. An undo or a redo only changes which edits stand. */

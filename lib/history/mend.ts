@@ -12,11 +12,15 @@ import { failureOf } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { tagOf } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
+import { take } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
-import { type EditRecord, enterInLog, markEnded, openEdits, recordOf } from "./journal.ts";
+import { type EditRecord, editsOf, enterInLog } from "./journal.ts";
+import { markEnded, openTags } from "./open_edits.ts";
 import { restoration, reversed } from "./restore.ts";
 import type { Store } from "./store.ts";
 import { isInState, isRead, isSameState, stateAt, type Transition } from "./transitions.ts";
+
+const PAGE_BYTES = 4096;
 
 interface Remedy extends Plan {
   isRollback: boolean;
@@ -26,21 +30,22 @@ interface Remedy extends Plan {
 
 /** The caller holds the `locks`, and so knows that the edit's own process is dead. */
 export async function mend(
-  tag: string,
+  record: EditRecord,
   store: Store,
   tree: WorkTree,
   locks: Locks,
-): Promise<Note[]> {
-  const record = recordOf(store, tag);
-  if (!record) {
-    await store.write((draft) => markEnded(draft, tag));
-    return [];
+): Promise<{ note?: Note; isRolledBack?: boolean }> {
+  const { tag, time, transitions } = record;
+  // It was killed at the very end, when only its mark was left to remove.
+  if (take(editsOf(store, record.root), 1)[0]?.tag === tag) {
+    markEnded(store, tag);
+    return {};
   }
-  const subject = `an edit of ${new Date(record.time).toISOString()} was interrupted`;
-  const unmended = (cause: string): Note[] =>
-    record.transitions.some(({ location }) => isWithin(location, tree.root))
-      ? [{ kind: "edit-torn", message: `${subject}, and is not mended: ${cause}` }]
-      : [];
+  const subject = `an edit of ${new Date(time).toISOString()} was interrupted`;
+  const unmended = (cause: string): { note?: Note } =>
+    transitions.some(({ location }) => isWithin(location, tree.root))
+      ? { note: { kind: "edit-torn", message: `${subject}, and is not mended: ${cause}` } }
+      : {};
 
   let remedy: Remedy;
   try {
@@ -50,22 +55,20 @@ export async function mend(
   }
   if (locks.widenFor(remedy.batches.flatMap(({ steps }) => steps))) {
     await locks.take();
-    store.reload();
-    return openEdits(store).some((edit) => edit.tag === tag) ? mend(tag, store, tree, locks) : [];
+    return openTags(store).includes(tag) ? mend(record, store, tree, locks) : {};
   }
   const options = { cancellation: new Cancellation(), checksDrift: true, tag };
   const { breakdown } = await execute(remedy, options);
   tree.refresh();
   if (breakdown) return unmended(residueOf(breakdown, tree).lines.join(" "));
-  await store.write((draft) => {
-    markEnded(draft, tag);
-    if (!remedy.isRollback) enterInLog(draft, record);
-  }, { supersedes: true });
+  if (!remedy.isRollback) await store.write((draft) => enterInLog(draft, record));
+  markEnded(store, tag);
   const outcome = remedy.isRollback
     ? "has been rolled back"
     : "is complete, and has been tidied up";
   const left = remedy.left.length > 0 ? `; left alone: ${remedy.left.join(", ")}` : "";
-  return [{ kind: "edit-mended", message: `${subject}, and ${outcome}${left}` }];
+  const note: Note = { kind: "edit-mended", message: `${subject}, and ${outcome}${left}` };
+  return { note, isRolledBack: remedy.isRollback };
 }
 
 function remedyFor(record: EditRecord, store: Store, tree: WorkTree): Remedy {
@@ -75,16 +78,16 @@ function remedyFor(record: EditRecord, store: Store, tree: WorkTree): Remedy {
   const byInode = new Map(temporaries.map((one) => [tree.entry(one.location)?.id, one]));
   const left: string[] = [];
   const back: Transition[] = [];
-  for (const [i, transition] of reversed(record.transitions).entries()) {
-    const { location, before, after, inPlace } = transition;
+  const waysBack = reversed(record.transitions);
+  for (const [i, { location, before, after, inode, inPlace }] of record.transitions.entries()) {
     if (progress[i] === "foreign") left.push(`${tree.display(location)} (changed since)`);
     if (!isRollback || progress[i] === "foreign" || progress[i] === "not-begun") continue;
-    const now = progress[i] === "done" ? before : stateAt(tree, location);
+    const now = progress[i] === "done" ? after : stateAt(tree, location);
     // A backup is the old file itself, with its hard links and attributes.
-    const backup = inPlace ? undefined : byInode.get(record.transitions[i].inode);
-    const isBackup = backup && isInState(tree, backup.location, after);
-    if (isBackup) backup.before = after;
-    back.push({ ...transition, before: now, from: isBackup ? backup.location : transition.from });
+    const backup = inPlace ? undefined : byInode.get(inode);
+    const isBackup = backup && isInState(tree, backup.location, before);
+    if (isBackup) backup.before = before;
+    back.push({ ...waysBack[i], before: now, from: isBackup ? backup.location : waysBack[i].from });
   }
 
   const present = new Map([...back, ...temporaries].map((one) => [one.location, one.before]));
@@ -116,11 +119,14 @@ function progressOf(transition: Transition, store: Store, tree: WorkTree): Progr
   if (isInState(tree, location, after)) return "done";
   if (isInState(tree, location, before)) return "not-begun";
   const isOurs = between.some((state) => isInState(tree, location, state)) ||
-    isHalfWritten(transition, store, tree);
+    (transition.inPlace && isHalfWritten(transition, store, tree));
   return isOurs ? "under-way" : "foreign";
 }
 
-/** A write in place that was cut short leaves the start of the new content on the rest of the old. */
+/**
+ * A write in place that is cut short leaves whole pages of the new content, or all of it, on top of
+ * the old.
+ */
 function isHalfWritten(
   { location, before, after }: Transition,
   store: Store,
@@ -134,6 +140,7 @@ function isHalfWritten(
   const bytes = tree.read(location);
   let written = 0;
   while (written < fresh.length && bytes[written] === fresh[written]) written++;
+  if (written < fresh.length) written -= written % PAGE_BYTES;
   return bytes.length === Math.max(written, old.length) &&
     bytes.subarray(written).every((byte, i) => byte === old[written + i]);
 }

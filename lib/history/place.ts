@@ -5,6 +5,7 @@ import { SystemError } from "../fs/file_system.ts";
 import { currentUser, type Environment } from "../fs/system.ts";
 
 export const SEGMENT_NAMES = ["history-a", "history-b"];
+export const OPEN_PREFIX = "open-";
 
 /** The directories in which the store can lie. The first one that can be used has it. */
 export function storePlaces(environment: Environment): string[] {
@@ -32,7 +33,8 @@ export function claim(directory: string): void {
   const entry = entries[1];
   if (!entry) throw new SystemError("ENOTDIR", "not a directory");
   if ((entry.mode & 0o077) === 0 && user !== undefined) return;
-  if (entry.mode & 0o077 && disk.list(directory).some((name) => !SEGMENT_NAMES.includes(name))) {
+  const isOurs = (name: string) => SEGMENT_NAMES.includes(name) || name.startsWith(OPEN_PREFIX);
+  if (entry.mode & 0o077 && !disk.list(directory).every(isOurs)) {
     throw new SystemError("", "others can read it, and it holds files that are not hpatch's");
   }
   // Only the owner can do this, which also settles the matter where the user is unknown.

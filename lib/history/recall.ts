@@ -10,6 +10,7 @@ import type { Reader } from "./store.ts";
 import { NO_FILE, type Sighting, sightingsOf } from "./timeline.ts";
 
 type Origin = "printed" | "aliased";
+type Filter = (sighting: Sighting) => boolean;
 
 /** One change on the way from a version to the present. Only hpatch's own have `lines`. */
 interface Hop {
@@ -42,9 +43,21 @@ export class Recall {
   }
 
   of(rows: readonly Row[], origin: Origin): Recollection {
-    const common = this.#latestVersionWith(rows, origin);
+    const known = this.#recollect(rows, origin, () => true);
+    if (!this.#sightings.some(({ isCarried }) => isCarried)) return known;
+    // A row that was printed both for this name and for the file's old one has to agree with itself.
+    const { fates } = this.#recollect(rows, origin, ({ isCarried }) => !isCarried);
+    const agreed = known.fates.map((fate, i): Fate | undefined => {
+      const isSame = !fates[i] || (fates[i].kind === fate!.kind && fates[i].line === fate!.line);
+      return isSame ? fate : { kind: "doubtful", line: fate!.line };
+    });
+    return { ...known, fates: agreed };
+  }
+
+  #recollect(rows: readonly Row[], origin: Origin, counts: Filter): Recollection {
+    const common = this.#latestVersionWith(rows, origin, counts);
     const versions = rows.map((row) =>
-      common ?? (rows.length > 1 ? this.#latestVersionWith([row], origin) : undefined)
+      common ?? (rows.length > 1 ? this.#latestVersionWith([row], origin, counts) : undefined)
     );
     const trails = rows.map((row, i) => versions[i] ? this.#trail(row, versions[i]) : undefined);
     const fates = trails.map((trail) => trail?.get(this.#present));
@@ -53,9 +66,10 @@ export class Recall {
   }
 
   /** The first version, going back, for which all of the rows turn out to have been printed. */
-  #latestVersionWith(rows: readonly Row[], origin: Origin): string | undefined {
+  #latestVersionWith(rows: readonly Row[], origin: Origin, counts: Filter): string | undefined {
     const wanted = new Map<string, readonly Row[]>();
     for (let i = 0, sighting; (sighting = this.#sightingAt(i)); i++) {
+      if (!counts(sighting)) continue;
       const { version } = sighting;
       const missing = (wanted.get(version) ?? rows).filter((row) =>
         !this.#shows(sighting!, row, origin)
@@ -120,7 +134,10 @@ export class Recall {
     return intrusion && Math.min(intrusion.line, bottom.get(this.#present)!.line);
   }
 
-  /** Content that has come back is the version that it was, so each hop starts at its last sighting. */
+  /**
+   * Content that has come back is the version that it was, so each hop starts where its version was
+   * last seen. That is later at each turn, so the path ends.
+   */
   #pathFrom(start: string): Hop[] {
     return cached(this.#paths, start, () => {
       const hops: Hop[] = [];
@@ -128,9 +145,10 @@ export class Recall {
         const index = this.#sightings.findIndex((one) =>
           one.version === from || one.from?.version === from
         );
-        const [last, next] = [this.#sightings[index], this.#sightings[index - 1]];
+        const [last, later] = [this.#sightings[index], this.#sightings[index - 1]];
+        // Either hpatch edited that version, or the next thing seen is another writer's work.
         if (last.version !== from) hops.push({ from, to: last.version, lines: last.from!.lines });
-        else hops.push({ from, to: next?.from?.version ?? next?.version ?? this.#present });
+        else hops.push({ from, to: later?.from?.version ?? later?.version ?? this.#present });
       }
       return hops;
     });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { lock } from "../fs/lock.ts";
 import { openWorkspace } from "../mod.ts";
-import { row } from "../testing/inputs.ts";
+import { hpatch } from "../testing/command.ts";
+import { move, patchOf, remove, row } from "../testing/inputs.ts";
 import { inTree, readTree, stateBeside, writeTree } from "../testing/tree.ts";
 import { joinLines } from "../text/escape.ts";
 
@@ -120,3 +122,34 @@ Deno.test("rows outlive the formatting of Go", () => {
     assert.match(readTree(root)["p.go"], /x\(\)[^]*y\(\)/);
   });
 });
+
+recallTest(
+  "the rows of a file do not pass to one that takes its name",
+  async ({ root, workspace, edit }) => {
+    writeTree(root, { b: joinLines(["new", "new", "new", ...LINES.slice(4, 7)]) });
+    await workspace.edit(patchOf(remove("a"), move("b", "a")));
+    assert.match(
+      (await edit(`type ${at(6)} "y"`, { strict: false })).text,
+      /has since been changed/,
+    );
+  },
+);
+
+recallTest(
+  "rows that could not be recorded outdate those that were",
+  async ({ root, workspace, edit, other, lines }) => {
+    other((text) => `1\n2\n3\n4\nf {\nnew\n}\n${text}`);
+    const held = await lock(stateBeside(root), "exclusive", { milliseconds: 1000 });
+    await workspace.read({ path: "a" });
+    held.release();
+    await edit(`type ${at(5)}..${at(7)} ""`);
+    assert.match(lines(), /^1,2,3,4,top,.*f \{,x,\}/);
+  },
+);
+
+Deno.test("rows that a view does not show do not count as printed", () =>
+  inTree({ f: "a\nx\nm\nx\n" }, async (root) => {
+    await hpatch(root, ["read", "f"]);
+    await hpatch(root, ["--view=summary"], `in f\nafter ${row(1, "a")} "1\\n2"`);
+    assert.match((await hpatch(root, [], `in f\ntype ${row(4, "x")} "y"`)).stderr, /two readings/);
+  }));

@@ -4,6 +4,7 @@ import type { Plan } from "../change/plan.ts";
 import { type Batch, type Content, type Image, newFile, type Step } from "../change/step.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { lineageOf } from "../fs/resolver.ts";
+import { isOurs } from "../fs/system.ts";
 import { linesBetween } from "./sightings.ts";
 import type { Reader } from "./store.ts";
 import { isChange, isSameState, type State, type Transition } from "./transitions.ts";
@@ -129,8 +130,10 @@ class Restorer {
       before?.version === version
         ? []
         : overlay.rewrite(location, this.#content(arrival), inPlace && !from ? "share" : "part");
-    const setMode = () =>
-      mode === undefined || mode === present.attributes.mode ? [] : overlay.setMode(location, mode);
+    // Writing to another user's file has cleared its set-id bits, and we cannot set them again.
+    const bits = isOurs(present.attributes) ? 0o7777 : 0o777;
+    const hasMode = mode === undefined || ((mode ^ present.attributes.mode!) & bits) === 0;
+    const setMode = () => hasMode ? [] : overlay.setMode(location, mode);
     // A file is written while its mode lets it be.
     return present.attributes.mode! & 0o200
       ? [...rewrite(), ...setMode()]

@@ -7,7 +7,8 @@ import { concat, encode, sameBytes } from "../text/utf8.ts";
 
 const MAGIC = encode("hpatch history\n\0");
 const VERSION = 1;
-const HEADER_BYTES = 32;
+const HEADER_BYTES = 40;
+const EPOCH_AT = 32;
 const BUCKETS = 16_384;
 const RECORD_HEADER_BYTES = 16;
 const MAX_KEY_BYTES = 8192;
@@ -30,6 +31,8 @@ export class Segment {
   /** Counts up with each segment that is begun. It is 0 if the file holds none. */
   generation = 0;
   begunAt = 0;
+  /** When rows were last printed that could not be written down. */
+  epoch = 0;
   size = 0;
   /** The header and the table, which is read on first use. */
   #front?: DataView;
@@ -50,6 +53,7 @@ export class Segment {
     }
     this.generation = version === VERSION ? header!.getUint32(20, true) : 0;
     this.begunAt = header?.getFloat64(24, true) || 0;
+    this.epoch = header?.getFloat64(EPOCH_AT, true) || 0;
   }
 
   erase(): void {
@@ -58,7 +62,7 @@ export class Segment {
   }
 
   /** Erases the file, which gets its header with the first append. */
-  begin(generation: number, now: number): void {
+  begin(generation: number, now: number, epoch: number): void {
     this.erase();
     const front = new Uint8Array(FIRST_RECORD);
     front.set(MAGIC);
@@ -66,6 +70,14 @@ export class Segment {
     this.#front.setUint32(16, VERSION, true);
     this.#front.setUint32(20, this.generation = generation, true);
     this.#front.setFloat64(24, this.begunAt = now, true);
+    this.#front.setFloat64(EPOCH_AT, this.epoch = epoch, true);
+  }
+
+  /** No append writes this field again, so it needs neither the lock nor free space. */
+  setEpoch(epoch: number): void {
+    const field = new Uint8Array(8);
+    viewOf(field).setFloat64(0, this.epoch = epoch, true);
+    if (this.generation > 0) this.file.write(EPOCH_AT, [field]);
   }
 
   find(name: string): Search {
@@ -97,9 +109,10 @@ export class Segment {
       table.setUint32(slot, end, true);
       end += RECORD_HEADER_BYTES + key.length + value.length;
     }
+    const from = start === FIRST_RECORD ? 0 : HEADER_BYTES;
     this.size = end;
     this.file.write(start, end - start <= MAX_JOINED_BYTES ? [concat(parts)] : parts);
-    this.file.write(0, [new Uint8Array(table.buffer)]);
+    this.file.write(from, [new Uint8Array(table.buffer, from)]);
   }
 
   get #table(): DataView {

@@ -20,37 +20,39 @@ export function noteListing(draft: Draft, printed: readonly Printed[]): void {
   }
 }
 
-/**
- * Notes the versions that an edit has made, and the rows that its answer shows. With `answer`, which
- * is an answer that was cut short, a row counts only if that still has it.
- */
+/** What a caller was told. */
+export interface Answer {
+  /** The parts that can show rows. */
+  excerpts: readonly Excerpt[];
+  /** All that was shown, if that is less than the excerpts have. */
+  shown?: string;
+}
+
+/** Notes the versions that an edit has made, and the rows that its answer shows. */
 export function noteEdit(
   draft: Draft,
-  { effect, excerpts, answer, isPreview }: {
-    effect?: Effect;
-    excerpts: readonly Excerpt[];
-    answer?: string;
-    isPreview?: true;
-  },
+  { effect, excerpts, shown, isPreview }: Answer & { effect?: Effect; isPreview?: true },
 ): void {
   const made = effect ? versionsMade(effect) : new Map<string, Sighting>();
   if (effect && !isPreview) carryTimelines(draft, effect);
-  const kept = answer === undefined ? undefined : new Set(answer.match(ROW));
+  const kept = shown === undefined ? undefined : new Set(shown.match(ROW));
   const rowsIn = (texts: (string | undefined)[], only?: Set<string>) =>
     texts.join(" ").match(ROW)?.filter((row) => only?.has(row) ?? true).join(" ");
 
   for (const [location, own] of groupBy(excerpts, ({ location }) => location)) {
     const printed = rowsIn(own.map(({ text }) => text), kept);
-    if (!printed) continue;
-    const { bytes } = own[0];
     const rows = { printed, aliased: rowsIn(own.map(({ aliases }) => aliases)) };
+    if (!rows.printed && !rows.aliased) continue;
+    const { bytes } = own[0];
     const sighting = made.get(location);
     draft.keep(bytes);
     if (sighting?.version === digestOf(bytes)) Object.assign(sighting, rows);
     else addSighting(draft, location, { version: digestOf(bytes), ...rows });
   }
   for (const [location, sighting] of made) {
-    if (!isPreview || sighting.printed) addSighting(draft, location, { ...sighting, isPreview });
+    if (!isPreview || sighting.printed || sighting.aliased) {
+      addSighting(draft, location, { ...sighting, isPreview });
+    }
   }
 }
 
@@ -68,11 +70,15 @@ function versionsMade(effect: Effect): Map<string, Sighting> {
 
 /** The rows that were printed under a file's old name go on working under the new one. */
 function carryTimelines(draft: Draft, { transitions }: Effect): void {
-  const pasts = transitions.map(({ location, from }) =>
-    [location, from ? take(sightingsOf(draft, from), CARRIED_SIGHTINGS) : []] as const
+  const pasts = transitions.flatMap(({ location, from }) =>
+    from ? [[location, take(sightingsOf(draft, from), CARRIED_SIGHTINGS)] as const] : []
   );
   for (const [location, past] of pasts) {
-    for (const sighting of past.toReversed()) addSighting(draft, location, sighting);
+    // The lines of whatever had this name before are gone, however like the newcomer's they are.
+    addSighting(draft, location, { version: NO_FILE });
+    for (const sighting of past.toReversed()) {
+      addSighting(draft, location, { ...sighting, isCarried: true });
+    }
   }
 }
 

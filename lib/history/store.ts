@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { BlockFile } from "../fs/block_file.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
-import { lock, LockTimeout } from "../fs/lock.ts";
+import { tryLock } from "../fs/lock.ts";
 import { MIB } from "../text/limits.ts";
 import { concat, decode, encode } from "../text/utf8.ts";
 import { DIGEST_LENGTH, digestOf } from "./digest.ts";
@@ -14,6 +14,8 @@ const LOCK_WAIT_MS = 3000;
 
 /** Values under keys, and file contents under their digests. What is damaged reads as undefined. */
 export interface Reader {
+  /** It changes when rows go unrecorded, which outdates all that were recorded before. */
+  readonly epoch: number;
   get<T>(key: string): T | undefined;
   content(digest: string): Uint8Array | undefined;
 }
@@ -32,8 +34,8 @@ export interface StoreOptions {
 }
 
 export interface WriteOptions {
-  /** The old values would mislead without the new, so if these cannot be written, all is erased. */
-  supersedes?: boolean;
+  /** The values tell which rows were printed. If they cannot be written, a new epoch starts. */
+  hasRows?: boolean;
   fsync?: boolean;
 }
 
@@ -80,6 +82,15 @@ export class Store implements Reader {
     this.#segments.sort((a, b) => b.generation - a.generation);
   }
 
+  get epoch(): number {
+    return Math.max(...this.#segments.map(({ epoch }) => epoch));
+  }
+
+  erase(): void {
+    failureOf(() => this.reload());
+    for (const segment of this.#segments) failureOf(() => segment.erase());
+  }
+
   get<T>(key: string): T | undefined {
     return unseal(this.#read(key));
   }
@@ -91,22 +102,25 @@ export class Store implements Reader {
 
   /** Writes what `change` drafts, which can be asked twice. Returns false if that did not work. */
   async write(change: (draft: Draft) => void, options: WriteOptions = {}): Promise<boolean> {
-    const held = await lock(this.directory, "exclusive", { milliseconds: LOCK_WAIT_MS })
-      .catch((error) => error instanceof LockTimeout ? undefined : Promise.reject(error));
-    if (!held) return false;
+    const held = await tryLock(this.directory, "exclusive", LOCK_WAIT_MS);
+    const attempt = (prepare = () => {}) =>
+      failureOf(() => {
+        this.reload();
+        prepare();
+        this.#append(change, options);
+      });
     try {
-      if (failureOf(() => this.reload())) return false;
-      if (!failureOf(() => this.#append(change, options))) return true;
-      if (!options.supersedes) return false;
-      // The disk can be full, and the older segment is the first thing to give up for room.
-      failureOf(() => this.reload());
-      failureOf(() => this.#segments[1].erase());
-      if (!failureOf(() => this.#append(change, options))) return true;
-      for (const segment of this.#segments) failureOf(() => segment.erase());
-      return false;
+      let error = held && attempt();
+      // On a full disk, the older segment is the first thing to give up for room.
+      if (error?.isForLackOfRoom) error = attempt(() => this.#segments[1].erase());
+      if (held && !error) return true;
     } finally {
-      held.release();
+      held?.release();
     }
+    if (!options.hasRows) return false;
+    const epoch = Math.max(this.#now(), this.epoch + 1);
+    for (const segment of this.#segments) failureOf(() => segment.setEpoch(epoch));
+    return false;
   }
 
   #append(change: (draft: Draft) => void, { fsync }: WriteOptions): void {
@@ -115,7 +129,8 @@ export class Store implements Reader {
     const isSpent = newer.generation === 0 || this.#ageOf(newer) > MAX_AGE_MS / 2;
     let values = isSpent ? undefined : this.#draft(change);
     if (!values || newer.size + sizeOf(values) > this.#maxBytes / 2) {
-      this.#segments.reverse()[0].begin(newer.generation + 1, this.#now());
+      const { epoch } = this;
+      this.#segments.reverse()[0].begin(newer.generation + 1, this.#now(), epoch);
       [newer] = this.#segments;
       values = this.#draft(change);
     }
@@ -137,6 +152,7 @@ export class Store implements Reader {
     const values = new Map<string, Uint8Array>();
     let room = this.room;
     change({
+      epoch: this.epoch,
       get: <T>(key: string) => drafted.has(key) ? drafted.get(key) as T : this.get<T>(key),
       content: (digest) => values.get(digest) ?? this.content(digest),
       put: (key, value) => void drafted.set(key, value),

@@ -18,6 +18,8 @@ export interface Sighting {
   printed?: string;
   /** The same for the rows that a session's aliases lead to. */
   aliased?: string;
+  /** It was copied from where the file was before a move. */
+  isCarried?: true;
   /** The version was only previewed, and counts once the file is found to have it. */
   isPreview?: true;
 }
@@ -31,25 +33,26 @@ const PAGE_SIGHTINGS = 16;
 const PAGE_CHARACTERS = 8192;
 const MAX_SIGHTINGS = 512;
 
-const keyOf = (location: string, page: number | "last") => `lines ${page} ${location}`;
+const keyOf = ({ epoch }: Reader, location: string, page: number | "last") =>
+  `lines ${epoch} ${page} ${location}`;
 
 export function addSighting(draft: Draft, location: string, sighting: Sighting): void {
-  let { number, sightings } = draft.get<Page>(keyOf(location, "last")) ??
+  let { number, sightings } = draft.get<Page>(keyOf(draft, location, "last")) ??
     { number: 0, sightings: [] };
   if (JSON.stringify(sightings.at(-1)) === JSON.stringify(sighting)) return;
   if (sightings.length >= PAGE_SIGHTINGS || JSON.stringify(sightings).length > PAGE_CHARACTERS) {
-    draft.put(keyOf(location, number), { number, sightings });
+    draft.put(keyOf(draft, location, number), { number, sightings });
     [number, sightings] = [number + 1, []];
   }
-  draft.put(keyOf(location, "last"), { number, sightings: [...sightings, sighting] });
+  draft.put(keyOf(draft, location, "last"), { number, sightings: [...sightings, sighting] });
 }
 
 /** The latest first. */
 export function* sightingsOf(reader: Reader, location: string): Generator<Sighting> {
-  let page = reader.get<Page>(keyOf(location, "last"));
+  let page = reader.get<Page>(keyOf(reader, location, "last"));
   for (let count = 0; page && count < MAX_SIGHTINGS; count += page?.sightings.length ?? 0) {
     yield* page.sightings.toReversed();
-    page = page.number > 0 ? reader.get<Page>(keyOf(location, page.number - 1)) : undefined;
+    page = page.number > 0 ? reader.get<Page>(keyOf(reader, location, page.number - 1)) : undefined;
   }
 }
 

@@ -13,7 +13,7 @@ import type { Note } from "../text/note.ts";
 import { editsOf, lastUndone, type LoggedEdit, loggedEdit } from "./journal.ts";
 import { restoration, reversed } from "./restore.ts";
 import type { Store } from "./store.ts";
-import { isChange, isInState, type Transition } from "./transitions.ts";
+import { isChange, isInState, isRead, type Transition } from "./transitions.ts";
 
 /** What became of an undo or a redo. */
 export interface UndoResult {
@@ -45,13 +45,21 @@ export interface UndoRequest {
   among?: ReadonlySet<string>;
 }
 
+type Options = RunOptions & { hasRolledBack?: boolean };
+
 const VERBS = { undo: ["Undid", "Would undo"], redo: ["Redid", "Would redo"] };
 
 /** Undo or redo, as a dialect whose input is empty. `store` throws if there is none to be had. */
-export function reversal(request: UndoRequest, store: () => Store): Dialect<UndoResult> {
+export function reversal(request: UndoRequest, store: () => Store): Dialect<UndoResult, Options> {
   const { command } = request;
   return {
     propose(_input, tree, options) {
+      // After a crash, the edit to take back is the interrupted one, and that has just been done.
+      if (options.hasRolledBack && command === "undo" && request.edit === undefined) {
+        const text = "Undid the edit that was interrupted.\n";
+        const facts = { command, status: "succeeded", tree: "changed", text } as const;
+        return Promise.resolve(outcomeOf({ ...facts, changedPaths: [] }));
+      }
       const edit = choose(request, store(), tree.root);
       try {
         return Promise.resolve(
@@ -83,7 +91,7 @@ function choose({ command, edit, among }: UndoRequest, store: Store, root: strin
   }
   if (number === undefined) {
     throw new RequestError(
-      `there is no edit ${among ? "of this server " : ""}to ${command} in ${root}`,
+      `the history has no edit ${among ? "of this server " : ""}to ${command} in ${root}`,
     );
   }
   const found = loggedEdit(store, root, number);
@@ -147,7 +155,11 @@ function proposalFor(
 /** A parent that has become a symlink would lead the write somewhere else. */
 function isAsLeft({ location, before }: Transition, overlay: Overlay): boolean {
   const image = overlay.at(location);
-  if (image) overlay.peek(image);
+  if (image?.type === "regular-file" && before && isRead(before) && !overlay.peek(image)) {
+    throw new RequestError(
+      `${overlay.tree.display(location)} cannot be read, to see that it is unchanged`,
+    );
+  }
   return overlay.tree.resolver.locate(location) === location &&
     isInState(overlay.tree, location, before);
 }

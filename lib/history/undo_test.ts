@@ -87,16 +87,10 @@ function filesIn(root) {
 
 class Killed {}
 
-/** A disk whose process dies at its nth write. A write in place gets half way. */
+/** A disk whose process dies at its nth write. */
 function dyingAt(n) {
   return faultyDisk((call) => {
-    if (isWrite(call) && --n === 0 && call.method === "overwrite") {
-      const old = Deno.readFileSync(call.paths[0]);
-      call.proceed();
-      old.set(Deno.readFileSync(call.paths[0]).subarray(0, 2));
-      Deno.writeFileSync(call.paths[0], old);
-    }
-    if (n <= 0) throw new Killed();
+    if ((n -= Number(isWrite(call))) <= 0) throw new Killed();
     return call.proceed();
   });
 }
@@ -135,6 +129,56 @@ for (const [name, input] of Object.entries(KILLED)) {
     }
   });
 }
+
+Deno.test("a write in place that was cut short is mended, and a lookalike is not", async () => {
+  const [old, fresh] = ["a", "b"].map((letter) => `${letter.repeat(9000)}\n`);
+  const cases = [[true, 4096, "old"], [true, 4000, "left"], [false, 4096, "left"]];
+  for (const [inPlace, written, wanted] of cases) {
+    await inTree({ f: old }, async (root) => {
+      const script = `in f\ntype ALL ${JSON.stringify(fresh)}`;
+      await assert.rejects(historic(root, { fs: dyingAt(2) }).edit(script, { inPlace }));
+      const torn = fresh.slice(0, written) + old.slice(written);
+      writeTree(root, { f: torn });
+      await historic(root).edit("in f");
+      assert.deepEqual(readTree(root), { f: wanted === "old" ? old : torn });
+    });
+  }
+});
+
+Deno.test("an undo after a crash takes back the interrupted edit, and no other", () =>
+  inTree({}, async (root) => {
+    await historic(root).edit("new kept");
+    await assert.rejects(historic(root, { fs: dyingAt(4) }).edit("new a\nnew b"));
+    assert.equal((await hpatch(root, ["undo"])).code, 0);
+    assert.deepEqual(readTree(root), { kept: "" });
+  }));
+
+Deno.test("an edit that the store cannot take says so, and is never rolled back later", () =>
+  inTree({ a: "old\n", b: "old\n" }, async (root) => {
+    let held;
+    const fs = faultyDisk((call) => {
+      if (call.method === "rename" && !held) {
+        (held = Deno.openSync(stateBeside(root))).lockSync(true);
+      }
+      return call.proceed();
+    });
+    const script = 'in a\ntype "old" "new"\nin b\ntype "old" "new"';
+    const { notes } = await historic(root, { fs }).edit(script);
+    held.close();
+    writeTree(root, { a: "old\n" });
+    await historic(root).edit("in a");
+    assert.deepEqual([notes[0].kind, readTree(root).b], ["edit-not-kept", "new\n"]);
+  }));
+
+Deno.test("on a full disk, the history gives up its room", () =>
+  inTree({ a: "old\n" }, async (root) => {
+    const isFull = () => Deno.statSync(join(stateBeside(root), "history-b")).size > 0;
+    const fs = failing(({ method }) => method === "create" && isFull(), "ENOSPC");
+    const { notes } = await historic(root, { fs }).edit('in a\ntype "old" "new"');
+    assert.deepEqual([notes.map(({ kind }) => kind), readTree(root)], [["edit-not-kept"], {
+      a: "new\n",
+    }]);
+  }));
 
 Deno.test("mending leaves a path that someone has changed since, and names it", () =>
   inTree({ a: "old\n", b: "old\n", c: "old\n" }, async (root) => {

@@ -61,7 +61,8 @@ export class RowFinder {
     if (isInsertion(command) && target.kind === "range") return { command, notes: [] };
     aliases!.follow(command, text);
     const message = `target ${written} was replaced earlier, and was followed to ${text}`;
-    const note: Note = { kind: "alias-followed", line: parseInt(text), message };
+    const line = (this.#recall(target).fates[0]?.line ?? parseInt(text) - 1) + 1;
+    const note: Note = { kind: "alias-followed", line, message };
     return { command: { ...command, target }, notes: [note] };
   }
 
