@@ -27,6 +27,8 @@ const sources = LAYERS.flat().filter((layer) => existsSync(join(lib, layer))).fl
     }))
 );
 
+const withoutDocs = (text) => text.replace(/\/\*\*[^]*?\*\//g, "");
+
 Deno.test("imports run one way, and the dialects never meet", () => {
   const crossings = sources.flatMap(({ layer, path, text }) =>
     Array.from(text.matchAll(/(?:from |import\()"(\.[^"]+)"/g), ([, specifier]) => ({
@@ -41,7 +43,7 @@ Deno.test("imports run one way, and the dialects never meet", () => {
 
 Deno.test("the engines reach the disk only through the filesystem port", () => {
   const direct = sources.filter(({ layer, text }) =>
-    !["cli", "router", "fs"].includes(layer) && /\bDeno\.\w/.test(text)
+    !["cli", "router", "fs"].includes(layer) && /\bDeno\.\w/.test(withoutDocs(text))
   );
   assert.deepEqual(direct.map(({ path }) => path), []);
 });
