@@ -13,9 +13,8 @@ export class BlockFile {
     return call(() => this.#file.seekSync(0, Deno.SeekMode.End));
   }
 
-  /** Fewer bytes, if the file ends first. */
-  read(offset: number, length: number): Uint8Array {
-    const bytes = new Uint8Array(length);
+  /** Fewer bytes, if the file ends first. They can be read into `bytes`, of that length. */
+  read(offset: number, length: number, bytes: Uint8Array = new Uint8Array(length)): Uint8Array {
     return call(() => {
       this.#file.seekSync(offset, Deno.SeekMode.Start);
       let done = 0;

@@ -7,7 +7,7 @@ import { isWithin } from "../fs/resolver.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Baseline, RowHistory } from "../script/memories.ts";
 import { lazily } from "../text/lazy.ts";
-import { cached } from "../text/lists.ts";
+import { cached, groupBy } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import type { Printed } from "../text/printed.ts";
 import { Effect } from "./effect.ts";
@@ -22,6 +22,7 @@ const loadMending = lazily(() => import("./mend.ts"));
 
 // An edit that is under way holds its lock. If that is not free by then, the edit is alive.
 const PROBE_MS = 200;
+const PORTION_CHARACTERS = 4_000_000;
 
 /** One call's dealings with the store, in one tree. No failure of the store is passed on. */
 export class Recorder implements RowHistory {
@@ -91,9 +92,16 @@ export class Recorder implements RowHistory {
     }, { hasRows: true });
   }
 
+  /** In portions, so that a wide search never holds the bytes of all its files at once. */
   async noteListing(printed: readonly Printed[]): Promise<void> {
-    if (printed.length === 0) return;
-    await this.store.write((draft) => noteListing(draft, printed), { hasRows: true });
+    let size = 0;
+    const portionOf = ({ document }: Printed) =>
+      Math.floor((size += document.text.length) / PORTION_CHARACTERS);
+    for (const portion of groupBy(printed, portionOf).values()) {
+      if (!await this.store.write((draft) => noteListing(draft, portion), { hasRows: true })) {
+        return;
+      }
+    }
   }
 
   /** Erases the store if it shares the root's disk, which has no room left for an edit. */

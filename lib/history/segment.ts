@@ -36,6 +36,8 @@ export class Segment {
   size = 0;
   /** The header and the table, which is read on first use. */
   #front?: DataView;
+  /** Each reload reads into the same bytes, or a server would collect garbage every few edits. */
+  #frontBytes?: Uint8Array;
 
   constructor(readonly file: BlockFile) {}
 
@@ -98,6 +100,7 @@ export class Segment {
     const start = Math.max(this.size, FIRST_RECORD);
     const parts: Uint8Array[] = [];
     let end = start;
+    const changed = start === FIRST_RECORD ? { from: 0, to: start } : { from: FIRST_RECORD, to: 0 };
     for (const [name, value] of values) {
       const key = encode(name);
       const slot = slotOf(key);
@@ -107,24 +110,33 @@ export class Segment {
       const previous = last && sameBytes(last.key, key) ? last.previous : latest;
       parts.push(recordHeader(previous, key, value.length), value);
       table.setUint32(slot, end, true);
+      changed.from = Math.min(changed.from, slot);
+      changed.to = Math.max(changed.to, slot + 4);
       end += RECORD_HEADER_BYTES + key.length + value.length;
     }
-    const from = start === FIRST_RECORD ? 0 : HEADER_BYTES;
     this.size = end;
     this.file.write(start, end - start <= MAX_JOINED_BYTES ? [concat(parts)] : parts);
-    this.file.write(from, [new Uint8Array(table.buffer, from)]);
+    this.file.write(changed.from, [
+      new Uint8Array(table.buffer).subarray(changed.from, changed.to),
+    ]);
   }
 
   get #table(): DataView {
-    return this.#front ??= new DataView(this.file.read(0, FIRST_RECORD).buffer);
+    if (this.#front) return this.#front;
+    const bytes = this.#frontBytes ??= new Uint8Array(FIRST_RECORD);
+    bytes.fill(0, this.file.read(0, FIRST_RECORD, bytes).length);
+    // The table can point to records that another process has appended since the reload.
+    this.size = this.file.size;
+    return this.#front = viewOf(bytes);
   }
 
   /** Undefined if it is damaged. Most keys are about as long as the one that is sought. */
   #recordAt(at: number, likelyKeyBytes: number): RecordHeader | undefined {
     let bytes = this.file.read(at, RECORD_HEADER_BYTES + likelyKeyBytes + 64);
     if (at < FIRST_RECORD || bytes.length < RECORD_HEADER_BYTES) return undefined;
+    const view = viewOf(bytes);
     const [check, previous, keyBytes, length] = [0, 4, 8, 12]
-      .map((field) => viewOf(bytes).getUint32(field, true));
+      .map((field) => view.getUint32(field, true));
     const end = RECORD_HEADER_BYTES + keyBytes;
     if (keyBytes > MAX_KEY_BYTES || previous >= at || at + end + length > this.size) {
       return undefined;

@@ -62,11 +62,13 @@ export class AliasLookup implements Aliases {
   #locateAll(): Map<string, TargetAlias[]> {
     const { tree } = this;
     const locations = new Map<string, string>();
-    for (const { path } of this.aliases) {
-      if (locations.has(path)) continue;
-      failureOf(() => locations.set(path, tree.resolver.follow(tree.absolute(path))));
-    }
-    return groupBy(this.aliases, ({ path }) => locations.get(path) ?? "");
+    const locate = (path: string) => {
+      let location = "";
+      failureOf(() => location = tree.resolver.follow(tree.absolute(path)));
+      locations.set(path, location);
+      return location;
+    };
+    return groupBy(this.aliases, ({ path }) => locations.get(path) ?? locate(path));
   }
 }
 

@@ -15,19 +15,33 @@ const WORKLOADS: Record<string, Parameters<typeof workload>> = {
   "text, 500 files": ["txt", 500, 300, 2],
 };
 
-/** Whole runs of each dialect, beside an executable that does nothing, and OpenAI's tool. */
-export function benchSpeed(runs: number, peer?: string): Promise<void> {
+/** Executables to compare with. */
+export interface Peers {
+  /** An earlier hpatch, which is given the scripts. */
+  release?: string;
+  applyPatch?: string;
+}
+
+/** Whole runs of each dialect, beside an executable that does nothing, and the peers. */
+export function benchSpeed(runs: number, { release, applyPatch }: Peers): Promise<void> {
   return inTree({ "main.ts": "" }, async (scratch) => {
     const empty = join(scratch, "empty");
     await buildExecutable(join(scratch, "main.ts"), empty);
-    printRow("", ["script", "patch", "empty", ...peer ? ["apply_patch"] : []]);
+    printRow("", [
+      "script",
+      "patch",
+      "empty",
+      ...release ? ["release"] : [],
+      ...applyPatch ? ["apply_patch"] : [],
+    ]);
     for (const [name, shape] of Object.entries(WORKLOADS)) {
       const { files, expected, script, patch } = workload(...shape);
       const jobs: Job[] = [
         { command: [EXECUTABLE], files, expected, input: script },
         { command: [EXECUTABLE], files, expected, input: patch },
         { command: [empty], files: {}, input: "" },
-        ...peer ? [{ command: [peer], files, expected, input: patch }] : [],
+        ...release ? [{ command: [release], files, expected, input: script }] : [],
+        ...applyPatch ? [{ command: [applyPatch], files, expected, input: patch }] : [],
       ];
       printRow(name, (await race(jobs, runs)).map(formatCost));
     }

@@ -5,6 +5,8 @@ export interface Job {
   command: string[];
   files: Tree;
   input: string;
+  /** Added to an environment that has an empty store. */
+  env?: Record<string, string>;
   /** The exit status and the tree that the run must leave. */
   code?: number;
   expected?: Tree;
@@ -42,12 +44,12 @@ export function printRow(label: string, cells: readonly string[]): void {
   console.log(label.padEnd(28) + cells.map((cell) => cell.padStart(18)).join(""));
 }
 
-function runOnce({ command, files, input, code = 0, expected = {} }: Job): Promise<Cost> {
+function runOnce({ command, files, input, env, code = 0, expected = {} }: Job): Promise<Cost> {
   return inTree(files, async (cwd) => {
     const start = performance.now();
     const result = await capture("time", ["-qf", "%M", ...command], input, {
       cwd,
-      env: isolatedIn(cwd),
+      env: { ...isolatedIn(cwd), ...env },
     });
     const ms = performance.now() - start;
     const tree = readTree(cwd);
