@@ -1,5 +1,5 @@
 // Damages the fixtures' inputs at random and runs them. No call may throw or stall, and a refusal
-// must change nothing. Options: --seconds N, --seed N.
+// must change nothing. `fuzz_store.ts` damages the history instead. Options: --seconds N, --seed N.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -9,6 +9,7 @@ import { row } from "../../lib/testing/inputs.ts";
 import { inTree, readTree, type Tree } from "../../lib/testing/tree.ts";
 import { decode } from "../../lib/text/utf8.ts";
 import { PROJECT } from "../run.ts";
+import { fuzzStore } from "./fuzz_store.ts";
 import { Dice, samplesIn } from "./samples.ts";
 
 const STALL_MS = 5000;
@@ -17,6 +18,10 @@ const FRAGMENTS = [
   ...['"', "\\", "..", ":", "/", "0", "9".repeat(30), "(", "{", "}", "|", "+", "-", "@@", "@@ "],
   ...["<<PATCH\n", "<<TEXT-\n", "\nPATCH\n", "\nrm\n", "\nmv ", "\nnew ", " EOF ", "1:e3b0"],
   ...["\n*** End of File\n", "\n*** Move to: ", "\n\\ No newline at end of file\n"],
+  ...[" all ", " word ", " ALL ", "/i", "$1", "$&", "(?s)", "[^", "*", "^", "$", " +1", " -9"],
+  ...["\neach *\n", "\ncut ", "\ncopy ", "\npaste EOF\n", "\nindent ", "\nmode 600\n"],
+  ...["\n--- /dev/null\n", "\n+++ /dev/null\n", "\n@@ -1,0 +1 @@\n", "\ndiff --git a/f b/g\n"],
+  ...["\nrename from ", "\nrename to ", "\nnew mode 100755\n", "\nGIT binary patch\n"],
 ];
 
 const { values } = parseArgs({
@@ -27,6 +32,10 @@ const seeds = samplesIn(join(PROJECT, "testdata"), /\.txt$/)
   .flatMap(({ document }) => parseFixtures(document.text).map(parseSetup))
   .map(({ tree, input }) => ({ tree, input: decode(input) ?? "" }))
   .filter(({ input }) => input !== "");
+
+const BULK = /^(each|cut|copy|paste|indent|before|after|mode) |^(type|add) .*\b(all|word|ALL)\b/m;
+const bulkSeeds = seeds.filter(({ input }) => BULK.test(input));
+const diffSeeds = seeds.filter(({ input }) => /^(--- |diff --git )/.test(input));
 
 function damage(text: string): string {
   for (let blows = 1 + dice.below(3); blows > 0; blows--) {
@@ -82,8 +91,18 @@ function fuzzRecovery(): Promise<boolean> {
   });
 }
 
-let [runs, accepted] = [0, 0];
-for (const end = Date.now() + 1000 * Number(values.seconds); Date.now() < end; runs++) {
-  if (await (runs % 5 === 0 ? fuzzRecovery() : fuzzEdit(dice.pick(seeds)))) accepted++;
+const kinds = Object.entries({
+  "any input": () => fuzzEdit(dice.pick(seeds)),
+  "bulk commands": () => fuzzEdit(dice.pick(bulkSeeds)),
+  "unified diffs": () => fuzzEdit(dice.pick(diffSeeds)),
+  "recovery payloads": fuzzRecovery,
+  "damaged stores": () => fuzzStore(dice),
+}).map(([name, run]) => ({ name, run, accepted: 0 }));
+
+let rounds = 0;
+for (const end = Date.now() + 1000 * Number(values.seconds); Date.now() < end; rounds++) {
+  for (const kind of kinds) if (await kind.run()) kind.accepted++;
 }
-console.log(`${runs} inputs, ${accepted} accepted, no fault`);
+for (const { name, accepted } of kinds) {
+  console.log(`${name}: ${rounds} runs, ${accepted} accepted, no fault`);
+}
