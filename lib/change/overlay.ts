@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Access } from "../fs/permissions.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import { isOurs } from "../fs/system.ts";
-import { readText } from "../fs/text_file.ts";
+import { readText, requireEditableLength } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import { Guards } from "./guards.ts";
@@ -37,7 +37,9 @@ export class Overlay extends VirtualTree {
     this.#guards.permit("read", location);
     const file = this.at(location) ?? refuse({ kind: location === start ? "missing" : "dangling" });
     if (file.type !== "regular-file") refuse({ kind: "wrong-type", entryType: file.type });
-    return { location, file, document: readText(file, () => this.read(file), this.tree.encoding) };
+    const document = readText(file, () => this.read(file), this.tree.encoding);
+    requireEditableLength(document);
+    return { location, file, document };
   }
 
   /** The file or symlink, if there is one, in an entry that the flags let us change. */

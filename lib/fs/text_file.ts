@@ -1,7 +1,7 @@
 import { Document } from "../text/document.ts";
 import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { quote } from "../text/escape.ts";
-import { describeLimit, MAX_FILE_BYTES } from "../text/limits.ts";
+import { describeLimit, MAX_FILE_BYTES, MAX_FILE_LINES } from "../text/limits.ts";
 import type { Entry } from "./file_system.ts";
 
 /** The reason that an entry has no text to read, worded to follow the entry's name. */
@@ -34,6 +34,12 @@ export function readText(
   if (content !== undefined) return Document.from(content);
   const advice = encoding === UTF8 ? "; if it has another encoding, name that with --encoding" : "";
   throw new NotText(`is not valid ${encoding.name}${advice}`);
+}
+
+export function requireEditableLength(document: Document): void {
+  if (document.text.length > MAX_FILE_LINES && document.lineCount > MAX_FILE_LINES) {
+    throw new NotText(`is longer than the limit of ${MAX_FILE_LINES} lines`);
+  }
 }
 
 /** The bytes for a file's new text. */

@@ -8,6 +8,7 @@ import { Cancellation } from "../fs/cancellation.ts";
 import { failureOf } from "../fs/file_system.ts";
 import type { RunOptions } from "../fs/run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
+import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
 import { foldNotes, type Note } from "../text/note.ts";
 import { aftermathOf } from "./aftermath.ts";
 import { type Facts, renderFeedback } from "./feedback.ts";
@@ -33,6 +34,8 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
     }
     if (error) return outcomeOf(notStarted(written, error.fault));
     if (written.length === 0) return rejectRequest("the patch has no instructions");
+    const excess = excessOf(written);
+    if (excess) return rejectRequest(`the patch passes the limit of ${excess}; split it`);
 
     const overlay = new Overlay(tree, "share", options);
     const exists = (path: string) => {
@@ -80,6 +83,12 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
     return outcomeOf(notStarted(parsePatch(input).instructions, failure));
   },
 };
+
+function excessOf(instructions: readonly Instruction[]): string | undefined {
+  if (instructions.length > MAX_FILES) return `${MAX_FILES} instructions`;
+  const hunks = instructions.reduce((sum, { chunks }) => sum + chunks.length, 0);
+  return hunks > MAX_COMMANDS ? `${MAX_COMMANDS} hunks` : undefined;
+}
 
 function rejectRequest(detail: string): Outcome<PatchResult> {
   return outcomeOf(notStarted([], { kind: "request-rejected", detail }));

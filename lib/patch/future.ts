@@ -1,8 +1,14 @@
 import { failureOf } from "../fs/file_system.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { lineageOf } from "../fs/resolver.ts";
 import { append, partitionPoint } from "../text/lists.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Overlay } from "../change/overlay.ts";
+
+/** Without an index, the looks grow with the square of the instructions. */
+const MAX_LOOKS = 250_000;
+const TOO_MANY_LOOKS = "proving that the patch's failing updates can be skipped passes the limit " +
+  `of ${MAX_LOOKS} steps; leave out the updates of files that it later deletes or replaces`;
 
 /** Instruction numbers, in order, by the locations that they name and by the parents of those. */
 interface Index {
@@ -14,6 +20,7 @@ interface Index {
 export class Future {
   /** Null if a link lets one name reach what another does. Then every instruction matters. */
   #index?: Index | null;
+  #looks = 0;
 
   constructor(
     private readonly overlay: Overlay,
@@ -33,6 +40,7 @@ export class Future {
         list[partitionPoint(list.length, (i) => list[i] <= number)] ?? Infinity;
       number = lists ? Math.min(...lists.map(nextIn)) : number + 1;
       if (number > this.instructions.length) return;
+      if (++this.#looks > MAX_LOOKS) throw new RequestError(TOO_MANY_LOOKS);
       yield this.instructions[number - 1];
     }
   }

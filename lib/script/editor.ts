@@ -1,6 +1,7 @@
 import { refusingFlag } from "../text/caution.ts";
 import { cached } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
+import { Budget } from "./budget.ts";
 import type { EditCommand } from "./command.ts";
 import type { Mutation } from "./edit_set.ts";
 import type { Context } from "./evaluate.ts";
@@ -8,7 +9,7 @@ import { Refusal, refuse } from "./fault.ts";
 import type { Match, Patterns } from "./matches.ts";
 import type { Body, PendingFile, PendingFiles } from "./pending_files.ts";
 import { refuseBadValue } from "./slips/values.ts";
-import { Budget, splicesOf, valueIn } from "./splices.ts";
+import { splicesOf, valueIn } from "./splices.ts";
 import { Targets } from "./targets.ts";
 
 /** A command whose target has been found. */
@@ -32,7 +33,11 @@ export class Editor {
   ) {}
 
   targetsOf({ body }: PendingFile): Targets {
-    return cached(this.#targets, body, () => new Targets(body, this.context, this.patterns));
+    return cached(
+      this.#targets,
+      body,
+      () => new Targets(body, this.context, this.patterns, this.#budget),
+    );
   }
 
   aim(file: PendingFile, written: EditCommand): Aim {

@@ -1,5 +1,6 @@
 import { normalize } from "node:path";
 import { oddityOf } from "../change/odd_paths.ts";
+import { MAX_COMMANDS } from "../text/limits.ts";
 import { withoutBom } from "../text/utf8.ts";
 import {
   type Command,
@@ -32,6 +33,11 @@ export function parseScript(input: string): Script {
     const op = /\S+/.exec(lines.text)?.[0];
     if (op === undefined || lines.text.startsWith("#")) continue;
     const header = { index: index++, line: lines.number, op };
+    if (header.index > MAX_COMMANDS) {
+      const message = `the script passes the limit of ${MAX_COMMANDS} commands; split it`;
+      script.faults.push({ command: header, reason: "other", message });
+      break;
+    }
     if (op === "in" || op === "new" || op === "each") each = undefined;
     try {
       const command = parseCommand(header, lines);

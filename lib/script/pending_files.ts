@@ -3,6 +3,7 @@ import { type Image, newFile, USUAL_MODE } from "../change/step.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
 import { lineageOf } from "../fs/resolver.ts";
 import { Document } from "../text/document.ts";
+import { MAX_FILES } from "../text/limits.ts";
 import { type ModeCommand, type PathCommand, unquotePath } from "./command.ts";
 import { EditSet, type Mutation } from "./edit_set.ts";
 import { Refusal, refuse } from "./fault.ts";
@@ -153,7 +154,9 @@ export class PendingFiles {
   }
 
   #track(file: PendingFile): PendingFile {
-    this.all.push(file);
+    if (this.all.push(file) > MAX_FILES) {
+      refuse("other", `the script passes the limit of ${MAX_FILES} files; split it`);
+    }
     this.#current.set(file.location, file);
     return file;
   }

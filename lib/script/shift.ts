@@ -7,9 +7,9 @@ import { counted, previewRow } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
 import { partitionPoint } from "../text/lists.ts";
+import { refuseTooMuchText } from "./budget.ts";
 import { refuse } from "./fault.ts";
 import type { PendingFile } from "./pending_files.ts";
-import { refuseTooMuchText } from "./splices.ts";
 
 const loadStringFinder = lazily(() => import("../languages/long_strings.ts"));
 

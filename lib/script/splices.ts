@@ -1,26 +1,9 @@
 // What a command writes, once its target is found.
 import { type Document, endsLine, type Span, withCrlf } from "../text/document.ts";
-import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../text/limits.ts";
 import type { Splice } from "../text/splice.ts";
+import type { Budget } from "./budget.ts";
 import { type EditCommand, insertsLines, isInsertion, rowsOf } from "./command.ts";
-import { Refusal, refuse } from "./fault.ts";
 import type { Match } from "./matches.ts";
-import { TOO_MANY_EDITS } from "./targets.ts";
-
-/** A count multiplies a value, so a short script can ask for more than memory holds. */
-export class Budget {
-  #edits = 0;
-  #characters = 0;
-
-  spend(edits: number, characters: number): void {
-    if ((this.#edits += edits) > MAX_EDITS) throw new Refusal(TOO_MANY_EDITS);
-    if ((this.#characters += characters) > MAX_FILE_BYTES) refuseTooMuchText();
-  }
-}
-
-export function refuseTooMuchText(): never {
-  refuse("other", `the script's new text passes ${describeLimit(MAX_FILE_BYTES)}; split it`);
-}
 
 /** One splice for each span. `text` is the value, or the lines that are pasted or indented. */
 export function splicesOf(
@@ -31,7 +14,7 @@ export function splicesOf(
 ): Splice[] {
   const isInserted = isInsertion(command);
   return spans.map(({ start, end, groups }) => {
-    budget.spend(1, text.length);
+    budget.spendOnEdit(text);
     const written = groups ? expand(text, groups, budget) : text;
     if (command.op === "after") start = end;
     return { start, end: isInserted ? start : end, text: written };
@@ -53,7 +36,7 @@ function expand(value: string, groups: NonNullable<Match["groups"]>, budget: Bud
     if (sign === "$") return "$";
     const isLong = !sign && Number(first + second) < groups.length;
     const group = groups[sign ? 0 : Number(isLong ? first + second : first)] ?? "";
-    budget.spend(0, group.length);
+    budget.spendOnText(group);
     return sign || isLong ? group : group + second;
   });
 }

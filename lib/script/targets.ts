@@ -2,8 +2,9 @@ import type { Document, Span } from "../text/document.ts";
 import { previewRow } from "../text/escape.ts";
 import { MAX_EDITS } from "../text/limits.ts";
 import { take } from "../text/lists.ts";
+import { type Budget, refuseTooManyEdits } from "./budget.ts";
 import { formatRow, type Row, type Target, type TextTarget } from "./command.ts";
-import { type Fault, type Liberty, Refusal } from "./fault.ts";
+import { type Liberty, Refusal } from "./fault.ts";
 import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Memories } from "./memories.ts";
 import type { Body } from "./pending_files.ts";
@@ -16,18 +17,18 @@ export interface Resolution {
   liberties: Liberty[];
 }
 
-export const TOO_MANY_EDITS: Fault = {
-  reason: "other",
-  message: `the script passes the limit of ${MAX_EDITS} edited places; split it`,
-};
-
 /** Finds what targets denote in one file's baseline. */
 export class Targets {
   readonly repair: Repair;
   readonly rows: RowFinder;
   #baseline: Document;
 
-  constructor(body: Body, memories: Memories, private readonly patterns: Patterns) {
+  constructor(
+    body: Body,
+    memories: Memories,
+    private readonly patterns: Patterns,
+    private readonly budget: Budget,
+  ) {
     this.#baseline = body.baseline;
     this.repair = new Repair(body);
     this.rows = new RowFinder(body, this.repair, memories);
@@ -56,7 +57,9 @@ export class Targets {
     const within = lines ? this.#spanOf(lines) : { start: 0, end: this.#baseline.text.length };
     const matches = searchFor(needle, this.patterns)(this.#baseline, within);
     const found = take(matches, Math.min(limit, MAX_EDITS + 2));
-    if (found.length > MAX_EDITS + 1) throw new Refusal(TOO_MANY_EDITS);
+    if (found.length > MAX_EDITS + 1) refuseTooManyEdits();
+    const reached = found.length === limit ? found.at(-1)!.end : within.end;
+    this.budget.spendOnSearch(reached - within.start);
     return found;
   }
 

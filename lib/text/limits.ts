@@ -10,6 +10,13 @@ export const MAX_OUTPUT_BYTES = 16 * MIB;
 // Each line of input and each edit costs far more memory than its bytes.
 export const MAX_INPUT_LINES = 2_000_000;
 export const MAX_EDITS = 2_000_000;
+export const MAX_FILE_LINES = 5_000_000;
+/** Of a script's commands, and of a patch's hunks. */
+export const MAX_COMMANDS = 200_000;
+/** Of the files that a script opens, and of a patch's instructions. */
+export const MAX_FILES = 50_000;
+/** A text target or a recovered hunk can read its whole file, so many of them read it many times. */
+export const MAX_SEARCHED = 16_384 * MIB;
 
 export function describeLimit(bytes: number): string {
   return `the limit of ${bytes / MIB} MiB`;

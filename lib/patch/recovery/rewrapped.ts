@@ -1,6 +1,8 @@
+import { RequestError } from "../../fs/request_error.ts";
 import type { Grammar } from "../../languages/languages.ts";
 import type { Document, Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
+import { describeLimit, MAX_SEARCHED, MIB } from "../../text/limits.ts";
 import { groupBy, partitionPoint } from "../../text/lists.ts";
 import { MAX_CANDIDATES } from "../matching_limits.ts";
 
@@ -8,6 +10,8 @@ const loadTokenShapes = lazily(() => import("../../languages/token_shape.ts"));
 
 // More lookalikes than this are counted unparsed, which fails the group for having too many.
 const MAX_PARSED = 16 * MAX_CANDIDATES;
+// The source is parsed anew for each group that has a lookalike.
+const MAX_PARSED_TEXT = 32 * MIB;
 
 /**
  * Finds lines that a formatter has wrapped differently. Such lines are equal once all whitespace
@@ -16,6 +20,8 @@ const MAX_PARSED = 16 * MAX_CANDIDATES;
 export class Rewrapped {
   #squeezed?: string;
   #starts?: Uint32Array;
+  #searched = 0;
+  #parsed = 0;
 
   constructor(private readonly document: Document) {}
 
@@ -38,8 +44,10 @@ export class Rewrapped {
     const hasShape = await loadShapeTest(grammar, lines);
     return [...groupBy(lookalikes, (span) => sourceOf(span)!)].flatMap(([source, spans]) => {
       const base = document.start(source.start);
+      const text = document.text.slice(base, document.start(source.end));
+      requireWithin(this.#parsed += text.length, MAX_PARSED_TEXT, "parses");
       const verdicts = hasShape(
-        document.text.slice(base, document.start(source.end)),
+        text,
         spans.map(({ start, end }) => (
           { start: document.start(start) - base, end: document.start(end) - base }
         )),
@@ -53,6 +61,7 @@ export class Rewrapped {
     const needle = squeeze(lines.join(""));
     if (needle === "") return [];
     const text = this.#squeezed ??= squeeze(this.document.text);
+    requireWithin(this.#searched += text.length, MAX_SEARCHED, "searches");
     const spans: Span[] = [];
     for (let at = text.indexOf(needle); at >= 0;) {
       const starts = this.#starts ??= squeezedStarts(this.document);
@@ -64,6 +73,14 @@ export class Rewrapped {
     }
     return spans;
   }
+}
+
+function requireWithin(characters: number, limit: number, verb: string): void {
+  if (characters <= limit) return;
+  throw new RequestError(
+    `the text that recovery ${verb} passes ${describeLimit(limit)}; ` +
+      "copy the hunks' lines exactly from the file, or split the patch",
+  );
 }
 
 function squeeze(text: string): string {
