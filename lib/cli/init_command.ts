@@ -30,7 +30,11 @@ export async function initCommand(call: Call): Promise<number> {
     call,
     client ? revisionsFor(client, approves) : [[AGENTS_FILE, withGuide]],
   );
-  const status = await present(call, result);
+  const isSetUp = result.detail.dialect === "script" && result.detail.change.alreadySatisfied;
+  const text = isSetUp
+    ? `hpatch is already set up for ${name}; nothing was changed.\n`
+    : result.text;
+  const status = await present(call, { ...result, text });
   if (client && result.succeeded) {
     call.write(args.has("json") ? process.stderr : process.stdout, adviceFor(client, approves));
   }
@@ -89,6 +93,6 @@ function adviceFor({ advice, approval }: Client, approves: boolean): string {
     advice,
     `This setting in ${file} lets edits run unasked${approves ? "" : ", and --approve writes it"}:`,
     `  ${shown}`,
-    `Without it, ${explanation}`,
+    `${approves ? "If you remove it" : "Without it"}, ${explanation}`,
   ]);
 }

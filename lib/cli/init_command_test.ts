@@ -19,6 +19,7 @@ for (const name of [...Object.keys(CLIENTS), "agents"]) {
       assert.notDeepEqual(after, before);
       const again = JSON.parse(await succeed(root, "init", name, "--approve", "--json"));
       assert.deepEqual([again.change.alreadySatisfied, readTree(root)], [true, after]);
+      assert.match(await succeed(root, "init", name), /^hpatch is already set up for \w+;/);
       await succeed(root, "undo");
       assert.deepEqual(readTree(root), before);
     }));

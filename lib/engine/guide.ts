@@ -6,7 +6,7 @@ export const SCRIPT_REFERENCE = String
   .raw`A script has one command a line, for any number of files. All of it is applied, or none.
 
 - in PATH (unquoted) chooses a file. Then: mv PATH, rm, mode 755, or edits.
-- new PATH, then type VALUE: create a file.
+- new PATH, then type VALUE, paste EOF or both: create a file.
 - type LINES VALUE, type TEXT VALUE, type ALL VALUE: replace. "" deletes.
 - before ROW VALUE, after ROW VALUE: insert lines. add EOF VALUE appends.
 - cut LINES or copy LINES, then paste ROW (above it) or paste EOF, in any file. paste EOF -1 also dedents.
@@ -36,6 +36,7 @@ Four scripts:
     in app.py
     cut 1:1565..3:691c
     new util.py
+    type "import os\n\n\n"
     paste EOF
 
     # Wrap
@@ -65,7 +66,7 @@ hpatch remembers what it printed. A row stays valid across edits, even when its 
 
 ## 2. Send one script for the whole change
 
-    hpatch <<'END'
+    hpatch --agent <<'END'
     in app.py
     type 2:ecb8 "hi" "hello"
     END
@@ -73,7 +74,7 @@ hpatch remembers what it printed. A row stays valid across edits, even when its 
 Never retype code to rename, move or indent it. ${SCRIPT_REFERENCE}
 ## 3. Check the result
 
-Exit 0: done. The report has fresh rows around each edit; use them, but not their text, which is cut and escaped. Read any "hpatch: note:" lines.
+Exit 0: done. Each "refs" line of the report heads fresh rows around an edit; use them, but not their text, which is cut and escaped. Read any "hpatch: note:" lines.
 Exit 1 or 2: nothing changed. The message says what to write instead, and shows current rows.
 Exit 3: inspect the paths that it names.
 

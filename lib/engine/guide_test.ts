@@ -11,7 +11,7 @@ const TREE = { "app.py": APP };
 const RESULTS = {
   "# Change lines": { "app.py": 'def greet(name):\n    print("hi", name)\n' },
   "# Rename": { "app.py": APP.replace("greet", "welcome") },
-  "# Move": { "app.py": "", "util.py": APP },
+  "# Move": { "app.py": "", "util.py": `import os\n\n\n${APP}` },
   "# Wrap": {
     "app.py": `def greet(name):
     try:

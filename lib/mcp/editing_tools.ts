@@ -34,8 +34,8 @@ function inputTool(name: "edit" | "recover", description: string, input: string)
 const edit = inputTool(
   "edit",
   `Edit files with a script. Get rows from read, grep or outline. ${SCRIPT_REFERENCE}`,
-  'The script. A "*** Begin Patch" patch or a unified diff works too. The answer lists the ' +
-    "current rows around each edit, so there is no need to read again.",
+  'The script. A "*** Begin Patch" patch or a unified diff works too. Under "refs", the ' +
+    "answer lists the current rows around each edit, so there is no need to read again.",
 );
 
 const recover = inputTool(

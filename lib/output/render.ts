@@ -1,3 +1,6 @@
+// What a person sees. `renderView` draws either dialect's result on a `Canvas`, which wraps and
+// colours. Each `FileChange` becomes a `Comparison`, drawn as a summary line and as rows of a diff.
+// Beside that, git_diff.ts writes changes for `git apply`, and fit.ts cuts an answer to a page.
 import { isAbsolute, relative, resolve } from "node:path";
 import { isWithin } from "../fs/resolver.ts";
 import { LEDGER_HEADING, ledgerOf, type LedgerRow, openingLines } from "../patch/feedback.ts";

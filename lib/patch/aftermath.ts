@@ -2,7 +2,7 @@ import type { Breakdown, Finding } from "../change/commit.ts";
 import type { Step } from "../change/step.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { replacement } from "./effects.ts";
-import type { Plan } from "./plan.ts";
+import type { InstructionPlan } from "./plan.ts";
 import type {
   ChangedPath,
   FinalPathState,
@@ -24,7 +24,11 @@ export interface Aftermath {
  * Puts the findings of a breakdown in the ledger's terms. What was found outranks the record of
  * finished calls, which speaks only for a path that can no longer be inspected.
  */
-export function aftermathOf(breakdown: Breakdown, plan: Plan, tree: WorkTree): Aftermath {
+export function aftermathOf(
+  breakdown: Breakdown,
+  plan: InstructionPlan,
+  tree: WorkTree,
+): Aftermath {
   const { findings, leftovers } = breakdown;
   const pathOf = (location: string) =>
     plan.places?.find((place) => place.location === location)?.path ?? tree.display(location);
@@ -52,7 +56,11 @@ export function aftermathOf(breakdown: Breakdown, plan: Plan, tree: WorkTree): A
   return survey.aftermath;
 }
 
-function errorOf({ phase, step, reason }: Breakdown, plan: Plan, path: string): InstructionError {
+function errorOf(
+  { phase, step, reason }: Breakdown,
+  plan: InstructionPlan,
+  path: string,
+): InstructionError {
   if (phase === "check") {
     return reason ? { kind: "inaccessible", path, detail: reason } : { kind: "drift", path };
   }
@@ -60,7 +68,7 @@ function errorOf({ phase, step, reason }: Breakdown, plan: Plan, path: string): 
   return { kind: "system", step: name, detail: reason ?? "it could not be removed" };
 }
 
-function nameOf({ kind }: Step, { result: { operation } }: Plan) {
+function nameOf({ kind }: Step, { result: { operation } }: InstructionPlan) {
   if (operation.kind === "move" || kind === "respell" || kind === "rename") return "move";
   if (kind !== "remove") return "write";
   return operation.kind === "delete" ? "delete" : "remove-source";

@@ -7,7 +7,7 @@ import { Document } from "../text/document.ts";
 import { groupBy } from "../text/lists.ts";
 import { Spliced } from "../text/splice.ts";
 import { decode } from "../text/utf8.ts";
-import type { Plan } from "./plan.ts";
+import type { InstructionPlan } from "./plan.ts";
 import type { InstructionError } from "./result.ts";
 
 /**
@@ -15,7 +15,7 @@ import type { InstructionError } from "./result.ts";
  * one closes. An error belongs to the last instruction that changed the file.
  */
 export async function findSyntaxError(
-  plans: readonly Plan[],
+  plans: readonly InstructionPlan[],
   options: RunOptions,
 ): Promise<{ index: number; error: InstructionError } | undefined> {
   const changes = plans.flatMap(({ change }) => change ?? []);

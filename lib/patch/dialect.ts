@@ -1,6 +1,6 @@
 // The patch dialect. `parsePatch` gives `Instruction`s. `validate` tries each on the overlay and makes
-// a `Plan` of it: its steps, and the `InstructionResult` that it has if nothing goes wrong. This file
-// settles those results by how the run went, and `feedback.ts` words them as the ledger.
+// an `InstructionPlan` of it: its steps, and the `InstructionResult` that it has if nothing goes wrong.
+// This file settles those results by how the run went, and `feedback.ts` words them as the ledger.
 import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Excerpt, Outcome } from "../change/plan.ts";
@@ -14,7 +14,7 @@ import { aftermathOf } from "./aftermath.ts";
 import { type Facts, renderFeedback } from "./feedback.ts";
 import { type Instruction, withPaddedNames } from "./instruction.ts";
 import { parsePatch } from "./parse.ts";
-import { type Plan, resultOf, type Verdict } from "./plan.ts";
+import { type InstructionPlan, resultOf, type Verdict } from "./plan.ts";
 import type { ChangedPath, InstructionResult, PatchFailure, PatchResult } from "./result.ts";
 import { validate } from "./validate.ts";
 
@@ -94,13 +94,13 @@ function rejectRequest(detail: string): Outcome<PatchResult> {
   return outcomeOf(notStarted([], { kind: "request-rejected", detail }));
 }
 
-function asApplied({ result }: Plan): InstructionResult {
+function asApplied({ result }: InstructionPlan): InstructionResult {
   return result.status === "planned" ? { ...result, status: "applied" } : result;
 }
 
 function conclude(
   instructions: readonly Instruction[],
-  plans: readonly Plan[],
+  plans: readonly InstructionPlan[],
   { finished, breakdown, stop, isPreview }: Execution,
   tree: WorkTree,
 ): Facts {
@@ -128,7 +128,7 @@ function conclude(
 /** A failure that was found before anything was written. */
 function invalid(
   instructions: readonly Instruction[],
-  plans: readonly Plan[],
+  plans: readonly InstructionPlan[],
   failed: InstructionResult,
 ): Facts {
   return untouched(instructions.map((instruction, i) => {

@@ -13,12 +13,12 @@ import type { Note } from "../text/note.ts";
 import { replacement } from "./effects.ts";
 import { addedText, type Instruction, isInert } from "./instruction.ts";
 import { Place, reject } from "./places.ts";
-import type { Plan, Verdict } from "./plan.ts";
+import type { InstructionPlan, Verdict } from "./plan.ts";
 import type { InstructionEffect, InstructionReason } from "./result.ts";
 import { needsReview, review } from "./review.ts";
 import { reviseText } from "./revise.ts";
 
-export type Lowered = Partial<Omit<Plan, "result" | "watched">> & { verdict: Verdict };
+export type Lowered = Partial<Omit<InstructionPlan, "result" | "watched">> & { verdict: Verdict };
 
 /**
  * Validates instructions in order and lowers each to steps. The overlay changes only once an
@@ -204,7 +204,7 @@ export class Lowering {
 function applied(
   steps: Step[],
   action: "A" | "M" | "D",
-  places: NonNullable<Plan["places"]>,
+  places: NonNullable<InstructionPlan["places"]>,
   effects: InstructionEffect[],
 ): Lowered {
   return { verdict: { effects }, steps, places, changed: { action, path: places[0].path } };

@@ -5,7 +5,7 @@ import { type Instruction, isInert } from "./instruction.ts";
 import type { ChangedPath, InstructionResult, OperationLabel } from "./result.ts";
 
 /** What validation decided for one instruction. */
-export interface Plan extends Batch {
+export interface InstructionPlan extends Batch {
   /** As it stands if nothing goes wrong. */
   result: InstructionResult;
   /** What feedback calls the entries that the instruction names. */

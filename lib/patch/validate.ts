@@ -5,7 +5,7 @@ import { Future } from "./future.ts";
 import type { Instruction } from "./instruction.ts";
 import { type Lowered, Lowering } from "./lower.ts";
 import type { Overlay } from "../change/overlay.ts";
-import { type Plan, Refusal, resultOf } from "./plan.ts";
+import { type InstructionPlan, Refusal, resultOf } from "./plan.ts";
 import { proveSkippable } from "./skip.ts";
 
 const loadSyntaxCheck = lazily(() => import("./check_syntax.ts"));
@@ -16,11 +16,14 @@ export async function validate(
   overlay: Overlay,
   cancellation: Cancellation,
   options: RunOptions,
-): Promise<Plan[] | undefined> {
+): Promise<InstructionPlan[] | undefined> {
   const lowering = new Lowering(overlay, options);
   const future = new Future(overlay, instructions);
-  const plans: Plan[] = [];
-  const planOf = (instruction: Instruction, { verdict, change, ...rest }: Lowered): Plan => ({
+  const plans: InstructionPlan[] = [];
+  const planOf = (
+    instruction: Instruction,
+    { verdict, change, ...rest }: Lowered,
+  ): InstructionPlan => ({
     steps: [],
     notes: [],
     watched: overlay.takeConsulted(),

@@ -4,7 +4,7 @@ import { type Cargo, cargoIn, carrierOf, wasDelivered, wordsOfCodex } from "./ca
 import type { Metrics } from "./metrics.ts";
 import { type CallItem, isCall, isOurs, type Json, type Mode, type ToolCall } from "./protocol.ts";
 import { Recent } from "./recent.ts";
-import { type Translation, Translator } from "./translator.ts";
+import { type TranslatedCall, Translator } from "./translator.ts";
 
 // Past each of these, what was used longest ago is forgotten.
 const MAX_WORKSPACES = 64;
@@ -46,7 +46,7 @@ export class Conversations {
     private readonly metrics: Metrics,
   ) {}
 
-  translate(place: Place, call: ToolCall): Promise<Translation> {
+  translate(place: Place, call: ToolCall): Promise<TranslatedCall> {
     const key = keyOf(place);
     const { directory, location } = place;
     const translator = this.#translators.get(key) ??
@@ -55,7 +55,7 @@ export class Conversations {
   }
 
   /** Counts and remembers a call, and gives the carrier for Codex. */
-  carry(place: Place, mode: Mode, callId: string, translation: Translation): ToolCall {
+  carry(place: Place, mode: Mode, callId: string, translation: TranslatedCall): ToolCall {
     const { cargo, report, reasons, aliasRelations } = translation;
     const { metrics } = this;
     metrics.calls++;

@@ -8,7 +8,7 @@ import {
   parseJson,
   type ToolCall,
 } from "./protocol.ts";
-import { refused, type Translation } from "./translator.ts";
+import { refused, type TranslatedCall } from "./translator.ts";
 import { UpstreamError } from "./upstream.ts";
 
 const SECOND_EDIT = "only one edit can be made in a response, as a second would be translated " +
@@ -18,8 +18,8 @@ const LAST_EVENTS = ["response.completed", "response.incomplete", "response.fail
 
 /** What a relay needs of its conversation. */
 export interface Porter {
-  translate(call: ToolCall): Promise<Translation>;
-  carry(callId: string, translation: Translation): ToolCall;
+  translate(call: ToolCall): Promise<TranslatedCall>;
+  carry(callId: string, translation: TranslatedCall): ToolCall;
   log(message: string): void;
 }
 

@@ -8,7 +8,7 @@ import { RECOVER_TOOL, type ToolCall } from "./protocol.ts";
 const OPTIONS = { translate: "apply-patch", keepChanges: true } as const;
 const ADVICE = "nothing was changed; do that part with a shell command";
 
-export interface Translation {
+export interface TranslatedCall {
   cargo: Cargo;
   /** Why the call was refused. Empty if it was not. */
   reasons: string[];
@@ -23,7 +23,7 @@ export class Translator {
 
   constructor(private readonly workspace: Workspace, private readonly isBehindSymlink: boolean) {}
 
-  async translate(call: ToolCall): Promise<Translation> {
+  async translate(call: ToolCall): Promise<TranslatedCall> {
     const method = call.name === RECOVER_TOOL ? "recover" : "edit";
     const result = await this.#inTurn(() => this.workspace[method](call.input, OPTIONS));
     return result.succeeded ? this.#accepted(call, result) : rejected(call, result);
@@ -33,7 +33,7 @@ export class Translator {
     return this.#inTurn(() => this.workspace.confirm(report));
   }
 
-  #accepted(call: ToolCall, { patch = "", changes = [], ...result }: EditResult): Translation {
+  #accepted(call: ToolCall, { patch = "", changes = [], ...result }: EditResult): TranslatedCall {
     const obstacle = this.isBehindSymlink && climbs(patch)
       ? 'follow ".." out of a working directory that is behind a symlink'
       : changes.map(obstacleTo).find(Boolean);
@@ -55,19 +55,22 @@ export class Translator {
 }
 
 /** The router's own refusal of a call. */
-export function refused(call: ToolCall, reason: string, message: string): Translation {
+export function refused(call: ToolCall, reason: string, message: string): TranslatedCall {
   const cargo = { call, patch: "", text: `hpatch: ${message}\n`, notes: "" };
   return { cargo, reasons: [reason], aliasRelations: [] };
 }
 
-function rejected(call: ToolCall, { text, notes, detail }: EditResult): Translation {
+function rejected(call: ToolCall, { text, notes, detail }: EditResult): TranslatedCall {
   if (detail.dialect !== "script") {
     return refused(call, "script-syntax", "this tool takes a script, not a patch or a diff");
   }
   // A routed model has no flags to give.
   const advised = detail.outcome.stage === "translated"
     ? text.replace(/use --format git$/m, ADVICE)
-    : text;
+    : text.replace(
+      /^(\w+: command .*)name that with --encoding$/gm,
+      "$1edit it with a shell command",
+    );
   return {
     cargo: { call, patch: "", text: advised, notes: renderNotes(notes) },
     reasons: detail.failures.map(({ reason }) => reason),

@@ -13,6 +13,7 @@ const TREE = {
   "run.sh": { content: "x\n", mode: 0o755 },
   "link": { symlink: "lf" },
   "sub/a": "x\n",
+  "latin": { content: Uint8Array.of(0xe9, 0x0a) },
 };
 
 function translate(input, { from = ".", isBehindSymlink = false } = {}) {
@@ -70,4 +71,9 @@ Deno.test("a patch is no script", async () => {
     "",
     "hpatch: this tool takes a script, not a patch or a diff\n",
   ]);
+});
+
+Deno.test("a file that is not UTF-8 is left to the shell, since a routed model has no flags", async () => {
+  const { cargo } = await translate('in latin\nadd EOF "x"\n');
+  assert.match(cargo.text, /if it has another encoding, edit it with a shell command$/m);
 });

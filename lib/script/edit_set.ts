@@ -58,7 +58,11 @@ export class EditSet {
     }
   }
 
-  /** The baseline line that the edits so far have put, whole and untouched, at `pendingLine`. */
+  /**
+   * Which line of the baseline would be at `pendingLine` if the edits so far were applied. After two
+   * lines are added at the top, pending line 9 is baseline line 7. Undefined if an edit wrote or
+   * changed the line that would be there.
+   */
   untouchedLineAt(pendingLine: number): number | undefined {
     const { baseline } = this;
     let shift = 0;

@@ -97,7 +97,7 @@ function requireFittingTarget(file: PendingFile, { op, target, index }: EditComm
     refuse(
       "initialization",
       'a new file has nothing to target; put its content in one "type VALUE" right after ' +
-        '"new", and any held lines after that with "paste EOF"',
+        '"new", and any held lines after that with "paste EOF"; a second script can add more',
     );
   }
   if (!target && !(file.namedBy?.op === "new" && file.namedBy.index === index - 1)) {

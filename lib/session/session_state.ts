@@ -12,10 +12,10 @@ export interface SessionState {
   /** The one used last comes last. */
   workspaces: RootState[];
   /** Translations whose patch is not yet known to have been applied, oldest first. */
-  unconfirmed?: Translation[];
+  unconfirmed?: PendingTranslation[];
 }
 
-export interface Translation {
+export interface PendingTranslation {
   root: string;
   /** The SHA-256 of its report, which can quote the files. */
   report: string;
@@ -52,7 +52,7 @@ export function parseState(text: string): SessionState {
   return { id, calls, workspaces, unconfirmed };
 }
 
-function isTranslation(value: unknown): value is Translation {
+function isTranslation(value: unknown): value is PendingTranslation {
   return typeof fieldsOf(value).report === "string" && isRootState(value);
 }
 

@@ -9,7 +9,7 @@ import { workload } from "./workloads.ts";
 
 const EDITS = 10_000;
 /** With its records, each edit takes just under a 10,000th of the store. */
-const FILE_BYTES = 24_500;
+const FILE_BYTES = 24_100;
 
 /** A small edit with an empty store, and with one that is nearly full. */
 export function benchHistory(runs: number): Promise<void> {

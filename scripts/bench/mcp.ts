@@ -2,7 +2,8 @@ import { row } from "../../lib/testing/inputs.ts";
 import { withServer } from "../../lib/testing/mcp_client.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { joinLines } from "../../lib/text/escape.ts";
-import { capture, EXECUTABLE } from "../run.ts";
+import { EXECUTABLE } from "../run.ts";
+import { residentMb } from "./memory.ts";
 import { formatCost, median, printRow, race } from "./timing.ts";
 import { type Kind, sampleLines, workload } from "./workloads.ts";
 
@@ -36,9 +37,4 @@ export async function benchMcp(runs: number, peer?: string): Promise<void> {
   const { files, patch } = workload("txt", 1, 300, 1);
   const costs = await race([{ command: [peer], files, input: patch }], runs);
   printRow("one run of apply_patch", costs.map(formatCost));
-}
-
-async function residentMb(pid: number): Promise<number> {
-  const { stdout } = await capture("ps", ["-o", "rss=", "-p", String(pid)]);
-  return Math.round(Number(stdout) / 1024);
 }

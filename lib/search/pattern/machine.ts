@@ -2,7 +2,7 @@
 // grows with the pattern times the text. Lookaround and backreferences escape that rule, and get a
 // budget. Neither V8 nor RE2 serves here: one cannot be stopped, and the other has no lookaround.
 import { RequestError } from "../../fs/request_error.ts";
-import type { Program, Step } from "./program.ts";
+import type { MatchStep, Program } from "./program.ts";
 
 // Each text earns steps, a short one more for its size. What is left over is kept, up to a point.
 const RESERVE = 20_000_000;
@@ -10,7 +10,7 @@ const stepsEarnedBy = ({ length }: string) => Math.min(300 * length, 100_000) + 
 
 /** A way not yet tried: `step` at each offset from `at` down to `floor`. */
 interface Alternative {
-  step: Step;
+  step: MatchStep;
   at: number;
   floor: number;
   /** How much of the trail to keep. */
@@ -66,7 +66,7 @@ export class Machine {
   }
 
   /** A run that fails leaves the slots as it found them. */
-  #run(step: Step, at: number): boolean {
+  #run(step: MatchStep, at: number): boolean {
     const firstTrail = this.#trail.length;
     const alternatives: Alternative[] = [];
     while (step.op !== "match") {
@@ -91,7 +91,11 @@ export class Machine {
   }
 
   /** The offset after one step, or -1 if it fails. */
-  #take(step: Exclude<Step, { op: "match" }>, at: number, alternatives: Alternative[]): number {
+  #take(
+    step: Exclude<MatchStep, { op: "match" }>,
+    at: number,
+    alternatives: Alternative[],
+  ): number {
     const text = this.#text;
     switch (step.op) {
       case "character": {

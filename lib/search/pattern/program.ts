@@ -8,18 +8,18 @@ import { type Node, nodesOf, type Syntax } from "./syntax.ts";
  * A slot holds an offset: two for each group, then one for each repeat, where its turn began. A
  * `memo` numbers a step that need not be tried twice at one offset, and is -1 for any other.
  */
-export type Step =
-  | { op: "character"; test: CharacterTest; isBackward: boolean; next: Step }
-  | { op: "run"; test: CharacterTest; memo: number; next: Step }
-  | { op: "assert"; regex: RegExp; next: Step }
-  | { op: "fork"; next: Step; otherwise: Step; memo: number }
-  | { op: "save" | "clear" | "advanced"; slot: number; next: Step }
-  | { op: "look"; body: Step; isNegated: boolean; next: Step }
-  | { op: "again"; slot: number; ignoreCase: boolean; isBackward: boolean; next: Step }
+export type MatchStep =
+  | { op: "character"; test: CharacterTest; isBackward: boolean; next: MatchStep }
+  | { op: "run"; test: CharacterTest; memo: number; next: MatchStep }
+  | { op: "assert"; regex: RegExp; next: MatchStep }
+  | { op: "fork"; next: MatchStep; otherwise: MatchStep; memo: number }
+  | { op: "save" | "clear" | "advanced"; slot: number; next: MatchStep }
+  | { op: "look"; body: MatchStep; isNegated: boolean; next: MatchStep }
+  | { op: "again"; slot: number; ignoreCase: boolean; isBackward: boolean; next: MatchStep }
   | { op: "match" };
 
 export interface Program {
-  start: Step;
+  start: MatchStep;
   slots: number;
   memos: number;
   /** With lookaround or a backreference some steps have no memo, and time has no bound. */
@@ -27,7 +27,7 @@ export interface Program {
 }
 
 const MAX_NODES = 200_000;
-const MATCH: Step = { op: "match" };
+const MATCH: MatchStep = { op: "match" };
 
 export function compileProgram(syntax: Syntax): Program {
   return new Compiler(syntax).compile();
@@ -59,7 +59,7 @@ class Compiler {
   }
 
   /** The steps that match `node` and go on to `next`. */
-  #steps(node: Node, next: Step, context: Context): Step {
+  #steps(node: Node, next: MatchStep, context: Context): MatchStep {
     if (++this.#nodes > MAX_NODES) {
       throw new RequestError(
         `the pattern, with its repeats written out, passes ${MAX_NODES} parts`,
@@ -79,7 +79,7 @@ class Compiler {
           .reduceRight((otherwise, first) => this.#fork(first, otherwise, context));
       case "group": {
         const [first, last] = isBackward ? [1, 0] : [0, 1];
-        const close: Step = { op: "save", slot: 2 * node.index + last, next };
+        const close: MatchStep = { op: "save", slot: 2 * node.index + last, next };
         const body = this.#steps(node.body, close, context);
         return { op: "save", slot: 2 * node.index + first, next: body };
       }
@@ -96,19 +96,19 @@ class Compiler {
     }
   }
 
-  #repeat(node: Node & { kind: "repeat" }, next: Step, context: Context): Step {
+  #repeat(node: Node & { kind: "repeat" }, next: MatchStep, context: Context): MatchStep {
     const { body, min, max, isLazy } = node;
     const slot = this.#slots++;
     const groups = nodesOf(body).flatMap((inner) => inner.kind === "group" ? [inner.index] : []);
     // Each turn forgets what the groups caught in the turn before.
-    const turn = (then: Step) =>
-      groups.flatMap((group) => [2 * group, 2 * group + 1]).reduce<Step>(
+    const turn = (then: MatchStep) =>
+      groups.flatMap((group) => [2 * group, 2 * group + 1]).reduce<MatchStep>(
         (next, slot) => ({ op: "clear", slot, next }),
         this.#steps(body, then, context),
       );
     // An optional turn must match something, or (a*)* would never end.
-    const optional = (then: Step) => {
-      const take: Step = body.kind === "character"
+    const optional = (then: MatchStep) => {
+      const take: MatchStep = body.kind === "character"
         ? turn(then)
         : { op: "save", slot, next: turn({ op: "advanced", slot, next: then }) };
       return isLazy ? this.#fork(next, take, context) : this.#fork(take, next, context);
@@ -126,7 +126,7 @@ class Compiler {
     return rest;
   }
 
-  #fork(next: Step, otherwise: Step, context: Context): Step {
+  #fork(next: MatchStep, otherwise: MatchStep, context: Context): MatchStep {
     return { op: "fork", next, otherwise, memo: this.#memo(context) };
   }
 
