@@ -27,7 +27,11 @@ export async function encodingOf(label: string): Promise<Encoding | undefined> {
   const { default: iconv } = await loadIconv();
   const codec = { "x-mac-cyrillic": "maccyrillic", "iso-8859-8-i": "iso-8859-8" }[name] ?? name;
   if (!iconv.encodingExists(codec)) return undefined;
-  const toText = (bytes: Uint8Array) => iconv.decode(bytes, codec, { stripBOM: false });
+  const toText = (bytes: Uint8Array) =>
+    // iconv-lite leaves this one to Node's StringDecoder, which lacks it in Deno 1.41.
+    name === "utf-16le"
+      ? new TextDecoder(name, { ignoreBOM: true }).decode(bytes)
+      : iconv.decode(bytes, codec, { stripBOM: false });
   const toBytes = (text: string) => new Uint8Array(iconv.encode(text, codec));
   return {
     name,
