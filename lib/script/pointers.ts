@@ -62,5 +62,6 @@ export function pointFromLiteral(literal: string): string | undefined {
 /** For a path that leads to no file. */
 export function pointFromPath(path: string): string | undefined {
   const lines = BEHIND_PATH.exec(path)?.[1];
-  return lines && `write the path alone, and the bare ${lines} as the target of the next command`;
+  if (lines) return `write the path alone, and the bare ${lines} as the target of the next command`;
+  if (path !== path.trim()) return "the blanks around a path count as part of it; remove them";
 }

@@ -42,11 +42,11 @@ export async function fetchCorpus(): Promise<void> {
       await run("tar", ["xzf", archive.trim(), "--strip-components=1"], { cwd: folder });
     });
   }
+  const channel = ["--override-channels", "-c", "conda-forge"];
   for (const [name, packages] of Object.entries(CONDA_ENVIRONMENTS)) {
     await fetchOnce(
       join(CORPUS, "conda", name),
-      (folder) =>
-        run("micromamba", ["create", "-qy", "-p", folder, "-c", "conda-forge", ...packages]),
+      (folder) => run("micromamba", ["create", "-qy", "-p", folder, ...channel, ...packages]),
     );
   }
 }
