@@ -135,6 +135,9 @@ function wordError(error: InstructionError, result: InstructionResult): string {
     case "missing-source":
       return `The source ${error.path} does not exist, and no earlier instruction moved it ` +
         "to the destination";
+    case "path-taken":
+      return `The diff creates ${error.path}, which already exists. Read it, and then update it ` +
+        "or delete it first";
     case "link-to-destination":
       return `The source ${error.path} is a symlink to the destination`;
     case "drift":
@@ -221,6 +224,11 @@ function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
     case "stated-line-differs":
       return `The change fits at ${places}, and the line number after "@@" does not settle ` +
         `which is meant. ${BE_SPECIFIC}`;
+    case "result-at-stated-line":
+      return `Requested replacement found at ${places}, where the line number after "@@" points, ` +
+        `and old content was found only elsewhere. Inspect the reported lines and use ${
+          again("updated instructions")
+        }`;
     case "unclear-indentation":
       return `The change fits at ${places} only with other indentation, and the indentation of ` +
         `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;

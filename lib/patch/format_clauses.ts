@@ -19,12 +19,20 @@ const ALLOWED: Record<FormatError["expected"], string> = {
     'each line of a hunk starts with " ", "-" or "+" (in a new file, only "+")',
   "diff-names": 'the "---" and "+++" lines must name one file; a move needs "diff --git", ' +
     '"rename from" and "rename to" lines',
-  "text-diff": "use git apply for binary diffs, modes, links, copies, swapped names and " +
-    "changes of line endings",
+  "text-diff": "use git apply for binary diffs, modes, links, copies and swapped names",
+  "same-endings": "this hunk changes line endings; use git apply for that",
+  "same-mark": "this hunk adds or removes a byte order mark; use git apply for that",
 };
 
 /** The errors in which the line itself would say nothing. */
-const UNQUOTED: FormatError["expected"][] = ["begin", "end", "real-line-ends", "no-json"];
+const UNQUOTED: FormatError["expected"][] = [
+  "begin",
+  "end",
+  "real-line-ends",
+  "no-json",
+  "same-endings",
+  "same-mark",
+];
 
 export function wordFormatError({ line, text, expected }: FormatError): string {
   const found = UNQUOTED.includes(expected) ? "" : `unexpected ${quote(text)}; `;

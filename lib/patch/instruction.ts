@@ -21,6 +21,8 @@ export interface Chunk {
   numbered?: boolean;
   /** In a unified diff, the line from 0 at which its header says that the old side starts. */
   statedStart?: number;
+  /** The same for the new side. */
+  statedResultStart?: number;
   endOfFile?: boolean;
   /** Its last added line has no terminator. */
   unterminated?: boolean;
@@ -36,6 +38,8 @@ export interface Instruction {
   destination?: string;
   /** The two paths with the whitespace that followed them, if any did. */
   padded?: { path?: string; destination?: string };
+  /** A unified diff says that the path which it adds, or moves to, is free. */
+  expectsFreePath?: boolean;
   /** An add has one chunk, of added lines. A delete has chunks only in a unified diff. */
   chunks: Chunk[];
 }
@@ -95,6 +99,13 @@ export function withoutFinalBlank(chunk: Chunk): Chunk | undefined {
     return isOld || isNew ? [{ sign: isOld && isNew ? " " : isOld ? "-" : "+", text, number }] : [];
   });
   return { ...chunk, lines };
+}
+
+/** Whether finding a chunk's new side says anything. Context from one side alone is always there. */
+export function leavesTrace(chunk: Chunk): boolean {
+  return editGroups(chunk).some(({ added, above, below }) =>
+    added.length > 0 || (above.length > 0 && below.length > 0)
+  );
 }
 
 /** An unbroken run of removed and added lines. */

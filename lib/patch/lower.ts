@@ -87,6 +87,7 @@ export class Lowering {
     if (overlay.holds(previous, bytes) && overlay.isSpelled(instruction.path, place.location)) {
       return noChange("content-present");
     }
+    refuseTaken(place, previous, instruction);
     const steps = place.use((at) => overlay.create(at, newFile(bytes, inheritance(previous))));
     return applied(steps, "A", [place], replaced(place, previous, {}));
   }
@@ -130,7 +131,7 @@ export class Lowering {
     return { ...applied(steps, "M", [to], lowered.verdict.effects ?? []), notes: lowered.notes };
   }
 
-  #move(source: Place, to: Place, { index }: Instruction): Lowered {
+  #move(source: Place, to: Place, instruction: Instruction): Lowered {
     const file = this.#changeable(source);
     const previous = this.#changeable(to);
     if (!file) {
@@ -141,9 +142,10 @@ export class Lowering {
       return noChange("already-moved", [earlier.index]);
     }
     if (this.#leadsTo(source, to)) reject({ kind: "link-to-destination", path: source.path });
+    refuseTaken(to, previous, instruction);
 
     const steps = to.use((at) => this.overlay.move(source.location, at));
-    this.#moves.set(routeOf(source, to), { index, file });
+    this.#moves.set(routeOf(source, to), { index: instruction.index, file });
     const effects = replaced(to, previous, file);
     if (file.target !== undefined) {
       const { path } = source;
@@ -157,6 +159,7 @@ export class Lowering {
     const old = this.#changeable(source);
     const previous = this.#changeable(to);
     const { document } = source.use((at) => overlay.text(at));
+    refuseTaken(to, previous, instruction);
     const { content, notes } = await this.#revise(source, document, instruction);
 
     const steps = to.use((at) => overlay.moveEdited(source.location, at, content));
@@ -214,6 +217,11 @@ function noChange(reason: InstructionReason, relatedInstructions?: number[]): Lo
   return {
     verdict: { status: "no-change", reason, ...relatedInstructions && { relatedInstructions } },
   };
+}
+
+/** A diff shows all that it removes, so its writer has not seen what would be replaced here. */
+function refuseTaken({ path }: Place, previous: Image | undefined, instruction: Instruction): void {
+  if (previous && instruction.expectsFreePath) reject({ kind: "path-taken", path });
 }
 
 function replaced(

@@ -1,10 +1,17 @@
 import type { Caution } from "../text/caution.ts";
-import type { Document } from "../text/document.ts";
+import type { Document, Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
-import { occurrences, take } from "../text/lists.ts";
 import type { Note } from "../text/note.ts";
 import { withoutBom } from "../text/utf8.ts";
-import { type Chunk, editGroups, newSide, oldSide, withoutFinalBlank } from "./instruction.ts";
+import { doubtsAbout } from "./doubts.ts";
+import {
+  type Chunk,
+  editGroups,
+  leavesTrace,
+  newSide,
+  oldSide,
+  withoutFinalBlank,
+} from "./instruction.ts";
 import { evidence, type LineEdit, type Placement } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
 import { reindented } from "./reindent.ts";
@@ -69,7 +76,6 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
     const { chunk } = placed;
     const hit = chunk.numbered ? onlyHit(search, chunk, placed.hit, drift) : placed.hit;
     if ("kind" in hit) return { failure: hit, notes: [] };
-    drift = hit.start - (chunk.statedStart ?? hit.start);
 
     const groups = editGroups(chunk);
     for (const group of groups) {
@@ -78,8 +84,11 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
       edits.push(hit.isLoose ? reindented(search, edit) : edit);
     }
     if (groups.length > 0) {
-      notes.push(...doubtsAbout(hit, anchor), ...repetition(search.document, chunk, hit, anchor));
+      const repeated = resultAtStatedLine(search.document, chunk, hit, drift);
+      if (repeated) return { failure: evidence("result-at-stated-line", [repeated]), notes: [] };
+      notes.push(...doubtsAbout(search.document, chunk, hit, anchor));
     }
+    drift = hit.start - (chunk.statedStart ?? hit.start);
     const { length } = oldSide(chunk);
     if (length > 0) cursor = hit.start + length;
   }
@@ -102,14 +111,37 @@ function onlyHit(
   const old = oldSide(chunk);
   const spans = [hit.start, hit.next].map((start) => ({ start, end: start + old.length }));
   if (chunk.statedStart === undefined) return evidence("numbered-ambiguous", spans);
-  const { document } = search;
   const fits = [...new Set([chunk.statedStart, chunk.statedStart + drift])].filter((start) =>
-    start >= hit.start && start + old.length <= document.lineCount &&
-    old.every((text, i) => text === document.line(start + i))
+    start >= hit.start && holds(search.document, old, start)
   );
   return fits.length === 1
     ? { start: fits[0], isLoose: false }
     : evidence("stated-line-differs", spans);
+}
+
+/** A diff that is sent twice finds its result at the line that it states, and a twin elsewhere. */
+function resultAtStatedLine(
+  document: Document,
+  chunk: Chunk,
+  hit: Hit,
+  drift: number,
+): Span | undefined {
+  const { statedStart, statedResultStart } = chunk;
+  if (statedStart === undefined || !leavesTrace(chunk)) return undefined;
+  const stated = [statedStart, statedStart + drift];
+  if (stated.includes(hit.start)) return undefined;
+  const result = newSide(chunk);
+  const hitEnd = hit.start + oldSide(chunk).length;
+  return [...stated, statedResultStart ?? statedStart]
+    .map((start) => ({ start, end: start + result.length }))
+    .find(({ start, end }) =>
+      (end <= hit.start || start >= hitEnd) && holds(document, result, start)
+    );
+}
+
+function holds(document: Document, lines: readonly string[], start: number): boolean {
+  return start >= 0 && start + lines.length <= document.lineCount &&
+    lines.every((text, i) => text === document.line(start + i));
 }
 
 function place(
@@ -135,37 +167,4 @@ function place(
     ? find(old.slice(0, -1))
     : { start: chunk.endOfFile ? lineCount : cursor, isLoose: !anchor && lineCount > 0 };
   return retried && { chunk: shorter, hit: retried };
-}
-
-function doubtsAbout({ start, next, isLoose }: Hit, anchor?: Hit): Note[] {
-  const line = start + 1;
-  const notes: Note[] = [];
-  const isPinned = anchor && anchor.next === undefined && start <= anchor.start + 1;
-  if (next !== undefined && !isPinned) {
-    const message = `a hunk that was placed here also fits at line ${next + 1}`;
-    notes.push({ kind: "hunk-ambiguous", line, message });
-  }
-  if (isLoose) {
-    const message = "a hunk matched only loosely, with other whitespace or typography";
-    notes.push({ kind: "hunk-loose", line, message });
-  }
-  return notes;
-}
-
-/** A hunk that is sent twice passes its own result on the way from its anchor to a twin. */
-function repetition(document: Document, chunk: Chunk, { start }: Hit, anchor?: Hit): Note[] {
-  if (!anchor || !chunk.lines.some(({ sign, text }) => sign === "+" && text.trim() !== "")) {
-    return [];
-  }
-  const results = occurrences(
-    newSide(chunk),
-    (line) => document.line(line),
-    anchor.start + 1,
-    start,
-  );
-  return take(results, 1).map((line) => ({
-    kind: "hunk-repeated",
-    line: start + 1,
-    message: `a hunk was placed here although its result was already at line ${line + 1}`,
-  }));
 }

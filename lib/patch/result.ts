@@ -77,7 +77,9 @@ export interface FormatError {
     | "no-json"
     | "diff-line"
     | "diff-names"
-    | "text-diff";
+    | "text-diff"
+    | "same-endings"
+    | "same-mark";
 }
 
 /** Why an instruction failed, unless that was its matching. Later releases can add kinds. */
@@ -90,7 +92,14 @@ export type InstructionError =
     entryType: "regular-file" | "symlink" | "directory" | "special-file";
   }
   | {
-    kind: "missing" | "dangling" | "cyclic" | "missing-source" | "link-to-destination" | "drift";
+    kind:
+      | "missing"
+      | "dangling"
+      | "cyclic"
+      | "missing-source"
+      | "path-taken"
+      | "link-to-destination"
+      | "drift";
     path: string;
   }
   | { kind: "not-text" | "inaccessible" | "read-only"; path: string; detail: string }
@@ -139,6 +148,7 @@ export interface MatchingEvidence {
     | "numbered-ambiguous"
     | "numbered-without-old-side"
     | "stated-line-differs"
+    | "result-at-stated-line"
     | "unclear-indentation";
   /** The places that it concerns. */
   ranges: LineRange[];

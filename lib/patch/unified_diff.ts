@@ -1,7 +1,8 @@
+import { withoutBom } from "../text/utf8.ts";
 import { trimEnd } from "../text/whitespace.ts";
 import { type Expected, readChunkHeader, readChunkLine } from "./chunk_syntax.ts";
 import { commonPath, pathOfGitHeader, readName, unquote } from "./diff_names.ts";
-import type { Chunk, Instruction } from "./instruction.ts";
+import { type Chunk, type Instruction, newSide, oldSide } from "./instruction.ts";
 import { withoutCr } from "./wrapping.ts";
 
 const GIT_HEADER = "diff --git ";
@@ -86,7 +87,8 @@ export class UnifiedDiffReader {
     // Git renames all files at once, and a patch one after the other.
     const { path, destination } = file;
     if (destination && this.#created.has(path)) this.reject(start, "text-diff", file);
-    if (destination || file.kind === "add") this.#created.add(destination ?? path);
+    file.expectsFreePath = Boolean(destination) || file.kind === "add";
+    if (file.expectsFreePath) this.#created.add(destination ?? path);
 
     while (this.#line.startsWith("@@")) file.chunks.push(this.#readHunk(file));
     // Names without a hunk are a diff that was cut short.
@@ -141,7 +143,8 @@ export class UnifiedDiffReader {
         : "diff-line";
       if (expected) this.reject(this.#at, expected, file);
     }
-    if (showsEndings && this.#changesEndings(chunk)) this.reject(header, "text-diff", file);
+    if (showsEndings && this.#changesEndings(chunk)) this.reject(header, "same-endings", file);
+    if (changesMark(chunk)) this.reject(header, "same-mark", file);
     while (this.#at < this.lines.length && this.#line === "") this.#at++;
     return chunk;
   }
@@ -169,10 +172,21 @@ export class UnifiedDiffReader {
   }
 }
 
+/** Whether just one side starts with a byte order mark, which an update always leaves as it is. */
+function changesMark(chunk: Chunk): boolean {
+  const [[old], [fresh]] = [oldSide(chunk), newSide(chunk)];
+  if (chunk.statedStart !== 0 || old === undefined || fresh === undefined) return false;
+  return (withoutBom(old) === old) !== (withoutBom(fresh) === fresh);
+}
+
 /** Models also write `@@ ... @@`, with no numbers at all. */
 function hunkOf(header: string): Chunk {
-  const stated = /^@@ ?-(\d+)/.exec(header)?.[1];
-  if (stated) return { lines: [], numbered: true, statedStart: Math.max(0, Number(stated) - 1) };
+  const stated = /^@@ ?-(\d+)(?:,\d+)?(?: \+(\d+))?/.exec(header);
+  if (stated) {
+    const [statedStart, statedResultStart] = [stated[1], stated[2] ?? stated[1]]
+      .map((number) => Math.max(0, Number(number) - 1));
+    return { lines: [], numbered: true, statedStart, statedResultStart };
+  }
   const anchor = readChunkHeader(header)?.anchor;
   return anchor && /\p{L}/u.test(anchor) ? { lines: [], anchor } : { lines: [], numbered: true };
 }

@@ -86,7 +86,9 @@ export class Repair {
     const author = needle.form === "pattern"
       ? undefined
       : this.body.mutations.find(({ command }) => command.value.includes(needle.text));
-    const advice = found > 0 ? "write all in place of the count" : adviceOnNoMatch(needle);
+    const advice = found > 0
+      ? "write all in place of the count"
+      : adviceOnEndings(this.baseline, needle) ?? adviceOnNoMatch(needle);
     return {
       reason: "occurrence-missing",
       message: `found ${amount} of the ${needle.form} ${where}; ${dependsOn(author) ?? advice}`,
@@ -180,6 +182,15 @@ export function adviceOnNoMatch({ form, text }: Needle): string {
   if (form === "word") return "check its spelling, or leave out word to match inside longer words";
   return pointFromLiteral(text) ??
     "copy the text from the file, with its blanks, or target its row";
+}
+
+/** For a text that the file has, but for its line endings. */
+function adviceOnEndings(baseline: Document, { form, text }: Needle): string | undefined {
+  if (
+    form === "pattern" || !text.includes("\n") || baseline.isCrlf || baseline.text.includes(text)
+  ) return undefined;
+  if (!baseline.text.replace(/\r\n?/g, "\n").includes(text)) return undefined;
+  return "the file has it with other line endings, so target its lines by a range of rows";
 }
 
 function dependsOn(author?: Mutation): string | undefined {

@@ -7,6 +7,7 @@ import {
   anchorStacks,
   type Chunk,
   editGroups,
+  leavesTrace,
   newSide,
   oldSide,
   withoutFinalBlank,
@@ -106,12 +107,8 @@ function objectionNote(document: Document, { line: at, reason, remedy }: Objecti
 function placeAlreadyApplied(search: LineSearch, written: Chunk): Span | undefined {
   const shorter = withoutFinalBlank(written);
   const chunk = shorter ?? written;
-  const groups = editGroups(chunk);
-  const provesSomething = groups.some(({ added, above, below }) =>
-    added.length > 0 || (above.length > 0 && below.length > 0)
-  );
   const hasContext = chunk.lines.some(({ sign }) => sign === " ");
-  if (!provesSomething || !hasContext || search.find(oldSide(chunk))) return undefined;
+  if (!leavesTrace(chunk) || !hasContext || search.find(oldSide(chunk))) return undefined;
   const lines = newSide(chunk);
   const hit = search.find(lines);
   return hit && { start: hit.start, end: hit.start + lines.length };

@@ -1,13 +1,10 @@
 // An anchor only says where a search starts, so the match can be another one than was meant.
-import { type Document, indentationOf, type Span } from "../../text/document.ts";
+import type { Document, Span } from "../../text/document.ts";
 import { previewRow } from "../../text/escape.ts";
+import { lastLineOfBlock } from "../../text/slips/blocks.ts";
 import type { TextTarget } from "../command.ts";
 import type { Liberty } from "../fault.ts";
 import { splitsWord } from "../matches.ts";
-
-/** Comments and `#if` lines are often not indented with the code around them. */
-const SAYS_NO_DEPTH = /^[ \t]*(?:$|#|\/\/)/;
-const CLOSER = /^[ \t]*(?:[)\]}]|<\/|(?:end|fi|done|esac)\b)/;
 
 export function anchorSlips(
   baseline: Document,
@@ -61,46 +58,4 @@ function outsideBlock(baseline: Document, anchor: number, spans: readonly Span[]
       ],
     }),
   }];
-}
-
-/** Where the block that a line opens or is in ends, by indentation. It looks no further than `goal`. */
-function lastLineOfBlock(baseline: Document, anchor: number, goal: number): number {
-  if (goal === anchor) return goal;
-  const depthOf = (line: number) =>
-    line < baseline.lineCount ? indentationOf(baseline.line(line)).length : 0;
-  const next = (line: number) => {
-    while (++line < baseline.lineCount && SAYS_NO_DEPTH.test(baseline.line(line)));
-    return line;
-  };
-  /** The brace that some styles put on a line of its own belongs to the line above. */
-  const isLoneBrace = (line: number) =>
-    line < baseline.lineCount && baseline.line(line).trim() === "{";
-  const opens = (line: number) =>
-    depthOf(next(line)) > depthOf(line) ||
-    isLoneBrace(next(line)) && !/^\s*}/.test(baseline.line(line));
-
-  const isCode = !SAYS_NO_DEPTH.test(baseline.line(anchor));
-  const outer = isCode && opens(anchor)
-    ? depthOf(anchor)
-    : depthOf(isCode ? anchor : next(anchor)) - 1;
-  let last = anchor;
-  while (last < goal) {
-    const line = next(last);
-    if (line >= baseline.lineCount) return goal;
-    const text = baseline.line(line);
-    if (depthOf(line) > outer || isLoneBrace(line) && opens(last)) last = line;
-    else if (!CLOSER.test(text)) return withTrailingComments(baseline, last, outer);
-    // The `) {` of a long signature, or a `} else {`, carries the block on.
-    else if (opens(line)) last = line;
-    else return line;
-  }
-  return goal;
-}
-
-function withTrailingComments(baseline: Document, last: number, outer: number): number {
-  for (let line = last + 1; SAYS_NO_DEPTH.test(baseline.line(line)); line++) {
-    const text = baseline.line(line);
-    if (text.trim() !== "" && indentationOf(text).length > outer) last = line;
-  }
-  return last;
 }
