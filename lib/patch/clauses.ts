@@ -187,6 +187,7 @@ function wordFailedStep(
 
 const again = (how: string) => `apply_patch again with ${how} if needed`;
 const BE_SPECIFIC = `Use ${again("more specific surrounding context or smaller changes")}`;
+const INSPECT = `Inspect the reported lines and use ${again("updated instructions")}`;
 const RESOLVE_WHOLLY = `Use ${again("all the markers of that conflict removed")}`;
 
 function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
@@ -200,7 +201,7 @@ function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
       }`;
     case "replacement-found":
       return `Requested replacement found at ${places}, but old content was not found. ` +
-        `Inspect the reported lines and use ${again("updated instructions")}`;
+        INSPECT;
     case "reverse-order":
       return `The requested changes match in reverse source-file order at ${places}. ` +
         `Use ${again("the requested changes in source-file order")}`;
@@ -226,9 +227,7 @@ function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
         `which is meant. ${BE_SPECIFIC}`;
     case "result-at-stated-line":
       return `Requested replacement found at ${places}, where the line number after "@@" points, ` +
-        `and old content was found only elsewhere. Inspect the reported lines and use ${
-          again("updated instructions")
-        }`;
+        `and old content was found only elsewhere. ${INSPECT}`;
     case "unclear-indentation":
       return `The change fits at ${places} only with other indentation, and the indentation of ` +
         `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;

@@ -1,21 +1,14 @@
 import type { Caution } from "../text/caution.ts";
-import type { Document, Span } from "../text/document.ts";
+import type { Document } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
 import type { Note } from "../text/note.ts";
 import { withoutBom } from "../text/utf8.ts";
 import { doubtsAbout } from "./doubts.ts";
-import {
-  type Chunk,
-  editGroups,
-  leavesTrace,
-  newSide,
-  oldSide,
-  withoutFinalBlank,
-} from "./instruction.ts";
+import { type Chunk, editGroups, oldSide, withoutFinalBlank } from "./instruction.ts";
 import { evidence, type LineEdit, type Placement } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
+import { settleNumbered } from "./numbered.ts";
 import { reindented } from "./reindent.ts";
-import type { MatchingEvidence } from "./result.ts";
 
 const loadRecovery = lazily(() => import("./recovery/recover.ts"));
 
@@ -74,8 +67,11 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
       (anchor && place(search, written, anchor.start, anchor));
     if (!placed) return undefined;
     const { chunk } = placed;
-    const hit = chunk.numbered ? onlyHit(search, chunk, placed.hit, drift) : placed.hit;
+    const hit = chunk.numbered
+      ? settleNumbered(search.document, chunk, placed.hit, drift)
+      : placed.hit;
     if ("kind" in hit) return { failure: hit, notes: [] };
+    drift = hit.start - (chunk.statedStart ?? hit.start);
 
     const groups = editGroups(chunk);
     for (const group of groups) {
@@ -83,12 +79,7 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
       const edit = { start, end: start + group.removed.length, group, added: group.added };
       edits.push(hit.isLoose ? reindented(search, edit) : edit);
     }
-    if (groups.length > 0) {
-      const repeated = resultAtStatedLine(search.document, chunk, hit, drift);
-      if (repeated) return { failure: evidence("result-at-stated-line", [repeated]), notes: [] };
-      notes.push(...doubtsAbout(search.document, chunk, hit, anchor));
-    }
-    drift = hit.start - (chunk.statedStart ?? hit.start);
+    if (groups.length > 0) notes.push(...doubtsAbout(search.document, chunk, hit, anchor));
     const { length } = oldSide(chunk);
     if (length > 0) cursor = hit.start + length;
   }
@@ -98,50 +89,6 @@ function matchStrictly(search: LineSearch, chunks: readonly Chunk[]): Placement 
 
 function isBareInsertion({ lines }: Chunk): boolean {
   return lines.length > 0 && lines.every(({ sign }) => sign === "+");
-}
-
-/** A numbered chunk must fit once. In a unified diff, its number can pick one of its equal fits. */
-function onlyHit(
-  search: LineSearch,
-  chunk: Chunk,
-  hit: Hit,
-  drift: number,
-): Hit | MatchingEvidence {
-  if (hit.next === undefined) return hit;
-  const old = oldSide(chunk);
-  const spans = [hit.start, hit.next].map((start) => ({ start, end: start + old.length }));
-  if (chunk.statedStart === undefined) return evidence("numbered-ambiguous", spans);
-  const fits = [...new Set([chunk.statedStart, chunk.statedStart + drift])].filter((start) =>
-    start >= hit.start && holds(search.document, old, start)
-  );
-  return fits.length === 1
-    ? { start: fits[0], isLoose: false }
-    : evidence("stated-line-differs", spans);
-}
-
-/** A diff that is sent twice finds its result at the line that it states, and a twin elsewhere. */
-function resultAtStatedLine(
-  document: Document,
-  chunk: Chunk,
-  hit: Hit,
-  drift: number,
-): Span | undefined {
-  const { statedStart, statedResultStart } = chunk;
-  if (statedStart === undefined || !leavesTrace(chunk)) return undefined;
-  const stated = [statedStart, statedStart + drift];
-  if (stated.includes(hit.start)) return undefined;
-  const result = newSide(chunk);
-  const hitEnd = hit.start + oldSide(chunk).length;
-  return [...stated, statedResultStart ?? statedStart]
-    .map((start) => ({ start, end: start + result.length }))
-    .find(({ start, end }) =>
-      (end <= hit.start || start >= hitEnd) && holds(document, result, start)
-    );
-}
-
-function holds(document: Document, lines: readonly string[], start: number): boolean {
-  return start >= 0 && start + lines.length <= document.lineCount &&
-    lines.every((text, i) => text === document.line(start + i));
 }
 
 function place(

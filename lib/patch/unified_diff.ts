@@ -1,4 +1,4 @@
-import { withoutBom } from "../text/utf8.ts";
+import { BOM } from "../text/utf8.ts";
 import { trimEnd } from "../text/whitespace.ts";
 import { type Expected, readChunkHeader, readChunkLine } from "./chunk_syntax.ts";
 import { commonPath, pathOfGitHeader, readName, unquote } from "./diff_names.ts";
@@ -174,9 +174,9 @@ export class UnifiedDiffReader {
 
 /** Whether just one side starts with a byte order mark, which an update always leaves as it is. */
 function changesMark(chunk: Chunk): boolean {
+  if (chunk.statedStart !== 0) return false;
   const [[old], [fresh]] = [oldSide(chunk), newSide(chunk)];
-  if (chunk.statedStart !== 0 || old === undefined || fresh === undefined) return false;
-  return (withoutBom(old) === old) !== (withoutBom(fresh) === fresh);
+  return old !== undefined && fresh !== undefined && old.startsWith(BOM) !== fresh.startsWith(BOM);
 }
 
 /** Models also write `@@ ... @@`, with no numbers at all. */

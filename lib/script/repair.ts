@@ -186,9 +186,9 @@ export function adviceOnNoMatch({ form, text }: Needle): string {
 
 /** For a text that the file has, but for its line endings. */
 function adviceOnEndings(baseline: Document, { form, text }: Needle): string | undefined {
-  if (
-    form === "pattern" || !text.includes("\n") || baseline.isCrlf || baseline.text.includes(text)
-  ) return undefined;
+  if (form === "pattern" || !text.includes("\n")) return undefined;
+  const hasOtherEndings = baseline.text.includes("\r") && !baseline.isCrlf;
+  if (!hasOtherEndings || baseline.text.includes(text)) return undefined;
   if (!baseline.text.replace(/\r\n?/g, "\n").includes(text)) return undefined;
   return "the file has it with other line endings, so target its lines by a range of rows";
 }
