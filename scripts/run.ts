@@ -23,6 +23,12 @@ export async function run(
   if (!success) throw new Error(`${program} ${args[0] ?? ""} failed`);
 }
 
+/** Installs packages from conda-forge alone, whatever channels the user has set up. */
+export function installFromCondaForge(prefix: string, packages: readonly string[]): Promise<void> {
+  const channel = ["--override-channels", "-c", "conda-forge"];
+  return run("micromamba", ["create", "-qy", "-p", prefix, ...channel, ...packages]);
+}
+
 /** Runs a program on `input` and collects what it prints. */
 export async function capture(
   program: string,

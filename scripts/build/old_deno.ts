@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { run } from "../run.ts";
+import { installFromCondaForge, run } from "../run.ts";
 import { Elf, isAmd64Elf } from "./elf.ts";
 
 export const OLD_VERSION = "1.41.0";
@@ -21,9 +21,8 @@ export async function fetchOldDeno(): Promise<string> {
   const prefix = join(cache, `hpatch/deno-${OLD_VERSION}`);
   const deno = join(prefix, "bin/deno");
   if (existsSync(deno)) return deno;
-  const args = ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge"];
   try {
-    await run("micromamba", [...args, `deno=${OLD_VERSION}`]);
+    await installFromCondaForge(prefix, [`deno=${OLD_VERSION}`]);
   } catch (cause) {
     throw new Error(`install micromamba, or pass --runtime with a Deno ${OLD_VERSION}`, { cause });
   }

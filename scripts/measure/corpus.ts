@@ -1,7 +1,7 @@
 // Real code for the measurements, from pinned packages. It is fetched once, into the user's cache.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { capture, run } from "../run.ts";
+import { capture, installFromCondaForge, run } from "../run.ts";
 import { type Sample, samplesIn } from "./samples.ts";
 
 const NPM_PACKAGES = [
@@ -42,11 +42,10 @@ export async function fetchCorpus(): Promise<void> {
       await run("tar", ["xzf", archive.trim(), "--strip-components=1"], { cwd: folder });
     });
   }
-  const channel = ["--override-channels", "-c", "conda-forge"];
   for (const [name, packages] of Object.entries(CONDA_ENVIRONMENTS)) {
     await fetchOnce(
       join(CORPUS, "conda", name),
-      (folder) => run("micromamba", ["create", "-qy", "-p", folder, ...channel, ...packages]),
+      (folder) => installFromCondaForge(folder, packages),
     );
   }
 }
