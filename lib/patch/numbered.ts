@@ -26,7 +26,7 @@ export function settleNumbered(
   }
   const spans = [hit.start, hit.next].map(spanAt);
   if (stated.length === 0) return evidence("numbered-ambiguous", spans);
-  const fits = stated.filter((start) => start >= hit.start && holds(document, old, start));
+  const fits = stated.filter((start) => start >= hit.start && document.hasLinesAt(start, old));
   return fits.length === 1
     ? { start: fits[0], isLoose: false }
     : evidence("stated-line-differs", spans);
@@ -44,10 +44,5 @@ function findResult(
   return stated.concat(chunk.statedResultStart ?? [])
     .map((start) => ({ start, end: start + result.length }))
     .filter(({ start, end }) => end <= twin.start || start >= twin.end)
-    .find(({ start }) => holds(document, result, start));
-}
-
-function holds(document: Document, lines: readonly string[], start: number): boolean {
-  return start >= 0 && start + lines.length <= document.lineCount &&
-    lines.every((text, i) => text === document.line(start + i));
+    .find(({ start }) => document.hasLinesAt(start, result));
 }

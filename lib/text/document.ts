@@ -60,6 +60,13 @@ export class Document {
     return this.text.slice(this.start(line), this.contentEnd(line));
   }
 
+  /** Whether the text has, from `line` on, the `count` of `lines` that start at `from`. */
+  hasLinesAt(line: number, lines: readonly string[], from = 0, count = lines.length): boolean {
+    if (line < 0 || line + count > this.lineCount) return false;
+    for (let i = 0; i < count; i++) if (this.line(line + i) !== lines[from + i]) return false;
+    return true;
+  }
+
   lines(): string[] {
     return splitLines(this.text);
   }

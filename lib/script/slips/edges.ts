@@ -40,9 +40,9 @@ export function repeatedLines(
       const [outside, inValue, inTarget] = side === "above"
         ? [first - count, 0, first]
         : [past, fresh.length - count, past - count];
-      if (!holds(baseline, outside, fresh, inValue, count)) continue;
+      if (!baseline.hasLinesAt(outside, fresh, inValue, count)) continue;
       const lines = fresh.slice(inValue, inValue + count);
-      const wasSoAlready = count <= past - first && holds(baseline, inTarget, lines, 0, count);
+      const wasSoAlready = count <= past - first && baseline.hasLinesAt(inTarget, lines, 0, count);
       if (wasSoAlready || lines.every((line) => line.trim() === "")) continue;
       const span = { start: baseline.start(outside), end: baseline.start(outside + count) };
       if (edits.conflictWith(span)) continue;
@@ -81,19 +81,6 @@ function asWholeLines({ start, end, text, mutation }: Edit, baseline: Document) 
   const tail = baseline.text.slice(end, baseline.start(past));
   if (head.length + tail.length > MAX_JOINED_LINE) return undefined;
   return { first, past, fresh: splitLines(head + text + tail) };
-}
-
-/** Whether the baseline has, from `line` on, the `count` of `lines` that start at `from`. */
-function holds(
-  baseline: Document,
-  line: number,
-  lines: readonly string[],
-  from: number,
-  count: number,
-): boolean {
-  if (line < 0 || line + count > baseline.lineCount) return false;
-  for (let i = 0; i < count; i++) if (baseline.line(line + i) !== lines[from + i]) return false;
-  return true;
 }
 
 /** How many more brackets an edit opens than the text that it replaces did. */
