@@ -11,6 +11,8 @@ const LAYERS = [
   ["script", "patch"],
   ["search"],
   ["change", "languages"],
+  ["doubts"],
+  ["answer"],
   ["fs"],
   ["text"],
 ];

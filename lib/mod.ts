@@ -36,7 +36,7 @@ export type { ReadRequest } from "./search/read.ts";
 export type { FileChange, FileVersion } from "./fs/file_change.ts";
 export type { PathState } from "./change/inspect.ts";
 export type { Permissions } from "./fs/permissions.ts";
-export type { RunOptions } from "./fs/run_options.ts";
+export type { RunOptions } from "./change/run_options.ts";
 export type {
   ChangedPath,
   FileEntry,
@@ -62,5 +62,5 @@ export type {
   TargetAlias,
 } from "./script/result.ts";
 export type { ScriptOptions } from "./script/dialect.ts";
-export type { Caution } from "./text/caution.ts";
-export type { Note, NoteKind } from "./text/note.ts";
+export type { Caution } from "./doubts/kinds.ts";
+export type { Note, NoteKind } from "./answer/note.ts";

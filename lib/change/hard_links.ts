@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Entry, failureOf } from "../fs/file_system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import type { Overlay } from "./overlay.ts";
 import { isWrite, type Step } from "./step.ts";
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Access } from "../fs/permissions.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import type { RunOptions } from "./run_options.ts";
 import { isOurs } from "../fs/system.ts";
 import { readText, requireEditableLength } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";

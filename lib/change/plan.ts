@@ -3,9 +3,9 @@
 // the means to word what becomes of it. The engine takes the `Locks`, `execute` carries the plan
 // out one `Commit` at a time, and the proposal concludes from that `Execution` with an `Outcome`.
 import type { FileChange } from "../fs/file_change.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import type { RunOptions } from "./run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import type { CommitPolicy } from "./commit.ts";
 import type { Execution } from "./execute.ts";
 import type { Overlay } from "./overlay.ts";

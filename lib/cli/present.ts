@@ -1,6 +1,6 @@
 import type { EditResult } from "../engine/result.ts";
 import type { ViewOptions } from "../output/render.ts";
-import { renderNotes } from "../text/note.ts";
+import { renderNotes } from "../answer/note.ts";
 import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
 import type { Output } from "./process.ts";

@@ -2,7 +2,7 @@ import type { GrepQuery } from "../search/grep.ts";
 import type { FileRange, Listing } from "../search/listing.ts";
 import { looksLikeRange } from "../search/wording.ts";
 import { escapeControls } from "../text/escape.ts";
-import { renderNotes } from "../text/note.ts";
+import { renderNotes } from "../answer/note.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";

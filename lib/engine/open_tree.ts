@@ -1,6 +1,6 @@
 import { disk } from "../fs/disk.ts";
 import { RequestError } from "../fs/request_error.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import { encodingOf, unknownEncoding, UTF8 } from "../text/encoding.ts";
 import type { Host } from "./pipeline.ts";

@@ -16,15 +16,15 @@ import type { WorkTree } from "../fs/work_tree.ts";
 import type { History } from "../history/history.ts";
 import type { Recorder } from "../history/recorder.ts";
 import type { Answer } from "../history/sightings.ts";
-import type { Memories } from "../script/memories.ts";
+import type { Remembered } from "../script/place/remembered.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputFault } from "../text/limits.ts";
-import { type Note, NOTHING_WRITTEN, renderNotes } from "../text/note.ts";
+import { type Note, NOTHING_WRITTEN, renderNotes } from "../answer/note.ts";
 import { openTree } from "./open_tree.ts";
 import { type EditOptions, type EditResult, resultOf } from "./result.ts";
 
-const loadFit = lazily(() => import("../output/fit.ts"));
+const loadFit = lazily(() => import("../answer/page.ts"));
 const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 
 const MAX_TRIES = 3;
@@ -45,7 +45,7 @@ export interface Host {
   history?: History;
 }
 
-type AnyDialect<Detail> = Dialect<Detail, EditOptions & Memories & { hasRolledBack?: boolean }>;
+type AnyDialect<Detail> = Dialect<Detail, EditOptions & Remembered & { hasRolledBack?: boolean }>;
 
 export async function runEdit<Detail>(
   dialect: AnyDialect<Detail>,

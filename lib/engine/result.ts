@@ -4,7 +4,7 @@ import type { PatchOptions } from "../patch/dialect.ts";
 import type { ChangedPath, PatchResult } from "../patch/result.ts";
 import type { ScriptOptions } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 
 /** The options of one edit, in either dialect. */
 export interface EditOptions extends ScriptOptions, PatchOptions {

@@ -6,8 +6,8 @@ import { lazily } from "../text/lazy.ts";
 import { MAX_INPUT_BYTES } from "../text/limits.ts";
 import { decode } from "../text/utf8.ts";
 
-const loadScriptParser = lazily(() => import("../script/parse.ts"));
-const loadPatchParser = lazily(() => import("../patch/parse.ts"));
+const loadScriptParser = lazily(() => import("../script/input/parse.ts"));
+const loadPatchParser = lazily(() => import("../patch/input/parse.ts"));
 
 /** Whether a file holds a well-formed script or patch, and so is no mere namesake of a command. */
 export async function holdsAnEdit(path: string): Promise<boolean> {

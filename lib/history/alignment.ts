@@ -1,4 +1,4 @@
-import type { Fate } from "../script/memories.ts";
+import type { Fate } from "../change/file_history.ts";
 import { type Pair, shortestEditPairs, uniqueInBoth } from "../text/diff.ts";
 import { cached, partitionPoint } from "../text/lists.ts";
 

@@ -13,7 +13,7 @@ import { isWithin } from "../fs/resolver.ts";
 import { tagOf } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { take } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { type EditRecord, editsOf, enterInLog } from "./journal.ts";
 import { markEnded, openTags } from "./open_edits.ts";
 import { restoration, reversed } from "./restore.ts";

@@ -1,6 +1,5 @@
-import { formatRow, type Row } from "../script/command.ts";
-import type { Baseline, Fate, Recollection } from "../script/memories.ts";
-import { Document } from "../text/document.ts";
+import type { Baseline, Fate, Recollection } from "../change/file_history.ts";
+import { Document, formatRow, type Row } from "../text/document.ts";
 import type { Encoding } from "../text/encoding.ts";
 import { follow, followNear, type LineMap } from "../text/line_map.ts";
 import { cached, partitionPoint } from "../text/lists.ts";

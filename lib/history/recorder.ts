@@ -5,11 +5,11 @@ import { failureOf } from "../fs/file_system.ts";
 import { tryLock } from "../fs/lock.ts";
 import { isWithin } from "../fs/resolver.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Baseline, RowHistory } from "../script/memories.ts";
+import type { Baseline, FileHistory } from "../change/file_history.ts";
 import { lazily } from "../text/lazy.ts";
 import { cached, groupBy } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
-import type { Printed } from "../text/printed.ts";
+import type { Note } from "../answer/note.ts";
+import type { Printed } from "../answer/printed.ts";
 import { Effect } from "./effect.ts";
 import { type EditRecord, recordOf } from "./journal.ts";
 import { markEnded, openTags } from "./open_edits.ts";
@@ -25,7 +25,7 @@ const PROBE_MS = 200;
 const PORTION_CHARACTERS = 4_000_000;
 
 /** One call's dealings with the store, in one tree. No failure of the store is passed on. */
-export class Recorder implements RowHistory {
+export class Recorder implements FileHistory {
   /** Whether this call has rolled back an interrupted edit. */
   hasRolledBack = false;
   #recalls = new Map<Uint8Array, Recall>();
@@ -37,7 +37,7 @@ export class Recorder implements RowHistory {
     private readonly onBegin: (tag: string) => void,
   ) {}
 
-  recall: RowHistory["recall"] = (file: Baseline, rows, origin) => {
+  recall: FileHistory["recall"] = (file: Baseline, rows, origin) => {
     const start = () => new Recall(this.store, file, this.tree.encoding);
     return cached(this.#recalls, file.bytes, start).of(rows, origin);
   };

@@ -3,7 +3,7 @@ import type { Proposal } from "../change/plan.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { newTag } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { Effect } from "./effect.ts";
 import { type EditRecord, enterInLog, putRecord } from "./journal.ts";
 import { markEnded, markOpen } from "./open_edits.ts";

@@ -2,7 +2,7 @@
 import type { Excerpt } from "../change/plan.ts";
 import { invert, type LineMap } from "../text/line_map.ts";
 import { groupBy, take } from "../text/lists.ts";
-import type { Printed } from "../text/printed.ts";
+import type { Printed } from "../answer/printed.ts";
 import { digestOf } from "./digest.ts";
 import type { Draft, Reader } from "./store.ts";
 import { addSighting, NO_FILE, runsOf, type Sighting, sightingsOf } from "./timeline.ts";

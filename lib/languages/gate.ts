@@ -5,8 +5,7 @@
 // `SyntaxFault`s that the edit brought. For JavaScript, TypeScript and Python the checker first
 // tries a `Screen` on Tree-sitter's tree, and loads a second opinion only in doubt. A parser that
 // reaches no verdict throws a `ParserCrash`. Blame and wording are left to the dialect.
-import type { RunOptions } from "../fs/run_options.ts";
-import { refusingFlag } from "../text/caution.ts";
+import { type Caution, refusingFlag } from "../doubts/kinds.ts";
 import { lazily } from "../text/lazy.ts";
 import type { Checker } from "./checker.ts";
 import { type LanguageName, languageNameOf, profileOf } from "./languages.ts";
@@ -35,7 +34,7 @@ export interface Gate {
 /** Gives nothing if the file is not to be judged. Scripts are judged `unasked`, patches are not. */
 export async function openGate(
   file: EditedFile,
-  options: RunOptions,
+  options: Caution,
   { unasked }: { unasked: boolean },
 ): Promise<Gate | undefined> {
   const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean);

@@ -1,6 +1,6 @@
 // Which errors count against the edit of a watched file. No second opinion stands behind these
 // parsers, so whatever may be a template, a fixture or a gap in the grammar is let through.
-import { describeImbalance, findImbalance } from "../text/slips/brackets.ts";
+import { describeImbalance, findImbalance } from "../doubts/brackets.ts";
 import type { Spliced } from "../text/splice.ts";
 import { follow, Places, reachOf, withoutInherited } from "./inherited.ts";
 import { type LanguageName, profileOf } from "./languages.ts";

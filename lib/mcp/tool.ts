@@ -2,7 +2,7 @@ import type { CallToolResult, Tool as Declaration } from "@modelcontextprotocol/
 import { z } from "zod";
 import type { HostedWorkspace } from "../engine/workspace.ts";
 import { clip, escapeControls } from "../text/escape.ts";
-import { type Note, renderNotes } from "../text/note.ts";
+import { type Note, renderNotes } from "../answer/note.ts";
 
 export interface CallContext {
   workspace: HostedWorkspace;

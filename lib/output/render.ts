@@ -3,7 +3,12 @@
 // Beside that, git_diff.ts writes changes for `git apply`, and fit.ts cuts an answer to a page.
 import { isAbsolute, relative, resolve } from "node:path";
 import { isWithin } from "../fs/resolver.ts";
-import { LEDGER_HEADING, ledgerOf, type LedgerRow, openingLines } from "../patch/feedback.ts";
+import {
+  LEDGER_HEADING,
+  ledgerOf,
+  type LedgerRow,
+  openingLines,
+} from "../patch/answer/feedback.ts";
 import type { InstructionResult, PatchResult } from "../patch/result.ts";
 import type { HostTranslation } from "../script/result.ts";
 import { splitLines } from "../text/document.ts";

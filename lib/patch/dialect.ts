@@ -6,17 +6,17 @@ import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Excerpt, Outcome } from "../change/plan.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { failureOf } from "../fs/file_system.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
-import { foldNotes, type Note } from "../text/note.ts";
-import { aftermathOf } from "./aftermath.ts";
-import { type Facts, renderFeedback } from "./feedback.ts";
-import { type Instruction, withPaddedNames } from "./instruction.ts";
-import { parsePatch } from "./parse.ts";
-import { type InstructionPlan, resultOf, type Verdict } from "./plan.ts";
+import { foldNotes, type Note } from "../answer/note.ts";
+import { aftermathOf } from "./answer/failed_write.ts";
+import { type Facts, renderFeedback } from "./answer/feedback.ts";
+import { type Instruction, withPaddedNames } from "./input/instruction.ts";
+import { parsePatch } from "./input/parse.ts";
+import { type InstructionPlan, resultOf, type Verdict } from "./plan/plan.ts";
 import type { ChangedPath, InstructionResult, PatchFailure, PatchResult } from "./result.ts";
-import { validate } from "./validate.ts";
+import { validate } from "./plan/validate.ts";
 
 /** The options for running a patch. */
 export interface PatchOptions extends RunOptions {

@@ -1,6 +1,6 @@
 import type { FileChange } from "../fs/file_change.ts";
 import type { PathState } from "../change/inspect.ts";
-import type { Note, NoteKind } from "../text/note.ts";
+import type { Note, NoteKind } from "../answer/note.ts";
 
 /** An instruction's kind and its paths, as they were written. */
 export interface OperationLabel {

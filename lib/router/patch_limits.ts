@@ -5,7 +5,7 @@ import type { FileChange, FileVersion } from "../fs/file_change.ts";
 import { endsLine, splitLines } from "../text/document.ts";
 import { counted, quote } from "../text/escape.ts";
 import { groupBy } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { decode } from "../text/utf8.ts";
 
 const LINE_ENDS = [/(?<!\r)\n/, /\r\n/, /\r(?!\n)/];

@@ -1,6 +1,6 @@
 import type { EditResult } from "../engine/result.ts";
 import type { Workspace } from "../engine/workspace.ts";
-import { renderNotes } from "../text/note.ts";
+import { renderNotes } from "../answer/note.ts";
 import type { Cargo } from "./carrier.ts";
 import { climbs, obstacleTo, sideEffectsOf } from "./patch_limits.ts";
 import { RECOVER_TOOL, type ToolCall } from "./protocol.ts";

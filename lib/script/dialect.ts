@@ -6,28 +6,28 @@ import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal } from "../change/plan.ts";
 import { residueOf } from "../change/residue.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
-import type { RunOptions } from "../fs/run_options.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
-import { foldNotes } from "../text/note.ts";
+import { foldNotes } from "../answer/note.ts";
 import { byteLength } from "../text/utf8.ts";
-import { type Action, changedPathOf, netActions, stepsFor } from "./actions.ts";
-import { type Command, isEdit } from "./command.ts";
-import { evaluate, type Evaluation } from "./evaluate.ts";
+import { type Action, changedPathOf, netActions, stepsFor } from "./answer/actions.ts";
+import { type Command, isEdit } from "./input/command.ts";
+import { evaluate, type Evaluation } from "./edit/evaluate.ts";
 import { excerptsOfFaults, excerptsOfReport } from "./excerpts.ts";
 import type { CommandFault } from "./fault.ts";
-import { finalize, type Revisions } from "./finalize.ts";
-import type { Patterns } from "./matches.ts";
-import type { Memories } from "./memories.ts";
-import { blankResult, failed, outcomeOf, rejected } from "./outcomes.ts";
-import { parseScript } from "./parse.ts";
-import { aliasesOf, effectsOf, renderReport } from "./report.ts";
+import { finalize, type Revisions } from "./check/finalize.ts";
+import type { Patterns } from "./place/matches.ts";
+import type { Remembered } from "./place/remembered.ts";
+import { blankResult, failed, outcomeOf, rejected } from "./answer/outcomes.ts";
+import { parseScript } from "./input/parse.ts";
+import { aliasesOf, effectsOf, renderReport } from "./answer/report.ts";
 import type { Attempt, HostTranslation, Rejection } from "./result.ts";
-import { wordTreeFault } from "./tree_faults.ts";
+import { wordTreeFault } from "./files/tree_faults.ts";
 import { verbatimLines } from "./verbatim.ts";
 
-const loadPatterns = lazily(() => import("./patterns.ts"));
-const loadTranslator = lazily(() => import("./translate.ts"));
+const loadPatterns = lazily(() => import("./place/patterns.ts"));
+const loadTranslator = lazily(() => import("./answer/translate.ts"));
 
 /** The options for running a script. */
 export interface ScriptOptions extends RunOptions {
@@ -40,7 +40,7 @@ export interface ScriptOptions extends RunOptions {
 type ScriptOutcome = Outcome<HostTranslation>;
 
 /** The whole script is evaluated first. Then all of it is committed, or none. */
-export const scripts: Dialect<HostTranslation, ScriptOptions & Memories> = {
+export const scripts: Dialect<HostTranslation, ScriptOptions & Remembered> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
     const patterns = await patternsOf(commands, faults);

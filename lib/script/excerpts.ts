@@ -1,10 +1,10 @@
 // Tells the history which file each printed row belongs to.
 import type { Excerpt } from "../change/plan.ts";
 import { groupBy } from "../text/lists.ts";
-import type { Action } from "./actions.ts";
-import type { Evaluation } from "./evaluate.ts";
-import type { PendingFile } from "./pending_files.ts";
-import { aliasesOf, type Effect, type Report } from "./report.ts";
+import type { Action } from "./answer/actions.ts";
+import type { Evaluation } from "./edit/evaluate.ts";
+import type { PendingFile } from "./files/pending_files.ts";
+import { aliasesOf, type Effect, type Report } from "./answer/report.ts";
 
 /** A report shows each file as the script leaves it. */
 export function excerptsOfReport(

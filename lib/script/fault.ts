@@ -1,6 +1,6 @@
 import { clip, escapeControls, joinLines, quote } from "../text/escape.ts";
-import type { Note } from "../text/note.ts";
-import { type Header, isEdit, OPS, type Target } from "./command.ts";
+import type { Note } from "../answer/note.ts";
+import { type Header, isEdit, OPS, type Target } from "./input/command.ts";
 import type { Failure, Reason, Rejection } from "./result.ts";
 
 /** Collection stops here, so that a huge bad input gets a prompt and finite answer. */

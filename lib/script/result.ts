@@ -1,5 +1,5 @@
 import type { FileChange } from "../fs/file_change.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 
 /** Why a script failed. The last three blame no command. */
 export type Reason =

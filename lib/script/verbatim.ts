@@ -1,6 +1,6 @@
 import { clip, preview } from "../text/escape.ts";
-import type { Evaluation } from "./evaluate.ts";
-import { applyEdits } from "./revision.ts";
+import type { Evaluation } from "./edit/evaluate.ts";
+import { applyEdits } from "./files/revision.ts";
 
 const LOOKS_ESCAPED = /^[ \t]*\\(?:x20|t).*/gm;
 

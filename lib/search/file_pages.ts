@@ -4,7 +4,7 @@ import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { counted, escapeControls } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import type { FileRange, PrintedListing, SearchOptions } from "./listing.ts";
 import { type Item, Page } from "./page.ts";

@@ -6,7 +6,7 @@ import { UTF8 } from "../text/encoding.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { take } from "../text/lists.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { type FileChoice, Walker } from "./files/walker.ts";
 import { type Hit, inverted, lineHits, textHits, withContext } from "./hits.ts";
 import type { PrintedListing, SearchOptions } from "./listing.ts";

@@ -1,9 +1,9 @@
 // Reading and searching. `read`, `outline` and `grep` each take a request and a `WorkTree`, fill a
 // `Page`, and give a `Listing` of rows. They also say which rows they have `Printed`, so that the
 // history can remember them. files/ chooses what to search, and pattern/ matches.
-import type { Caution } from "../text/caution.ts";
-import type { Note } from "../text/note.ts";
-import type { Printed } from "../text/printed.ts";
+import type { Caution } from "../doubts/kinds.ts";
+import type { Note } from "../answer/note.ts";
+import type { Printed } from "../answer/printed.ts";
 import type { Wording } from "./wording.ts";
 
 /** What a read, an outline or a search found. */

@@ -3,7 +3,7 @@ import type { WorkTree } from "../fs/work_tree.ts";
 import { type Entry, OUTLINED_EXTENSIONS, outlineOf } from "../languages/outline/outline.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
 import { clip } from "../text/escape.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { type FilesRequest, listFiles } from "./file_pages.ts";
 import type { FileRange, PrintedListing, SearchOptions } from "./listing.ts";
 import type { Item, Page } from "./page.ts";

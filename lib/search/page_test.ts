@@ -5,7 +5,7 @@ import { WorkTree } from "../fs/work_tree.ts";
 import { inTree } from "../testing/tree.ts";
 import { joinLines } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
-import { renderNotes } from "../text/note.ts";
+import { renderNotes } from "../answer/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import { grep } from "./grep.ts";
 import { outline } from "./outline.ts";

@@ -1,8 +1,8 @@
 import { failureOf } from "../fs/file_system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { type EditCommand, formatTarget } from "../script/command.ts";
-import type { Aliases } from "../script/memories.ts";
-import { sourceOf } from "../script/parse.ts";
+import { type EditCommand, formatTarget } from "../script/input/command.ts";
+import type { Aliases } from "../script/place/remembered.ts";
+import { sourceOf } from "../script/input/parse.ts";
 import type { Rejection, TargetAlias } from "../script/result.ts";
 import { groupBy } from "../text/lists.ts";
 import { type Splice, Spliced } from "../text/splice.ts";

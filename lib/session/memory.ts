@@ -8,8 +8,8 @@ import { failureOf } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import { announced, type ScriptOptions, scripts } from "../script/dialect.ts";
-import type { Memories } from "../script/memories.ts";
-import { outcomeOf } from "../script/outcomes.ts";
+import type { Remembered } from "../script/place/remembered.ts";
+import { outcomeOf } from "../script/answer/outcomes.ts";
 import type { HostTranslation, TargetAlias } from "../script/result.ts";
 import { fullHash } from "../text/hash.ts";
 import { exceeds, MIB } from "../text/limits.ts";
@@ -23,7 +23,7 @@ const MAX_ALIASES = 4096;
 const MAX_UNCONFIRMED = 16;
 const MAX_RETAINED_BYTES = 4 * MIB;
 
-type Options = ScriptOptions & Memories & { translate?: string };
+type Options = ScriptOptions & Remembered & { translate?: string };
 type ScriptOutcome = Outcome<HostTranslation>;
 
 /** One run of a script. With a `chain`, it is a recovery of that rejected one. */

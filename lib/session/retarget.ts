@@ -1,9 +1,9 @@
-import { type EditCommand, formatTarget, isEdit, type Target } from "../script/command.ts";
+import { type EditCommand, formatTarget, isEdit, type Target } from "../script/input/command.ts";
 import { faultOf } from "../script/fault.ts";
-import { readTarget, requireFitting } from "../script/operands.ts";
-import { parseScript, type Script } from "../script/parse.ts";
+import { readTarget, requireFitting } from "../script/input/operands.ts";
+import { parseScript, type Script } from "../script/input/parse.ts";
 import type { HostTranslation } from "../script/result.ts";
-import { badSyntax, scanTokens } from "../script/tokens.ts";
+import { badSyntax, scanTokens } from "../script/input/tokens.ts";
 import { splitLines } from "../text/document.ts";
 import { clip, escapeControls, joinLines } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";

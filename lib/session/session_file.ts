@@ -7,7 +7,7 @@ import { concerning, RequestError } from "../fs/request_error.ts";
 import { currentUser } from "../fs/system.ts";
 import { readText } from "../fs/text_file.ts";
 import { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../text/note.ts";
+import type { Note } from "../answer/note.ts";
 import { encode } from "../text/utf8.ts";
 import { Memory } from "./memory.ts";
 import { parseState, serializeState } from "./session_state.ts";

@@ -11,6 +11,16 @@ export interface Span {
   end: number;
 }
 
+/** `LINE:HASH`, with the line from 1 as written. */
+export interface Row {
+  line: number;
+  hash: string;
+}
+
+export function formatRow({ line, hash }: Row): string {
+  return `${line}:${hash}`;
+}
+
 /**
  * Immutable text, indexed by logical line on first use. Lines count from 0 here and from 1 in
  * everything shown to a user. Offsets are UTF-16 indices into `text`, which has no byte order mark.

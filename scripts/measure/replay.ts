@@ -7,7 +7,7 @@ import { inTree } from "../../lib/testing/tree.ts";
 import { groupNearby, hunkLines, surround } from "../../lib/text/diff.ts";
 import type { Document, Span } from "../../lib/text/document.ts";
 import { joinLines } from "../../lib/text/escape.ts";
-import { renderNotes } from "../../lib/text/note.ts";
+import { renderNotes } from "../../lib/answer/note.ts";
 import { decode } from "../../lib/text/utf8.ts";
 import { CONTEXT, type RealEdit, realEdits } from "./real_edits.ts";
 

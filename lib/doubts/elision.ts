@@ -1,0 +1,93 @@
+import type { Document } from "../text/document.ts";
+
+const MAX_COMMENT_LENGTH = 120;
+const OPENER = /^(?:\{?\/\*+|\/\/+|#+|<!--|--|;+|%+|\(\*|"""|''')/;
+const CLOSER = /(?:\*\/\}?|-->|\*\)|"""|''')$/;
+const ELLIPSIS = /^[([<]?\s*(?:\.{3}|…)|(?:\.{3}|…)\s*[)\]>]?$/;
+
+const OLD = "(?:existing|previous|original|remaining|other|unchanged|same|(?:rest|remainder) of)";
+const CODE = "(?:code|file|contents?|implementations?|logic|body|lines|class(?:es)?|module|" +
+  "functions?|methods?|components?|imports|exports|tests|cases|fields|properties|props|routes|" +
+  "handlers|helpers|styles|rules|config(?:uration)?|settings|options|entries|items|steps|" +
+  "sections?|document|text|script|markup|html|jsx|css|definitions|members|setup)";
+const KEPT = "(?:un(?:changed|modified|touched)|the same|as (?:before|is|it was|they were)|" +
+  "omitted|elided|not shown)";
+const VERB = "(?:(?:is|are|remains?|stays?|left|kept|goes|go) )";
+const LEAD = "(?:(?:keep|all|the|your) )*";
+
+const wholly = (...forms: string[]) => new RegExp(`^(?:${forms.join("|")})$`);
+
+/** Beside an ellipsis, a few words are enough: `... existing code ...`, `... (unchanged)`. */
+const WITH_ELLIPSIS = wholly(
+  `${LEAD}(?:existing|(?:rest|remainder) of)(?: \\w+){0,6}`,
+  `${LEAD}${OLD}(?: \\w+){0,3} ${CODE}(?: \\w+){0,4}`,
+  `(?:\\w+ ){0,6}${KEPT}(?: (?:here|above|below|as before|as above|for brevity))?`,
+  `(?:the )?rest|snip|same as above|no changes?(?: \\w+){0,2}|(?:more )?${CODE}(?: here)?`,
+);
+
+/** Without one, the comment must say nothing else: `rest of the file unchanged`. */
+const WITHOUT_ELLIPSIS = wholly(
+  `${LEAD}${OLD}(?: \\w+){0,3} ${CODE}(?: above| below)? ${VERB}?(?:${KEPT}|here)`,
+  `${LEAD}(?:existing|unchanged|(?:rest|remainder) of(?: the| your)?) (?:code|file|implementation)`,
+  `(?:the rest|rest|everything else|${CODE}) ${VERB}?${KEPT}`,
+  `(?:\\w+ ){0,5}(?:omitted|elided|truncated|${KEPT}) for brevity`,
+);
+
+/** Whether a line stands for text that was left out, as `// ... existing code ...` does. */
+export function isElisionComment(line: string): boolean {
+  const text = line.trim();
+  if (text.length > MAX_COMMENT_LENGTH) return false;
+  const body = text.replace(OPENER, "").replace(CLOSER, "").trim();
+  const words = body.toLowerCase().match(/\w+/g)?.join(" ") ?? "";
+  const hasEllipsis = ELLIPSIS.test(body);
+  if (OPENER.test(text)) {
+    return WITHOUT_ELLIPSIS.test(words) || hasEllipsis && WITH_ELLIPSIS.test(words);
+  }
+  // Outside a comment it takes a blank after the dots, as `...rest` is code.
+  return /^[([]?(?:\.{3}|…) /.test(body) && WITH_ELLIPSIS.test(words);
+}
+
+/** A quick test of one line. `findElision` finds no line that fails it. */
+export function mentionsElision(line: string): boolean {
+  return isElisionComment(line) || isLoneEllipsis([line], 0);
+}
+
+/**
+ * The index of an added line that is an elision comment, is new to the file, and takes the place
+ * of two or more removed lines. Undefined if there is none, or if no line is lost.
+ */
+export function findElision(
+  file: Document,
+  removed: readonly string[],
+  added: readonly string[],
+): number | undefined {
+  if (removed.length < 2) return undefined;
+  const isShorter = added.length < removed.length;
+  const suspects = [...added.keys()].filter((i) =>
+    isElisionComment(added[i]) || isShorter && isLoneEllipsis(added, i)
+  );
+  if (suspects.length === 0) return undefined;
+  const kept = new Set(added.map((line) => line.trim())).add("");
+  if (removed.every((line) => kept.has(line.trim()))) return undefined;
+  const known = trimmedLines(file);
+  return suspects.find((i) => !known.has(added[i].trim()));
+}
+
+/** `// ...`, unless it is part of a longer comment, where it shortens an example. */
+function isLoneEllipsis(lines: readonly string[], index: number): boolean {
+  const isComment = (line = "") => OPENER.test(line.trim());
+  const text = lines[index].trim();
+  return isComment(text) && !isComment(lines[index - 1]) && !isComment(lines[index + 1]) &&
+    /^(?:\.{3}|…)$/.test(text.replace(OPENER, "").replace(CLOSER, "").trim());
+}
+
+const TRIMMED = new WeakMap<Document, Set<string>>();
+
+/** Kept for each file, so that many edits do not each read it again. */
+function trimmedLines(file: Document): Set<string> {
+  if (!TRIMMED.has(file)) {
+    const lines = file.lines().map((line) => line.trim());
+    TRIMMED.set(file, new Set(lines.filter((line) => OPENER.test(line) || ELLIPSIS.test(line))));
+  }
+  return TRIMMED.get(file)!;
+}

@@ -1,0 +1,137 @@
+import type { Breakdown, Finding } from "../../change/commit.ts";
+import type { Step } from "../../change/step.ts";
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { replacement } from "../plan/effects.ts";
+import type { InstructionPlan } from "../plan/plan.ts";
+import type {
+  ChangedPath,
+  FinalPathState,
+  InstructionEffect,
+  InstructionError,
+  PatchResult,
+} from "../result.ts";
+
+/** What an instruction that failed on the disk has left there. */
+export interface Aftermath {
+  error: InstructionError;
+  effects: InstructionEffect[];
+  finalStates: FinalPathState[];
+  changed: ChangedPath[];
+  tree: PatchResult["tree"];
+}
+
+/**
+ * Puts the findings of a breakdown in the ledger's terms. What was found outranks the record of
+ * finished calls, which speaks only for a path that can no longer be inspected.
+ */
+export function aftermathOf(
+  breakdown: Breakdown,
+  plan: InstructionPlan,
+  tree: WorkTree,
+): Aftermath {
+  const { findings, leftovers } = breakdown;
+  const pathOf = (location: string) =>
+    plan.places?.find((place) => place.location === location)?.path ?? tree.display(location);
+  const survey = new Survey(errorOf(breakdown, plan, pathOf(breakdown.location)));
+  const visit = <T>(location: string, look: (path: string, found: Finding) => T) => {
+    const found = findings.get(location);
+    return found && look(pathOf(location), found);
+  };
+
+  const { steps } = plan;
+  for (const { kind, location } of steps) {
+    if (kind === "make-directory") visit(location, (path, found) => survey.directory(path, found));
+  }
+  const arrival = steps.find(({ kind }) => kind !== "make-directory" && kind !== "remove");
+  const hasArrived = arrival &&
+    visit(arrival.location, (path, found) => survey.destination(path, found, arrival));
+  const source = arrival?.kind === "rename"
+    ? arrival.source
+    : steps.find(({ kind }) => kind === "remove")?.location;
+  const isWorthTelling = Boolean(hasArrived || arrival?.kind === "rename");
+  if (source) visit(source, (path, found) => survey.source(path, found, isWorthTelling));
+  for (const location of leftovers) {
+    survey.confirm({ kind: "temporary-remains", path: tree.display(location) });
+  }
+  return survey.aftermath;
+}
+
+function errorOf(
+  { phase, step, reason }: Breakdown,
+  plan: InstructionPlan,
+  path: string,
+): InstructionError {
+  if (phase === "check") {
+    return reason ? { kind: "inaccessible", path, detail: reason } : { kind: "drift", path };
+  }
+  const name = phase === "clean-up" || phase === "verify" ? phase : nameOf(step!, plan);
+  return { kind: "system", step: name, detail: reason ?? "it could not be removed" };
+}
+
+function nameOf({ kind }: Step, { result: { operation } }: InstructionPlan) {
+  if (operation.kind === "move" || kind === "respell" || kind === "rename") return "move";
+  if (kind !== "remove") return "write";
+  return operation.kind === "delete" ? "delete" : "remove-source";
+}
+
+class Survey {
+  readonly aftermath: Aftermath;
+
+  constructor(error: InstructionError) {
+    this.aftermath = { error, effects: [], finalStates: [], changed: [], tree: "unchanged" };
+  }
+
+  directory(path: string, found: Finding): void {
+    if (found.state === "not-verified") this.#record(path, found);
+    const isThere = found.changed ?? found.wasReached;
+    if (isThere && found.wasAttempted) this.confirm({ kind: "directory-created", path });
+  }
+
+  /** Returns whether something new is there. */
+  destination(path: string, found: Finding, { kind }: Step): boolean {
+    const { state, entry, before, wasReached } = this.#record(path, found);
+    if (!(found.changed ?? wasReached)) {
+      // Nothing arrived. A rename between two links of one file has nothing to bring.
+      return wasReached && state === "unchanged";
+    }
+    if (state === "absent") {
+      this.confirm({ kind: "previous-deleted", path }, "D");
+      return false;
+    }
+    if (!before.entry) this.confirm({ kind: "created", path }, "A");
+    else if (kind === "rewrite" || !entry) {
+      this.confirm(wasReached ? { kind: "updated", path } : undefined, "M", path);
+    } else {
+      const isFileOrLink = entry.type === "regular-file" || entry.type === "symlink";
+      this.confirm(isFileOrLink ? replacement(path, before.entry, entry) : undefined, "M", path);
+    }
+    return true;
+  }
+
+  /** That the source remains is worth telling only once a move has begun. */
+  source(path: string, found: Finding, isWorthTelling: boolean): void {
+    const { state, changed, entry, wasReached } = this.#record(path, found);
+    if (state === "unchanged") {
+      if (isWorthTelling) this.aftermath.effects.push({ kind: "source-remains", path });
+    } else if (changed ?? wasReached) {
+      this.confirm(entry ? undefined : { kind: "deleted", path }, entry ? "M" : "D", path);
+    }
+  }
+
+  /** Records a change that is known to have happened. */
+  confirm(effect?: InstructionEffect, action?: ChangedPath["action"], path = effect!.path): void {
+    const { aftermath } = this;
+    aftermath.tree = "changed";
+    if (effect) aftermath.effects.push(effect);
+    if (action) aftermath.changed.push({ action, path });
+  }
+
+  #record(path: string, found: Finding): Finding {
+    const { aftermath } = this;
+    aftermath.finalStates.push({ path, state: found.state });
+    if (found.state === "not-verified" && aftermath.tree === "unchanged") {
+      aftermath.tree = "not-verified";
+    }
+    return found;
+  }
+}

@@ -1,0 +1,56 @@
+import { grammarOfPath, languageNameOf, profileOf } from "../../../languages/languages.ts";
+import type { Document } from "../../../text/document.ts";
+import { lazily } from "../../../text/lazy.ts";
+import { describeImbalance, findImbalance } from "../../../doubts/brackets.ts";
+import { Spliced } from "../../../text/splice.ts";
+import { applyLineEdits, type LineEdit } from "../line_edit.ts";
+import type { Objection } from "./objections.ts";
+
+const loadChecker = lazily(() => import("../../../languages/checker.ts"));
+const loadTreeSitter = lazily(() => import("../../../languages/tree_sitter.ts"));
+
+type Judge = (text: string) => boolean | Promise<boolean>;
+
+const remedy = "copy the context from the file, and sign each line that changes";
+
+/** Objects to edits that unbalance a file's brackets, or after which it no longer parses. */
+export async function findBreakage(
+  path: string,
+  document: Document,
+  edits: readonly LineEdit[],
+): Promise<Objection | undefined> {
+  const edited = applyLineEdits(document, edits);
+  const parses = await loadJudge(path);
+  if (await parses?.(edited)) return undefined;
+
+  const imbalance = findImbalance(path, document.text, edited);
+  if (imbalance) {
+    const culprit = edits.find(({ group, added }) =>
+      surplusOf(imbalance.pair, added) !== surplusOf(imbalance.pair, group.removed)
+    );
+    const reason = `it would leave ${describeImbalance(imbalance)}`;
+    return { line: (culprit ?? edits[0]).start, reason, remedy };
+  }
+  if (!await parses?.(document.text)) return undefined;
+  return { line: edits[0].start, reason: "the file would no longer parse", remedy };
+}
+
+/** Tells whether a text parses: by the syntax check if the language has one, else by its grammar. */
+async function loadJudge(path: string): Promise<Judge | undefined> {
+  const [language, grammar] = [languageNameOf(path), grammarOfPath(path)];
+  if (language && profileOf(language).guard) {
+    const { Checker } = await loadChecker();
+    return async (text) => {
+      const faults = await new Checker(language, { text }).faults(new Spliced(text, []));
+      return faults.length === 0;
+    };
+  }
+  const parse = grammar && await (await loadTreeSitter()).loadParser(grammar);
+  return parse && ((text) => parse(text, (root) => !root.hasError));
+}
+
+/** A rough count, which only picks the row to show. */
+function surplusOf([open, close]: string, lines: readonly string[]): number {
+  const text = lines.join("");
+  return text.split(open).length - text.split(close).length;
+}

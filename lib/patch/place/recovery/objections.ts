@@ -1,0 +1,214 @@
+import type { Caution } from "../../../doubts/kinds.ts";
+import { indentationOf } from "../../../text/document.ts";
+import { cached, groupBy } from "../../../text/lists.ts";
+import { mentionsElision } from "../../../doubts/elision.ts";
+import { trim } from "../../../text/whitespace.ts";
+import { type Side, sidesOf } from "../context.ts";
+import type { Chunk, ChunkLine } from "../../input/instruction.ts";
+import type { LineEdit } from "../line_edit.ts";
+import type { LineSearch } from "../line_index.ts";
+import { changesOfNames, fitsReformatted, likenessTo, namesIn, unformatted } from "./likeness.ts";
+
+/** Evidence that a recovery would be half an edit, or an edit of other code. */
+export interface Objection {
+  /** The line of the file that shows it. */
+  line: number;
+  reason: string;
+  /** How to write the edit if it was meant. */
+  remedy: string;
+}
+
+/** How many lines a file can have gained between an edit and its context. */
+const MAX_LINES_GAINED = 3;
+/** How far from an edit a context line is looked for in another wrapping, in characters. */
+const REWRAP_REACH = 1000;
+/** How many lines a file can have lost between an edit and its context. */
+const MAX_LINES_LOST = 60;
+/** From this likeness on, a context line is a version of the line at its place. */
+const SAME_LINE = 0.6;
+
+const COPY_CONTEXT = "copy the context from the file";
+const SIGN_NEW_TEXT = 'give each new line a "+", and each line that it replaces a "-"';
+
+/** Weighs what recovery sets aside, the anchors and the context, against the places that it chose. */
+export class Objections {
+  #sides = new Map<LineEdit, [Side, Side]>();
+  #ofEdit = new Map<LineEdit, Objection | undefined>();
+  #fileNames?: Set<string>;
+  #addedNames: Set<string>;
+
+  constructor(
+    private readonly search: LineSearch,
+    private readonly anchors: Map<Chunk, string[]>,
+    private readonly caution: Caution,
+  ) {
+    const lines = [...anchors.keys()].flatMap(({ lines }) => lines);
+    this.#addedNames = new Set(
+      lines.flatMap(({ sign, text }) => sign === "+" ? namesIn(text) : []),
+    );
+  }
+
+  /** The first objection to a mapping, if there is one. */
+  to(mapping: readonly LineEdit[]): Objection | undefined {
+    for (const [chunk, edits] of groupBy(mapping, ({ group }) => group.chunk)) {
+      const lostAnchor = this.#lostAnchor(chunk, edits);
+      if (lostAnchor) return lostAnchor;
+      for (const [i, edit] of edits.entries()) {
+        const objection = cached(this.#ofEdit, edit, () => this.#toEdit(edit)) ??
+          this.#unsignedAddition(edit, edits[i + 1]);
+        if (objection) return objection;
+      }
+    }
+  }
+
+  /** The first of an edit's context lines, in the patch's order, that is not at its place. */
+  firstMisfit(edit: LineEdit): ChunkLine | undefined {
+    return this.#sidesOf(edit).flatMap(({ context, lines }) =>
+      context.find(({ text }, i) => !this.search.loosest.isAt(text, lines[i])) ?? []
+    )[0];
+  }
+
+  #sidesOf(edit: LineEdit): [Side, Side] {
+    return cached(this.#sides, edit, () => sidesOf(this.search.document, edit));
+  }
+
+  #lostAnchor(chunk: Chunk, edits: LineEdit[]): Objection | undefined {
+    const { search } = this;
+    const [{ start }] = edits;
+    const isAbove = (anchor: string) =>
+      (search.loosest.placesOf(anchor)[0] ?? search.findAnchor(anchor)?.start) <= start;
+    if (this.anchors.get(chunk)!.every(isAbove)) return undefined;
+    // A lone bracket fits at the end of any function, so it vouches for none.
+    const vouches = (edit: LineEdit, side: Side) =>
+      side.context.some(({ text }, i) =>
+        /[\p{L}\p{N}]/u.test(text) &&
+        (this.#isNear(edit, side, i) || i === 0 && fitsReformatted(search.document, side))
+      );
+    if (edits.some((edit) => this.#sidesOf(edit).some((side) => vouches(edit, side)))) return;
+    const reason = "neither the hunk's anchor nor any of its context fits there";
+    return { line: start, reason, remedy: "copy the anchor from the file" };
+  }
+
+  #toEdit(edit: LineEdit): Objection | undefined {
+    const sides = this.#sidesOf(edit).filter(({ context }) => context.length > 0);
+    const first = (find: (side: Side) => Objection | undefined) => sides.map(find).find(Boolean);
+    return first((side) => this.#newText(edit, side)) ??
+      first((side) => this.#contextElsewhere(edit, side)) ??
+      first((side) => this.caution.agent ? this.#looseContext(edit, side) : undefined);
+  }
+
+  #fitsAtOnce(side: Side): boolean {
+    return this.search.loosest.isAt(side.context[0].text, side.lines[0]) ||
+      fitsReformatted(this.search.document, side);
+  }
+
+  #looseContext(edit: LineEdit, side: Side): Objection | undefined {
+    if (this.#fitsAtOnce(side)) return undefined;
+    const reason = `--agent needs the context ${side.name} a change to fit, and ` +
+      `${describe(side.context[0])} does not`;
+    return { line: side.lines[0] ?? edit.start, reason, remedy: COPY_CONTEXT };
+  }
+
+  /**
+   * The context line next to an edit must be near if the file has it. If the file lacks it, so must
+   * the next one that it has, unless the context on the other side fits.
+   */
+  #contextElsewhere(edit: LineEdit, side: Side): Objection | undefined {
+    const { search } = this;
+    const index = side.context.findIndex(({ text }) => search.has(text));
+    if (index < 0 || this.#fitsAtOnce(side) || this.#isNear(edit, side, index)) return undefined;
+    const other = this.#sidesOf(edit).find((one) => one !== side)!;
+    if (index > 0 && other.context.length > 1 && this.#fitsAtOnce(other)) return undefined;
+    const context = side.context[index];
+    // A lone `}` is all over the file. It is also the start of `} else {`.
+    const isBracket = namesIn(context.text).length === 0;
+    const nearest = side.lines.length > 0 ? trim(search.document.line(side.lines[0])) : "";
+    if (isBracket && (index > 0 || nearest.startsWith(trim(context.text)))) return undefined;
+    const distance = (line: number) => Math.abs(line - edit.start);
+    const line = search.loosest.placesOf(context.text)
+      .reduce((best, line) => distance(line) < distance(best) ? line : best);
+    const reason = `${describe(context)} is in the file, but not just ${side.name} the change, ` +
+      `which fits at line ${edit.start + 1}`;
+    return { line, reason, remedy: COPY_CONTEXT };
+  }
+
+  /** Whether a context line is at its place, or a little further off in the same block. */
+  #isNear(edit: LineEdit, { name, context, lines }: Side, index: number): boolean {
+    const { document, loosest } = this.search;
+    const isThere = (line: number) => loosest.isAt(context[index].text, line);
+    if (lines.slice(Math.max(0, index - MAX_LINES_LOST), index).some(isThere)) return true;
+    const gained = lines.slice(index, index + MAX_LINES_GAINED + 1).findIndex(isThere);
+    if (gained < 0) return false;
+    const depthAt = (line: number) => indentationOf(document.line(line)).length;
+    const depth = edit.end > edit.start ? depthAt(edit.start) : 0;
+    // Above an edit, a line as shallow as the context opens another block, as the next `def` does.
+    const limit = Math.min(depth, depthAt(lines[index + gained]) + (name === "above" ? 1 : 0));
+    return lines.slice(index, index + gained).every((line) => depthAt(line) >= limit);
+  }
+
+  /** A context line that the file lacks, and that shows text left out or a `+` left off. */
+  #newText(edit: LineEdit, side: Side): Objection | undefined {
+    for (const [i, context] of side.context.entries()) {
+      if (this.search.has(context.text)) continue;
+      const counterpart = side.lines[i];
+      const line = counterpart ?? edit.start;
+      if (/^(?:\.{3,}|…)$/.test(trim(context.text)) || mentionsElision(context.text)) {
+        // Beyond context that fits, at the edge of a hunk, it only says that the file goes on.
+        const isOutermost = i > 0 && i === side.context.length - 1 &&
+          (side.name === "above" ? edit.group.isFirst : edit.group.isLast);
+        if (isOutermost && this.#fitsAtOnce(side)) continue;
+        const reason = `${describe(context)} stands for lines left out`;
+        return { line, reason, remedy: 'write them out, or start a new hunk with "@@"' };
+      }
+      if (this.#usesNewName(edit, context.text, counterpart) && this.#isLacking(edit, context)) {
+        const reason = `${describe(context)} is not in the file, and uses a name that the ` +
+          "added lines bring in or change";
+        return { line, reason, remedy: SIGN_NEW_TEXT };
+      }
+    }
+  }
+
+  /** Whether a name of the added lines is new to the file, or `text` carries on their change of it. */
+  #usesNewName({ group }: LineEdit, text: string, counterpart?: number): boolean {
+    const { document } = this.search;
+    const names = namesIn(text).filter((name) => this.#addedNames.has(name));
+    if (names.length === 0) return false;
+    const known = this.#fileNames ??= new Set(namesIn(document.text));
+    if (names.some((name) => !known.has(name))) return true;
+    const actual = counterpart === undefined ? "" : document.line(counterpart);
+    if (likenessTo(text)(actual) < SAME_LINE) return false;
+    const changed = changesOfNames(group.removed.join("\n"), group.added.join("\n"));
+    return [...changesOfNames(actual, text)].some((change) => changed.has(change));
+  }
+
+  /** Context right after added lines, for which the file has neither that line nor any other. */
+  #unsignedAddition(edit: LineEdit, next?: LineEdit): Objection | undefined {
+    const { context, lines } = this.#sidesOf(edit)[1];
+    if (edit.added.length === 0) return undefined;
+    const known = context.findIndex((line) => !this.#isLacking(edit, line));
+    const lacking = known < 0 ? context.length : known;
+    const standIns = lines.slice(0, lacking);
+    const isTaken = (line: number) =>
+      known < 0
+        ? line >= (next?.start ?? Infinity)
+        : this.search.loosest.isAt(context[known].text, line);
+    if (standIns.length === lacking && !standIns.some(isTaken)) return undefined;
+    const reason = `${describe(context[0])} follows added lines, and the file has no line for it`;
+    return { line: lines[0] ?? edit.start, reason, remedy: SIGN_NEW_TEXT };
+  }
+
+  /** Whether the file lacks a line, even in another wrapping near the edit. */
+  #isLacking({ start, end }: LineEdit, { text }: ChunkLine): boolean {
+    const { document } = this.search;
+    if (this.search.has(text)) return false;
+    const [from, to] = [document.start(start), document.start(end)];
+    const above = document.text.slice(Math.max(0, from - REWRAP_REACH), from);
+    const below = document.text.slice(to, to + REWRAP_REACH);
+    return ![above, below].some((near) => unformatted(near).includes(unformatted(text)));
+  }
+}
+
+/** Feedback does not repeat the patch, so it names a line by its number. */
+export function describe({ number }: ChunkLine): string {
+  return `the context at line ${number} of the patch`;
+}

@@ -1,0 +1,115 @@
+import { ParserCrash } from "../../../languages/syntax_fault.ts";
+import type { Caution } from "../../../doubts/kinds.ts";
+import type { Document, Span } from "../../../text/document.ts";
+import { previewRow } from "../../../text/escape.ts";
+import type { Note } from "../../../answer/note.ts";
+import {
+  anchorStacks,
+  type Chunk,
+  editGroups,
+  leavesTrace,
+  newSide,
+  oldSide,
+  withoutFinalBlank,
+} from "../../input/instruction.ts";
+import { evidence, type LineEdit, type Placement } from "../line_edit.ts";
+import type { LineSearch } from "../line_index.ts";
+import { MAX_CANDIDATES } from "../limits.ts";
+import { reindented } from "../reindent.ts";
+import { withEmptyLinesAdded } from "./blank_lines.ts";
+import { findBreakage } from "./breakage.ts";
+import { Candidates } from "./candidates.ts";
+import { agreeingMappings } from "./mappings.ts";
+import { anchorNotes, explainNotFound } from "./not_found.ts";
+import { describe, type Objection, Objections } from "./objections.ts";
+
+/**
+ * Places each edit group on its own. `Candidates` finds the places of a group, and a mapping picks
+ * one for each. Recovery succeeds only if all mappings give one result, and no `Objection` stands.
+ */
+export async function recover(
+  path: string,
+  search: LineSearch,
+  chunks: readonly Chunk[],
+  caution: Caution,
+): Promise<Placement> {
+  for (const chunk of chunks) {
+    const applied = placeAlreadyApplied(search, chunk);
+    if (applied) return { failure: evidence("replacement-found", [applied]), notes: [] };
+  }
+  const anchors = anchorStacks(chunks.map((chunk) => withEmptyLinesAdded(search, chunk)));
+  try {
+    const choices = await findChoices(new Candidates(path, search), search, anchors);
+    if (!Array.isArray(choices)) return choices;
+    const mappings = agreeingMappings(search.document, choices);
+    if (!Array.isArray(mappings)) {
+      return { failure: mappings, notes: anchorNotes(search, [...anchors.values()].flat()) };
+    }
+    const objections = new Objections(search, anchors, caution);
+    const edits = mappings.find((mapping) => !objections.to(mapping)) ?? mappings[0];
+    const objection = objections.to(edits) ?? await findBreakage(path, search.document, edits);
+    if (!objection) return { edits, notes: recoveryNotes(objections, edits) };
+    const lostAnchors = anchorNotes(search, [...anchors.values()].flat());
+    const notes = [objectionNote(search.document, objection), ...lostAnchors];
+    return { failure: evidence("not-found"), notes };
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    // Without the parser, no place can be shown to be the only one, or a harmless one.
+    return { failure: evidence("not-found"), notes: [] };
+  }
+}
+
+/** The candidates of each group, or the failure of the first that has none or too many. */
+async function findChoices(
+  candidates: Candidates,
+  search: LineSearch,
+  anchors: Map<Chunk, string[]>,
+): Promise<LineEdit[][] | Placement> {
+  const choices: LineEdit[][] = [];
+  for (const group of [...anchors.keys()].flatMap(editGroups)) {
+    const { chunk, removed, added } = group;
+    const spans = await candidates.of(group);
+    if (spans.length > MAX_CANDIDATES) {
+      return { failure: { ...evidence("too-many-locations"), count: spans.length }, notes: [] };
+    }
+    if (spans.length === 0) {
+      const replaces = removed.length > 0 && added.length > 0;
+      const found = replaces ? await candidates.of({ ...group, removed: added }) : [];
+      if (found.length > 0) return { failure: evidence("replacement-found", found), notes: [] };
+      const notes = explainNotFound(search, chunk, anchors.get(chunk)!);
+      return { failure: evidence("not-found"), notes };
+    }
+    choices.push(spans.map((span) => reindented(search, { ...span, group, added })));
+  }
+  return choices;
+}
+
+/** The first note names the first context line that did not fit, as later ones are folded into it. */
+function recoveryNotes(objections: Objections, edits: readonly LineEdit[]): Note[] {
+  const misfits = edits.map((edit) => objections.firstMisfit(edit));
+  misfits[0] ??= misfits.find(Boolean);
+  return edits.map(({ start }, i) => ({
+    kind: "hunk-recovered",
+    line: start + 1,
+    message: "a hunk did not match as written, and recovery placed it" +
+      (misfits[i] ? `; ${describe(misfits[i])} did not fit` : ""),
+  }));
+}
+
+function objectionNote(document: Document, { line: at, reason, remedy }: Objection): Note {
+  const line = Math.min(at, document.lineCount - 1);
+  const row = line < 0 ? "" : `; see ${previewRow(document, line)}`;
+  const message = `the hunk was not recovered, as ${reason} (${remedy})${row}`;
+  return { kind: "recovery-refused", line: line + 1, message };
+}
+
+/** Where a chunk's new side is, if its old side is nowhere: the sign of a patch sent twice. */
+function placeAlreadyApplied(search: LineSearch, written: Chunk): Span | undefined {
+  const shorter = withoutFinalBlank(written);
+  const chunk = shorter ?? written;
+  const hasContext = chunk.lines.some(({ sign }) => sign === " ");
+  if (!leavesTrace(chunk) || !hasContext || search.find(oldSide(chunk))) return undefined;
+  const lines = newSide(chunk);
+  const hit = search.find(lines);
+  return hit && { start: hit.start, end: hit.start + lines.length };
+}

@@ -1,0 +1,97 @@
+import { RequestError } from "../../../fs/request_error.ts";
+import type { Grammar } from "../../../languages/languages.ts";
+import type { Document, Span } from "../../../text/document.ts";
+import { lazily } from "../../../text/lazy.ts";
+import { describeLimit, MAX_SEARCHED, MIB } from "../../../text/limits.ts";
+import { groupBy, partitionPoint } from "../../../text/lists.ts";
+import { MAX_CANDIDATES } from "../limits.ts";
+
+const loadTokenShapes = lazily(() => import("../../../languages/token_shape.ts"));
+
+// More lookalikes than this are counted unparsed, which fails the group for having too many.
+const MAX_PARSED = 16 * MAX_CANDIDATES;
+// The source is parsed anew for each group that has a lookalike.
+const MAX_PARSED_TEXT = 32 * MIB;
+
+/**
+ * Finds lines that a formatter has wrapped differently. Such lines are equal once all whitespace
+ * is gone, so a parser is loaded only to confirm the few places where that holds.
+ */
+export class Rewrapped {
+  #squeezed?: string;
+  #starts?: Uint32Array;
+  #searched = 0;
+  #parsed = 0;
+
+  constructor(private readonly document: Document) {}
+
+  /** `sources` are the stretches of lines that are code in `grammar`, in order. */
+  async find(
+    lines: readonly string[],
+    grammar: Grammar,
+    sources: readonly Span[],
+    isWanted: (span: Span) => boolean,
+  ): Promise<Span[]> {
+    const { document } = this;
+    const sourceOf = ({ start, end }: Span) => {
+      const source = sources[partitionPoint(sources.length, (i) => sources[i].end < end)];
+      return source?.start <= start ? source : undefined;
+    };
+    const lookalikes = this.#lookalikes(lines).filter((span) => isWanted(span) && sourceOf(span));
+    if (lookalikes.length === 0 || lookalikes.length > MAX_PARSED) return lookalikes;
+
+    const { loadShapeTest } = await loadTokenShapes();
+    const hasShape = await loadShapeTest(grammar, lines);
+    return [...groupBy(lookalikes, (span) => sourceOf(span)!)].flatMap(([source, spans]) => {
+      const base = document.start(source.start);
+      const text = document.text.slice(base, document.start(source.end));
+      requireWithin(this.#parsed += text.length, MAX_PARSED_TEXT, "parses");
+      const verdicts = hasShape(
+        text,
+        spans.map(({ start, end }) => (
+          { start: document.start(start) - base, end: document.start(end) - base }
+        )),
+      );
+      return spans.filter((_, i) => verdicts[i]);
+    });
+  }
+
+  /** The runs of whole lines that differ from `lines` in whitespace alone. */
+  #lookalikes(lines: readonly string[]): Span[] {
+    const needle = squeeze(lines.join(""));
+    if (needle === "") return [];
+    const text = this.#squeezed ??= squeeze(this.document.text);
+    requireWithin(this.#searched += text.length, MAX_SEARCHED, "searches");
+    const spans: Span[] = [];
+    for (let at = text.indexOf(needle); at >= 0;) {
+      const starts = this.#starts ??= squeezedStarts(this.document);
+      // Blank lines take no room, and those at either end are left out.
+      const start = partitionPoint(starts.length, (i) => starts[i] <= at) - 1;
+      const end = partitionPoint(starts.length, (i) => starts[i] < at + needle.length);
+      if (starts[start] === at && starts[end] === at + needle.length) spans.push({ start, end });
+      at = text.indexOf(needle, starts[start + 1]);
+    }
+    return spans;
+  }
+}
+
+function requireWithin(characters: number, limit: number, verb: string): void {
+  if (characters <= limit) return;
+  throw new RequestError(
+    `the text that recovery ${verb} passes ${describeLimit(limit)}; ` +
+      "copy the hunks' lines exactly from the file, or split the patch",
+  );
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** Where each line starts in the squeezed text. */
+function squeezedStarts(document: Document): Uint32Array {
+  const starts = new Uint32Array(document.lineCount + 1);
+  for (const [i, line] of document.lines().entries()) {
+    starts[i + 1] = starts[i] + squeeze(line).length;
+  }
+  return starts;
+}

@@ -1,0 +1,101 @@
+import { indentationOf } from "../../text/document.ts";
+import { trim } from "../../text/whitespace.ts";
+import { sidesOf } from "./context.ts";
+import type { LineEdit } from "./line_edit.ts";
+import type { LineSearch } from "./line_index.ts";
+
+/** How the patch indents a line, and how the file does. */
+interface Pair {
+  written: string;
+  actual: string;
+}
+
+/** The lines that show how the patch is indented, and the indentation that is right at the edit. */
+interface Sample {
+  pairs: Pair[];
+  expected?: string;
+}
+
+/** Turns the patch's indentation into the file's. Undefined if it does not apply to this one. */
+type Way = (indentation: string) => string | undefined;
+
+/** Whether indentation carries meaning in a file: Python, YAML or a Makefile. */
+export function dependsOnIndentation(path: string): boolean {
+  return /\.(?:py[iw]?|ya?ml|mk|mak)$|(?:^|\/)(?:gnu)?makefile(?:\.(?:am|in))?$/i.test(path);
+}
+
+/** Changes the added lines' indentation in the way that the patch's old lines are off, if any. */
+export function reindented(search: LineSearch, edit: LineEdit): LineEdit {
+  const first = edit.added.find(trim);
+  if (first === undefined) return edit;
+  const { pairs, expected } = edit.group.removed.some(trim)
+    ? sampleRemoved(search, edit)
+    : sampleContext(search, edit);
+  const differing = pairs.find(({ written, actual }) => written !== actual);
+  if (!differing) return edit;
+  const way = waysFor(differing).find((way) => pairs.every((p) => way(p.written) === p.actual));
+  if (!way) return { ...edit, indentation: "unclear" };
+  if (indentationOf(first) === expected) return edit;
+
+  const added: string[] = [];
+  for (const line of edit.added) {
+    const old = indentationOf(line);
+    const fresh = trim(line) === "" ? old : way(old);
+    if (fresh === undefined) return { ...edit, indentation: "unclear" };
+    added.push(fresh + line.slice(old.length));
+  }
+  const isChanged = added.some((line, i) => line !== edit.added[i]);
+  return isChanged ? { ...edit, added, indentation: "corrected" } : edit;
+}
+
+function sampleRemoved(search: LineSearch, { start, end, group: { removed } }: LineEdit): Sample {
+  // Lines that were found by their tokens or cells do not pair up with the file's.
+  const pairsUp = end - start === removed.length &&
+    removed.every((text, i) => search.loosest.isAt(text, start + i));
+  const pairs = pairsUp ? removed.flatMap((text, i) => pairOf(search, text, start + i)) : [];
+  return { pairs, expected: pairs[0]?.actual };
+}
+
+function sampleContext(search: LineSearch, edit: LineEdit): Sample {
+  const sides = sidesOf(search.document, edit);
+  const [above, below] = sides.map(({ context, lines }) => {
+    const misfit = context.findIndex(({ text }, i) => !search.loosest.isAt(text, lines[i]));
+    return context.slice(0, misfit < 0 ? undefined : misfit)
+      .flatMap(({ text }, i) => pairOf(search, text, lines[i]));
+  });
+  // A context line whose sign was forgotten gives up its first blank in place of one.
+  const isRight = ({ written, actual }: Pair) => actual === written || actual === ` ${written}`;
+  if ([...above.slice(0, 1), ...below.slice(0, 1)].every(isRight)) return { pairs: [] };
+  const opensBlock = /[:{[(]\s*$/.test(sides[0].context[0]?.text ?? "");
+  const sibling = opensBlock ? below[0] : above[0] ?? below[0];
+  return { pairs: [...above, ...below], expected: sibling?.actual };
+}
+
+/** Nothing for a blank line, or for one that is indented with other characters. */
+function pairOf({ document }: LineSearch, text: string, line: number): Pair[] {
+  const [written, actual] = [text, document.line(line)].map((one) =>
+    /^[ \t]*(?=\S)/.exec(one)?.[0]
+  );
+  return written === undefined || actual === undefined ? [] : [{ written, actual }];
+}
+
+/** The ways that could explain one pair: a prefix more or less, or tabs for steps of blanks. */
+function waysFor({ written, actual }: Pair): Way[] {
+  const ways: Way[] = [];
+  if (actual.endsWith(written)) {
+    ways.push((old) => actual.slice(0, actual.length - written.length) + old);
+  } else if (written.endsWith(actual)) {
+    const surplus = written.slice(0, written.length - actual.length);
+    ways.push((old) => old.startsWith(surplus) ? old.slice(surplus.length) : undefined);
+  }
+  const toTabs = actual.startsWith("\t");
+  const [tabbed, spaced] = toTabs ? [actual, written] : [written, actual];
+  const tabs = /^\t*/.exec(tabbed)![0].length;
+  // Blanks after the tabs only align the line, and are the same on both sides.
+  const width = (spaced.length - (tabbed.length - tabs)) / tabs;
+  if (Number.isInteger(width) && width > 0) {
+    const step = " ".repeat(width);
+    ways.push((old) => toTabs ? old.replaceAll(step, "\t") : old.replaceAll("\t", step));
+  }
+  return ways;
+}

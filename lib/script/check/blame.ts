@@ -1,0 +1,182 @@
+import { collapseCascades, MAX_SYNTAX_FAULTS } from "../../languages/cascades.ts";
+import type { SyntaxFault } from "../../languages/syntax_fault.ts";
+import { shrink, type Specimen, Trials } from "../../languages/trials.ts";
+import { Document, type Span } from "../../text/document.ts";
+import { clip, preview } from "../../text/escape.ts";
+import { append, cached } from "../../text/lists.ts";
+import type { Spliced } from "../../text/splice.ts";
+import type { Header } from "../input/command.ts";
+import type { Edit, Mutation } from "../files/edit_set.ts";
+import type { CommandFault } from "../fault.ts";
+import type { PendingFile } from "../files/pending_files.ts";
+import { applyEdits } from "../files/revision.ts";
+
+const MAX_REPLAYED_COMMANDS = 32;
+
+interface Location {
+  fault: SyntaxFault;
+  offset: number;
+  valueLine?: number;
+}
+
+/** An edit, where its text went, and how far that is from an error. */
+interface Suspect {
+  edit: Edit;
+  /** Its place among the file's edits. */
+  index: number;
+  extent: Span;
+  distance: number;
+}
+
+/** Turns a file's syntax errors into one fault for each command that is to blame. */
+export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promise<CommandFault[]> {
+  const { checker, edited } = specimen;
+  const document = new Document(edited.text);
+  const small = await shrink(specimen);
+  const replay = new Replay(small);
+  // Stand-ins suit only the checked languages. In the others, what follows an error may be its echo.
+  const distinct = checker.profile.guard === "checked"
+    ? await collapseCascades(small)
+    : small.faults.slice(0, 1);
+  const blamed = new Map<Header, Location[]>();
+  for (const smallFault of distinct) {
+    const fault = small.restore(smallFault);
+    const [suspect] = await replay.narrow(suspectsFor(fault, edited), smallFault);
+    const command = suspect?.edit.mutation.command ?? file.namedBy!;
+    const known = blamed.get(command);
+    const location = suspect ? locate(fault, suspect, document) : { fault, offset: fault.start };
+    // A further error outside a command's own lines is an echo, with nothing new to repair.
+    const isEcho = suspect && !sharesLine(location.offset, suspect.extent, document);
+    if (known && (isEcho || known.some(({ valueLine }) => valueLine === location.valueLine))) {
+      continue;
+    }
+    append(blamed, command, location);
+  }
+
+  const advice = [
+    ...distinct.length === MAX_SYNTAX_FAULTS
+      ? [`checking stopped after ${MAX_SYNTAX_FAULTS} errors`]
+      : [],
+    ...checker.language === "go" ? [] : ["if the code is valid as it is, pass --no-check-syntax"],
+  ];
+  return Array.from(blamed, ([command, locations]): CommandFault => ({
+    command,
+    path: file.path,
+    reason: "language-syntax",
+    message: locations.length === 1
+      ? messageOf(locations[0].fault)
+      : `${locations.length} distinct syntax failures`,
+    context: [...locations.flatMap((location) => contextOf(location, document)), ...advice],
+    locations: locations.map(({ offset, valueLine }) => {
+      const { line, column } = document.position(offset);
+      return { generatedLine: line, generatedColumn: column, valueLine };
+    }),
+  }));
+}
+
+/** Each command's edit nearest to the error. Nearest first, and of equals the later command. */
+function suspectsFor(fault: SyntaxFault, { splices, extents }: Spliced<Edit>): Suspect[] {
+  const nearest = new Map<Mutation, Suspect>();
+  for (const [i, edit] of splices.entries()) {
+    const { mutation } = edit;
+    const extent = extents[i];
+    const last = Math.max(extent.start, extent.end - 1);
+    const distance = Math.max(0, extent.start - fault.end, fault.start - last);
+    if (distance < (nearest.get(mutation)?.distance ?? Infinity)) {
+      nearest.set(mutation, { edit, index: i, extent, distance });
+    }
+  }
+  return [...nearest.values()].sort((a, b) =>
+    a.distance - b.distance || b.edit.mutation.command.index - a.edit.mutation.command.index
+  );
+}
+
+/** Applies subsets of the commands to the baseline, to see which of them break it. */
+class Replay {
+  #results = new Map<string, Promise<{ trial: Spliced<Edit>; faults: SyntaxFault[] }>>();
+  #baseline: Document;
+  #trials: Trials;
+
+  constructor(private readonly specimen: Specimen<Edit>) {
+    this.#baseline = new Document(specimen.checker.baseline.text);
+    this.#trials = new Trials(specimen);
+  }
+
+  /**
+   * Drops the farthest suspects first, until the file would pass without any one of the rest. Once
+   * the trials are spent it drops no more, and the nearest edit takes the blame.
+   */
+  async narrow(suspects: Suspect[], fault: SyntaxFault): Promise<Suspect[]> {
+    const isWorthwhile = suspects.length > 1 && suspects.length <= MAX_REPLAYED_COMMANDS;
+    if (!isWorthwhile || this.#trials.isSpent || await this.#fails([])) return suspects;
+    if (await this.#causesAlone(suspects[0], fault)) return suspects.slice(0, 1);
+    for (let size = Infinity; suspects.length < size;) {
+      size = suspects.length;
+      for (const suspect of suspects.toReversed()) {
+        if (this.#trials.isSpent) return suspects;
+        const others = suspects.filter((other) => other !== suspect);
+        if (await this.#fails(others)) suspects = others;
+      }
+    }
+    return suspects;
+  }
+
+  /** The usual case, which spares the search: the same error, at the same place beside the edit. */
+  async #causesAlone(suspect: Suspect, fault: SyntaxFault): Promise<boolean> {
+    const { trial, faults } = await this.#replay([suspect]);
+    const { splices, extents } = this.specimen.edited;
+    const inTrial = trial.extents[trial.splices.indexOf(splices[suspect.index])];
+    const shift = inTrial?.start - extents[suspect.index].start;
+    return faults.some(({ start }) => start === fault.start + shift);
+  }
+
+  async #fails(suspects: Suspect[]): Promise<boolean> {
+    return (await this.#replay(suspects)).faults.length > 0;
+  }
+
+  #replay(suspects: Suspect[]): Promise<{ trial: Spliced<Edit>; faults: SyntaxFault[] }> {
+    const key = suspects.map(({ edit }) => edit.mutation.command.index).sort().join();
+    return cached(this.#results, key, async () => {
+      const chosen = new Set(suspects.map(({ edit }) => edit.mutation));
+      const edits = this.specimen.edited.splices.filter((edit) => chosen.has(edit.mutation));
+      const trial = applyEdits(this.#baseline, edits);
+      return { trial, faults: await this.#trials.faults(trial) };
+    });
+  }
+}
+
+function locate(fault: SyntaxFault, { edit, extent }: Suspect, document: Document): Location {
+  // An error of many lines is shown where it reaches the edit.
+  const offset = extent.start < fault.end ? Math.max(fault.start, extent.start) : fault.start;
+  const { block, value } = edit.mutation.command;
+  const rows = block ? new Document(value).lineCount : 0;
+  if (rows === 0) return { fault, offset };
+  // Counted from the end, as a line ending can have been supplied before the value.
+  const below = document.lineNear(extent.end - 1) - document.lineNear(offset);
+  return { fault, offset, valueLine: Math.min(rows, Math.max(1, rows - below)) };
+}
+
+function sharesLine(offset: number, { start, end }: Span, document: Document): boolean {
+  const line = document.lineNear(offset);
+  return document.lineNear(start) <= line && line <= document.lineNear(Math.max(start, end - 1));
+}
+
+function messageOf(fault: SyntaxFault): string {
+  return clip(fault.message, 200);
+}
+
+function contextOf({ fault, offset, valueLine }: Location, document: Document): string[] {
+  const { line, column } = document.position(offset);
+  const place = `${valueLine ? `value row ${valueLine}, ` : ""}generated line ${line}:${column}`;
+  const failing = document.lineNear(offset);
+  const shown = [-2, -1, 0, 1, 2].map((step) => failing + step)
+    .filter((n) => n >= 0 && n < document.lineCount);
+  return [
+    `${place}: ${messageOf(fault)}`,
+    ...shown.map((n) =>
+      n === failing
+        ? `> ${n + 1} | ${preview(document.line(n), 200)}`
+        : `  ${n + 1} | ${preview(document.line(n))}`
+    ),
+  ];
+}

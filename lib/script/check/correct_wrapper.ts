@@ -1,0 +1,72 @@
+import { areWrapped, indentationUnit } from "../../languages/blocks.ts";
+import type { Checker } from "../../languages/checker.ts";
+import { hasGrammar } from "../../languages/languages.ts";
+import { loadParser } from "../../languages/tree_sitter.ts";
+import { Document, indentationOf } from "../../text/document.ts";
+import { Spliced } from "../../text/splice.ts";
+import type { Edit } from "../files/edit_set.ts";
+
+/** A value that is just the line it replaces, inside an `if`. */
+interface Wrapper {
+  index: number;
+  value: Document;
+  indentation: string;
+  statement: string;
+}
+
+/** Indents each line that was wrapped in an `if` by the file's own unit: all of them, or none. */
+export async function correctWrappers(
+  checker: Checker,
+  baseline: Document,
+  edited: Spliced<Edit>,
+): Promise<Spliced<Edit> | undefined> {
+  const { language } = checker;
+  if (language === "go" || !hasGrammar(language)) return undefined;
+  const isPython = language === "python";
+  const wrappers = edited.splices.flatMap((edit, i) =>
+    asWrapper(edit, i, baseline, isPython) ?? []
+  );
+  if (wrappers.length === 0) return undefined;
+  const parse = await loadParser(language);
+  const unit = indentationUnit(parse, baseline.text);
+  if (!unit) return undefined;
+
+  const edits = [...edited.splices];
+  for (const { index, value, indentation, statement } of wrappers) {
+    const text = value.text.slice(0, value.start(1)) + indentation + unit + statement +
+      value.text.slice(value.contentEnd(1));
+    edits[index] = { ...edits[index], text };
+  }
+  const corrected = new Spliced(baseline.text, edits);
+  const places = wrappers.map(({ index, value, indentation, statement }) => {
+    const header = corrected.extents[index].start + indentation.length;
+    const start = header + value.start(1) + unit.length;
+    return { header, body: { start, end: start + statement.length } };
+  });
+  const holds = (await checker.faults(corrected)).length === 0 &&
+    areWrapped(parse, corrected.text, places);
+  return holds ? corrected : undefined;
+}
+
+function asWrapper(
+  edit: Edit,
+  index: number,
+  baseline: Document,
+  isPython: boolean,
+): Wrapper | undefined {
+  const { op, target } = edit.mutation.command;
+  if (op !== "type" || target?.kind !== "row") return undefined;
+  const value = new Document(edit.text);
+  if (value.lineCount !== (isPython ? 2 : 3)) return undefined;
+  const old = baseline.line(baseline.lineAt(edit.start));
+  const indentation = indentationOf(old);
+  const statement = old.slice(indentation.length);
+  const [header, middle, closer] = value.lines();
+  const opener = isPython ? /^if[ \t]([^#;]*):$/ : /^if[ \t]+\(([^#;/]*)\)[ \t]*\{$/;
+  const fits = header.startsWith(indentation) &&
+    opener.exec(header.slice(indentation.length))?.[1].trim() &&
+    middle.slice(indentationOf(middle).length) === statement &&
+    (isPython || closer === `${indentation}}`) &&
+    !/^($|#|\/\/|\/\*|\*)/.test(statement);
+  return fits ? { index, value, indentation, statement } : undefined;
+}

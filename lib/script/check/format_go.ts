@@ -1,0 +1,46 @@
+import { FormatMap } from "../../languages/format_map.ts";
+import type { Formatter } from "../../languages/languages.ts";
+import { diff } from "../../text/diff.ts";
+import { Document, withCrlf } from "../../text/document.ts";
+import { groupBy, partitionPoint } from "../../text/lists.ts";
+import type { Spliced } from "../../text/splice.ts";
+import { BOM } from "../../text/utf8.ts";
+import type { Edit } from "../files/edit_set.ts";
+import { revise, type Revision } from "../files/revision.ts";
+
+/** The formatted revision of a file, or undefined if the edited text does not parse. */
+export function reviseFormatted(
+  format: Formatter,
+  baseline: Document,
+  edited: Spliced<Edit>,
+): Revision | undefined {
+  const source = Document.from(edited.text);
+  const formatted = format(source.text);
+  if (formatted === undefined) return undefined;
+  const text = (source.bom ? BOM : "") + (source.isCrlf ? withCrlf(formatted) : formatted);
+  if (text === edited.text) return revise(baseline, edited);
+
+  const offsets = new FormatMap(edited.text, text);
+  const revision = revise(baseline, edited, text, (offset, leans) => offsets.map(offset, leans));
+  const isUndone = undoneTest(baseline, revision.document);
+  for (const [mutation, edits] of groupBy(edited.splices, (edit) => edit.mutation)) {
+    if (edits.every(isUndone)) revision.placements.delete(mutation);
+  }
+  return revision;
+}
+
+/** An edit was undone if it changed only what gofmt can, and its lines are again as they were. */
+function undoneTest(baseline: Document, final: Document): (edit: Edit) => boolean {
+  const essence = (text: string) => text.replace(/[\s(),;]/g, "").toLowerCase();
+  let changed: ReturnType<typeof diff> | undefined;
+  return ({ start, end, text }) => {
+    if (essence(baseline.text.slice(start, end)) !== essence(text)) return false;
+    const differences = changed ??= diff(baseline.lines(), final.lines());
+    const first = baseline.lineAt(start);
+    const past = baseline.lineAt(Math.max(start, end - 1)) + 1;
+    const near = partitionPoint(differences.length, (i) => differences[i].before.end < first);
+    return !differences.slice(near, near + 2).some(({ before }) =>
+      before.start === before.end ? before.start <= past : before.start < past && before.end > first
+    );
+  };
+}

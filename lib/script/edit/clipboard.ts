@@ -1,0 +1,87 @@
+import { Document, endsLine, type Span } from "../../text/document.ts";
+import { previewRow } from "../../text/escape.ts";
+import { lazily } from "../../text/lazy.ts";
+import type { EditCommand } from "../input/command.ts";
+import { type CommandFault, refuse } from "../fault.ts";
+import type { PendingFile } from "../files/pending_files.ts";
+
+const loadShift = lazily(() => import("./shift.ts"));
+
+/** The baseline lines that a `cut` or a `copy` took. */
+interface Clip {
+  command: EditCommand;
+  file: PendingFile;
+  /** Absent if its target failed. */
+  span?: Span;
+  destinations: PendingFile[];
+}
+
+/** Holds lines from a `cut` or `copy` until they are pasted. */
+export class Clipboard {
+  #clips: Clip[] = [];
+
+  /** It is asked before the target is sought, so that a stale `cut` does not fail its `paste` too. */
+  open(command: EditCommand, file: PendingFile): Clip {
+    this.#clips.push({ command, file, destinations: [] });
+    return this.#clips.at(-1)!;
+  }
+
+  takeFor(destination: PendingFile): Clip {
+    const clip = this.#clips.at(-1) ?? refuse(
+      "edit-conflict",
+      'there is nothing to paste; write "cut FIRST..LAST" or "copy FIRST..LAST" earlier in this script',
+      { scope: "multi-command" },
+    );
+    clip.destinations.push(destination);
+    return clip;
+  }
+
+  /** The first `cut` whose lines would be lost. */
+  lostCut(): CommandFault | undefined {
+    const clip = this.#clips.find(({ command, span, destinations }) =>
+      command.op === "cut" && span && destinations.every((file) => file.removed)
+    );
+    if (!clip) return undefined;
+    const { command, file: { path, body: { baseline } }, span } = clip;
+    return {
+      command,
+      path,
+      reason: "edit-conflict",
+      scope: "multi-command",
+      message: 'these lines are never pasted; write "paste ROW" or "paste EOF" before the next ' +
+        'cut or copy, or delete them with type FIRST..LAST ""',
+      context: [previewRow(baseline, baseline.lineAt(span!.start))],
+    };
+  }
+}
+
+/** The whole lines in a span of `source`, moved by some levels of `destination`. */
+export async function linesIn(
+  source: PendingFile,
+  { start, end }: Span,
+  levels = 0,
+  destination = source,
+): Promise<string> {
+  const { baseline } = source.body;
+  if (levels === 0) return baseline.text.slice(start, end);
+  const lines = { start: baseline.lineAt(start), end: baseline.lineAt(end - 1) + 1 };
+  return (await loadShift()).shiftLines(source, lines, levels, destination);
+}
+
+/** What to insert at an offset. The lines keep their own endings only in a file that has none. */
+export async function pastedText(
+  { file, span }: Clip,
+  levels: number | undefined,
+  destination: PendingFile,
+  offset: number,
+): Promise<string> {
+  if (!span) return "";
+  const text = await linesIn(file, span, levels, destination);
+  const { baseline, mutations } = destination.body;
+  const model = baseline.text === "" ? new Document(mutations[0]?.edits[0].text ?? "") : baseline;
+  if (model.lineCount === 0 || model.terminator(0) === "") {
+    return endsLine(text) ? text : text + file.body.baseline.endingAt(0);
+  }
+  const ending = model.endingAt(model.lineNear(offset));
+  return new Document(text).lines().map((line) => line + ending).join("");
+}

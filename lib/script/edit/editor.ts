@@ -1,0 +1,110 @@
+import { refusingFlag } from "../../doubts/kinds.ts";
+import { cached } from "../../text/lists.ts";
+import type { Note } from "../../answer/note.ts";
+import { Budget } from "../files/budget.ts";
+import type { EditCommand } from "../input/command.ts";
+import type { Mutation } from "../files/edit_set.ts";
+import type { Context } from "./evaluate.ts";
+import { Refusal, refuse } from "../fault.ts";
+import type { Match, Patterns } from "../place/matches.ts";
+import type { Body, PendingFile, PendingFiles } from "../files/pending_files.ts";
+import { refuseBadValue } from "./bad_values.ts";
+import { splicesOf, valueIn } from "./splices.ts";
+import { Targets } from "../place/targets.ts";
+
+/** A command whose target has been found. */
+interface Aim {
+  command: EditCommand;
+  file: PendingFile;
+  spans: Match[];
+}
+
+/** Edits text in two steps: `aim` finds a command's target, and `write` records what goes there. */
+export class Editor {
+  #targets = new Map<Body, Targets>();
+  #budget = new Budget();
+  #rewrites = new Map<Body, Mutation>();
+
+  constructor(
+    private readonly files: PendingFiles,
+    private readonly patterns: Patterns,
+    private readonly context: Context,
+    private readonly notes: Note[],
+  ) {}
+
+  targetsOf({ body }: PendingFile): Targets {
+    return cached(
+      this.#targets,
+      body,
+      () => new Targets(body, this.context, this.patterns, this.#budget),
+    );
+  }
+
+  aim(file: PendingFile, written: EditCommand): Aim {
+    const targets = this.targetsOf(file);
+    requireFittingTarget(file, written);
+    const { command, notes } = targets.rows.followAlias(written);
+    const { spans, liberties } = targets.resolve(command.target);
+    for (const { note, refusal } of liberties) {
+      const flag = refusingFlag(note.kind, this.context);
+      if (flag) throw new Refusal(refusal(flag));
+      notes.push(note);
+    }
+    for (const note of notes) this.notes.push({ ...note, path: file.path });
+    return { command, file, spans };
+  }
+
+  writeValue(aim: Aim): void {
+    const { command, file: { body: { baseline } }, spans } = aim;
+    refuseBadValue(command, spans, baseline, this.context);
+    this.write(aim, valueIn(baseline, command, spans[0]));
+  }
+
+  write({ command, file, spans }: Aim, text: string): void {
+    const { body } = file;
+    const mutation: Mutation = { command, file, spans: [], edits: [] };
+    for (const [i, splice] of splicesOf(command, spans, text, this.#budget).entries()) {
+      const { start, end, text } = splice;
+      if (body.baseline.text.slice(start, end) === text) continue;
+      mutation.spans.push({ start: spans[i].start, end: spans[i].end });
+      mutation.edits.push({ start, end, text, mutation });
+    }
+    if (mutation.edits.length === 0) return;
+    if (body.mutations.length === 0 || file.referent?.removed) this.files.requireEditable(file);
+    this.#refuseConflict(file, mutation);
+    for (const edit of mutation.edits) body.edits.add(edit);
+    body.mutations.push(mutation);
+  }
+
+  #refuseConflict(file: PendingFile, mutation: Mutation): void {
+    const { repair } = this.targetsOf(file);
+    for (const edit of mutation.edits) {
+      const other = file.body.edits.conflictWith(edit);
+      if (!other) continue;
+      const [start, end] = [Math.max(edit.start, other.start), Math.min(edit.end, other.end)];
+      throw new Refusal(repair.conflict(other.mutation, start, end));
+    }
+    // Two rewrites of an empty file share no byte, but only one of them can be its content.
+    if (mutation.command.target?.kind !== "file") return;
+    const rewrite = cached(this.#rewrites, file.body, () => mutation);
+    if (rewrite !== mutation) throw new Refusal(repair.conflict(rewrite, 0, 0));
+  }
+}
+
+function requireFittingTarget(file: PendingFile, { op, target, index }: EditCommand): void {
+  const isNew = !(file.referent ?? file).origin;
+  if (target && isNew && !(op === "paste" && target.kind === "eof")) {
+    refuse(
+      "initialization",
+      'a new file has nothing to target; put its content in one "type VALUE" right after ' +
+        '"new", and any held lines after that with "paste EOF"; a second script can add more',
+    );
+  }
+  if (!target && !(file.namedBy?.op === "new" && file.namedBy.index === index - 1)) {
+    refuse(
+      "initialization",
+      '"type VALUE" without a target belongs right after "new"; ' +
+        'here write "type TARGET VALUE", or "type ALL VALUE" to replace the whole file',
+    );
+  }
+}

@@ -1,0 +1,123 @@
+// Moves whole lines by levels of indentation, for `indent` and `paste`.
+import { extname } from "node:path";
+import { ParserCrash } from "../../languages/syntax_fault.ts";
+import { languageOf } from "../../languages/languages.ts";
+import { type Document, indentationOf, type Span } from "../../text/document.ts";
+import { counted, previewRow } from "../../text/escape.ts";
+import { lazily } from "../../text/lazy.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
+import { partitionPoint } from "../../text/lists.ts";
+import { refuseTooMuchText } from "../files/budget.ts";
+import { refuse } from "../fault.ts";
+import type { PendingFile } from "../files/pending_files.ts";
+
+const loadStringFinder = lazily(() => import("../../languages/long_strings.ts"));
+
+/** How one baseline is indented. */
+class Layout {
+  #unit?: { value: string | undefined };
+
+  constructor(readonly baseline: Document, private readonly strings: readonly Span[]) {}
+
+  get unit(): string | undefined {
+    const all = { start: 0, end: this.baseline.lineCount };
+    return (this.#unit ??= { value: this.unitIn(all) }).value;
+  }
+
+  /** A blank line has no indentation, and the blanks within a string are part of its value. */
+  stays(line: number): boolean {
+    const { baseline, strings } = this;
+    const offset = baseline.start(line);
+    const next = strings[partitionPoint(strings.length, (i) => strings[i].end <= offset)];
+    return next?.start < offset || /^[ \t]*$/.test(baseline.line(line));
+  }
+
+  /** A tab if most indented lines start with one, or else the commonest step of blanks. */
+  unitIn(lines: Span): string | undefined {
+    // A step after `{` or `:` is a level for sure. Another one may only line up a continuation.
+    const [sure, possible] = [new Map<number, number>(), new Map<number, number>()];
+    let tabLead = 0;
+    let above: string | undefined;
+    for (let line = lines.start; line < lines.end; line++) {
+      const text = this.baseline.line(line);
+      if (this.stays(line) || isInStarredComment(text)) continue;
+      tabLead += text[0] === "\t" ? 1 : text[0] === " " ? -1 : 0;
+      const step = indentationOf(text).length - indentationOf(above ?? text).length;
+      const steps = above && "{:".includes(above.trimEnd().at(-1)!) ? sure : possible;
+      if (step > 0 && text[0] === " ") steps.set(step, (steps.get(step) ?? 0) + 1);
+      above = text;
+    }
+    if (tabLead > 0) return "\t";
+    const [commonest] = [...sure.size > 0 ? sure : possible]
+      .sort(([step, count], [other, rival]) => rival - count || step - other);
+    return commonest && " ".repeat(commonest[0]);
+  }
+}
+
+/** The stars of a block comment stand one blank in, which is no level. */
+function isInStarredComment(line: string): boolean {
+  return /^\t*(?: {2})* \*/.test(line);
+}
+
+const LAYOUTS = new WeakMap<Document, Layout>();
+
+async function layoutOf(file: PendingFile): Promise<Layout> {
+  const { baseline } = file.body;
+  if (!LAYOUTS.has(baseline)) LAYOUTS.set(baseline, new Layout(baseline, await stringsOf(file)));
+  return LAYOUTS.get(baseline)!;
+}
+
+async function stringsOf({ path, referent, origin, body }: PendingFile): Promise<Span[]> {
+  const checked = [referent?.path, origin?.path, path].find((path) => path && languageOf(path));
+  if (!checked || body.baseline.text === "") return [];
+  try {
+    return await (await loadStringFinder()).multiLineStrings(checked, body.baseline.text);
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    refuse(
+      "other",
+      `${error.message}, so the file's strings are unknown; use type for these lines`,
+    );
+  }
+}
+
+/** Lines of `source`, each with its terminator, moved by levels of `destination`. */
+export async function shiftLines(
+  source: PendingFile,
+  lines: Span,
+  levels: number,
+  destination: PendingFile,
+): Promise<string> {
+  const layout = await layoutOf(source);
+  const { baseline } = layout;
+  const unit = (await layoutOf(destination)).unit ?? layout.unitIn(lines) ?? layout.unit ??
+    soleUnit(layout, lines) ?? customaryUnit(destination.path);
+  if (Math.abs(levels) * unit.length * (lines.end - lines.start) > MAX_FILE_BYTES) {
+    refuseTooMuchText();
+  }
+  const blanks = unit.repeat(Math.abs(levels));
+  let shifted = "";
+  for (let line = lines.start; line < lines.end; line++) {
+    const text = baseline.text.slice(baseline.start(line), baseline.start(line + 1));
+    if (layout.stays(line)) shifted += text;
+    else if (levels > 0) shifted += blanks + text;
+    else if (text.startsWith(blanks)) shifted += text.slice(blanks.length);
+    else {
+      const size = unit === "\t" ? "a tab" : counted(unit.length, "blank");
+      const cause = `line ${line + 1} of ${source.path} cannot lose ${counted(-levels, "level")}`;
+      // Rows in the context would be taken for those of the active file.
+      const context = source === destination ? [previewRow(baseline, line)] : [];
+      refuse("other", `${cause} of ${size}; shift by less, or leave that line out`, { context });
+    }
+  }
+  return shifted;
+}
+
+/** In a file that never steps in, whatever indentation the lines have is one level. */
+function soleUnit({ baseline }: Layout, lines: Span): string | undefined {
+  return indentationOf(baseline.line(lines.start)) || undefined;
+}
+
+function customaryUnit(path: string): string {
+  return [".go", ".mk"].includes(extname(path)) || /makefile$/i.test(path) ? "\t" : "    ";
+}

@@ -1,0 +1,42 @@
+// What a command writes, once its target is found.
+import { type Document, endsLine, type Span, withCrlf } from "../../text/document.ts";
+import type { Splice } from "../../text/splice.ts";
+import type { Budget } from "../files/budget.ts";
+import { type EditCommand, insertsLines, isInsertion, rowsOf } from "../input/command.ts";
+import type { Match } from "../place/matches.ts";
+
+/** One splice for each span. `text` is the value, or the lines that are pasted or indented. */
+export function splicesOf(
+  command: EditCommand,
+  spans: readonly Match[],
+  text: string,
+  budget: Budget,
+): Splice[] {
+  const isInserted = isInsertion(command);
+  return spans.map(({ start, end, groups }) => {
+    budget.spendOnEdit(text);
+    const written = groups ? expand(text, groups, budget) : text;
+    if (command.op === "after") start = end;
+    return { start, end: isInserted ? start : end, text: written };
+  });
+}
+
+/** The value in the file's own line endings, with a last one if it stands for whole lines. */
+export function valueIn(baseline: Document, command: EditCommand, span: Span): string {
+  const { op, target, value } = command;
+  const text = value.includes("\n") && baseline.isCrlf ? withCrlf(value) : value;
+  if (text === "" || endsLine(text) || op === "add" || !rowsOf(target)) return text;
+  const line = baseline.lineAt(span.end - 1);
+  return text + (insertsLines(op) ? baseline.endingAt(line) : baseline.terminator(line));
+}
+
+/** Fills in `$1`, `$&` and `$$`. As in JavaScript, `$12` is `$1` and a 2 if there is no group 12. */
+function expand(value: string, groups: NonNullable<Match["groups"]>, budget: Budget): string {
+  return value.replace(/\$(?:([$&])|([1-9])([0-9]?))/g, (_, sign, first, second) => {
+    if (sign === "$") return "$";
+    const isLong = !sign && Number(first + second) < groups.length;
+    const group = groups[sign ? 0 : Number(isLong ? first + second : first)] ?? "";
+    budget.spendOnText(group);
+    return sign || isLong ? group : group + second;
+  });
+}

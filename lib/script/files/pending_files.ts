@@ -1,0 +1,179 @@
+import type { Overlay } from "../../change/overlay.ts";
+import { type Image, newFile, USUAL_MODE } from "../../change/step.ts";
+import { treeFaultOf } from "../../change/tree_fault.ts";
+import { lineageOf } from "../../fs/resolver.ts";
+import { Document } from "../../text/document.ts";
+import { MAX_FILES } from "../../text/limits.ts";
+import { type ModeCommand, type PathCommand, unquotePath } from "../input/command.ts";
+import { EditSet, type Mutation } from "./edit_set.ts";
+import { Refusal, refuse } from "../fault.ts";
+import { cleanPath } from "../input/parse.ts";
+import { pointFromPath } from "../input/hints.ts";
+import { wordTreeFault } from "./tree_faults.ts";
+
+/** The text of a regular file, shared by every name that leads to it. */
+export class Body {
+  readonly edits: EditSet;
+  readonly mutations: Mutation[] = [];
+
+  /** A new file has no `source`. */
+  constructor(
+    readonly baseline: Document,
+    readonly source?: { location: string; bytes: Uint8Array },
+  ) {
+    this.edits = new EditSet(baseline);
+  }
+}
+
+/** A directory entry that the script has touched. */
+export interface PendingFile {
+  /** As the script spells it now. */
+  path: string;
+  location: string;
+  /** Absent for a new file. */
+  readonly origin?: { path: string; location: string; image: Image };
+  readonly body: Body;
+  /** For a symlink, the regular file that it led to. */
+  readonly referent?: PendingFile;
+  removed: boolean;
+  /** The `new` or `mv` that gave it its path. */
+  namedBy?: PathCommand;
+  /** The `mode` that gives it other permission bits than it would have. */
+  mode?: ModeCommand;
+}
+
+export function isMoved({ origin, location }: PendingFile): boolean {
+  return origin !== undefined && origin.location !== location;
+}
+
+/** The files that a script has named. The overlay says what the tree allows; the rest is here. */
+export class PendingFiles {
+  /** In order of first touch. */
+  readonly all: PendingFile[] = [];
+  #current = new Map<string, PendingFile>();
+  #vacated = new Set<string>();
+
+  constructor(readonly overlay: Overlay) {}
+
+  open(path: string): PendingFile {
+    return this.#refusing(() => {
+      const location = this.overlay.locate(path);
+      const unquoted = this.overlay.at(location) ? undefined : unquotePath(path);
+      if (unquoted) return this.open(cleanPath(unquoted));
+      const pointer = this.overlay.at(location) ? undefined : pointFromPath(path);
+      if (pointer) refuse("file-path", `no such file; ${pointer}`);
+      if (this.#vacated.has(location)) {
+        refuse(
+          "file-path",
+          "an earlier command moved or removed this file; use its new path, or edit it first",
+        );
+      }
+      return this.#open(path, location);
+    });
+  }
+
+  create(command: PathCommand): PendingFile {
+    const location = this.#claim(command.path, (at) => this.overlay.create(at, newFile(EMPTY, {})));
+    const body = new Body(new Document(""));
+    return this.#track({ path: command.path, location, body, removed: false, namedBy: command });
+  }
+
+  move(file: PendingFile, command: PathCommand): void {
+    const location = this.#claim(command.path, (at) => this.overlay.move(file.location, at));
+    this.#vacate(file);
+    Object.assign(file, { path: command.path, location, namedBy: command });
+    this.#current.set(location, file);
+  }
+
+  remove(file: PendingFile): void {
+    this.#refusing(() => this.overlay.remove(file.location));
+    this.#vacate(file);
+    file.removed = true;
+  }
+
+  /** Like an edit, this goes through a symlink. */
+  setMode(named: PendingFile, command: ModeCommand): void {
+    const file = this.#behind(named);
+    const former = file.origin ? this.overlay.tree.entry(file.origin.location)!.mode : USUAL_MODE;
+    if (command.mode === (file.mode?.mode ?? former)) return;
+    this.#refusing(() => this.overlay.setMode(file.location, command.mode));
+    file.mode = command.mode === former ? undefined : command;
+  }
+
+  /** Refuses unless the text behind `file` may be changed. */
+  requireEditable(file: PendingFile): void {
+    const { origin } = this.#behind(file);
+    if (origin) this.#refusing(() => this.overlay.requireRewritable(origin.location, origin.image));
+  }
+
+  #behind(named: PendingFile): PendingFile {
+    const file = named.referent ?? named;
+    if (file.removed) refuse("file-path", "an earlier command removed the target of this symlink");
+    return file;
+  }
+
+  #open(path: string, location: string): PendingFile {
+    const known = this.#current.get(location);
+    if (known) return known;
+    const { overlay } = this;
+    const target = overlay.resolver.follow(location);
+    const text = this.#current.has(target) ? undefined : overlay.text(location);
+    const origin = { path, location, image: overlay.at(location)! };
+    const file = { path, location, origin, removed: false };
+    if (target === location) {
+      const body = new Body(text!.document, { location, bytes: text!.file.bytes! });
+      return this.#track({ ...file, body });
+    }
+    const referent = this.#open(overlay.tree.display(target), target);
+    return this.#track({ ...file, body: referent.body, referent });
+  }
+
+  /** Has `fill` put something at a new name, which must be free. */
+  #claim(path: string, fill: (location: string) => void): string {
+    return this.#refusing(() => {
+      const { overlay } = this;
+      const location = overlay.locate(path);
+      overlay.permit("write", location);
+      overlay.requirePlausible(path);
+      if (this.#vacated.size > 0 && lineageOf(location).some((at) => this.#vacated.has(at))) {
+        refuse(
+          "file-path",
+          "an earlier command vacated this path or its parent, and a script cannot reuse one; " +
+            'to rewrite a file use "in" and "type ALL VALUE", or else send a second script',
+        );
+      }
+      if (overlay.at(location)) {
+        refuse(
+          "file-path",
+          'the path is taken; choose another, or rewrite that file with "in" and "type ALL VALUE"',
+        );
+      }
+      fill(location);
+      return location;
+    });
+  }
+
+  #track(file: PendingFile): PendingFile {
+    if (this.all.push(file) > MAX_FILES) {
+      refuse("other", `the script passes the limit of ${MAX_FILES} files; split it`);
+    }
+    this.#current.set(file.location, file);
+    return file;
+  }
+
+  #vacate({ location }: PendingFile): void {
+    this.#current.delete(location);
+    this.#vacated.add(location);
+  }
+
+  #refusing<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      throw new Refusal(wordTreeFault(treeFaultOf(error), this.overlay.tree));
+    }
+  }
+}
+
+const EMPTY = new Uint8Array();

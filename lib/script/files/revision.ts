@@ -1,0 +1,80 @@
+import { diff } from "../../text/diff.ts";
+import { Document, endsLine } from "../../text/document.ts";
+import { compose, type LineMap, linesAround, linesKept } from "../../text/line_map.ts";
+import { Spliced } from "../../text/splice.ts";
+import { insertsLines } from "../input/command.ts";
+import type { Edit, Mutation } from "./edit_set.ts";
+
+/** Where a command's new text lies, from its first edit to its last. */
+export interface Placement {
+  start: number;
+  /** The offset of its last character. */
+  last: number;
+  /** Just after it. */
+  end: number;
+}
+
+/** A file's final text. Only effective commands have a placement. */
+export interface Revision {
+  document: Document;
+  placements: Map<Mutation, Placement>;
+  /** Where the baseline's untouched lines are now. */
+  lines?: () => LineMap;
+}
+
+/** Applies edits. New lines that would join an unterminated line above them first end it. */
+export function applyEdits(baseline: Document, edits: readonly Edit[]): Spliced<Edit> {
+  /** The last piece of the result so far, and where the baseline goes on. */
+  let [above, copied] = ["\n", 0];
+  let hasAppended = baseline.text === "" || endsLine(baseline.text);
+  const ended = edits.map((edit) => {
+    const { op, target } = edit.mutation.command;
+    if (edit.start > copied) above = baseline.text[edit.start - 1];
+    const appendsFirst = target?.kind === "eof" && !hasAppended;
+    const startsLine = insertsLines(op) || appendsFirst && !/^[\r\n]/.test(edit.text);
+    const ending = startsLine && !endsLine(above) ? endingAbove(baseline, edit) : "";
+    [above, copied] = [edit.text || above, edit.end];
+    hasAppended ||= appendsFirst;
+    return ending ? { ...edit, text: ending + edit.text } : edit;
+  });
+  return new Spliced(baseline.text, ended);
+}
+
+function endingAbove(baseline: Document, { start, text }: Edit): string {
+  if (baseline.text === "") return new Document(text).endingAt(0);
+  return baseline.endingAt(Math.max(0, baseline.lineNear(start) - 1));
+}
+
+/** `map` follows an offset of the edited text into `text`, if that is a reformatting of it. */
+export function revise(
+  baseline: Document,
+  edited: Spliced<Edit>,
+  text = edited.text,
+  map: (offset: number, leans: "forward" | "back") => number = (offset) => offset,
+): Revision {
+  const placements = new Map<Mutation, Placement>();
+  if (text === baseline.text) return { document: baseline, placements };
+  for (const [i, { mutation }] of edited.splices.entries()) {
+    const { start, end } = edited.extents[i];
+    placements.set(mutation, { start: placements.get(mutation)?.start ?? start, last: 0, end });
+  }
+  const document = baseline.with(text);
+  // An edit can give the file a byte order mark, which offsets do not count.
+  const markLength = text.length - document.text.length;
+  const follow = (offset: number, leans: "forward" | "back") =>
+    Math.max(0, map(offset, leans) - markLength);
+  for (const placement of placements.values()) {
+    const { start, end } = placement;
+    placement.start = follow(start, "forward");
+    placement.last = follow(Math.max(start, end - 1), "back");
+    placement.end = start === end ? placement.start : follow(end, "back");
+  }
+  const lines = () => {
+    const written = markLength === 0 && text === edited.text ? document : new Document(edited.text);
+    const kept = linesKept(baseline, written, edited);
+    if (written === document) return kept;
+    // A formatter does not say which lines it has changed.
+    return compose(kept, linesAround(diff(written.lines(), document.lines()), written.lineCount));
+  };
+  return { document, placements, lines };
+}

@@ -1,0 +1,128 @@
+import { formatRow, type Row, type Span } from "../../text/document.ts";
+
+export type LinesTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
+
+/** What a text target looks for: `"x"`, `word "x"` or `/x/`. */
+export interface Needle {
+  form: "literal" | "word" | "pattern";
+  text: string;
+  ignoreCase?: boolean;
+}
+
+export interface TextTarget {
+  kind: "text";
+  /** The search starts at a row, which is the anchor, or stays within a range. */
+  place?: LinesTarget;
+  needle: Needle;
+  count: number | "all";
+}
+
+export type Target = LinesTarget | TextTarget | { kind: "eof" } | { kind: "file" };
+
+const PATH_OPS = ["in", "new", "mv"] as const;
+const EDIT_OPS = ["type", "add", "before", "after", "cut", "copy", "paste", "indent"] as const;
+
+export const OPS: readonly string[] = [...PATH_OPS, "rm", "mode", "each", ...EDIT_OPS];
+
+/** What is known of a command even if it does not parse. */
+export interface Header {
+  /** Its number among the commands, from 1. */
+  index: number;
+  /** Its line in the script, from 1. */
+  line: number;
+  op: string;
+}
+
+export interface PathCommand extends Header {
+  op: typeof PATH_OPS[number];
+  path: string;
+}
+
+export interface RemoveCommand extends Header {
+  op: "rm";
+}
+
+export interface ModeCommand extends Header {
+  op: "mode";
+  mode: number;
+}
+
+export interface EachCommand extends Header {
+  op: "each";
+  glob: string;
+  /** The later commands that run on its files. */
+  edits: EditCommand[];
+}
+
+/** A command that aims at text of the active file. */
+export interface EditCommand extends Header {
+  op: typeof EDIT_OPS[number];
+  /** Absent for the initializer of a new file. */
+  target?: Target;
+  /** Empty for a command that takes none. */
+  value: string;
+  /** The closing word, if the value was a block. A diagnostic can point at a block's rows. */
+  block?: string;
+  /** The levels of indentation that `indent` or `paste` adds. */
+  shift?: number;
+  /** The `each` that it runs under. */
+  each?: EachCommand;
+  /** Where the whole command, and its target, lie in the script. */
+  source: Span;
+  targetSource: Span;
+}
+
+export type Command = PathCommand | RemoveCommand | ModeCommand | EachCommand | EditCommand;
+
+export function isEditOp(op: string): op is EditCommand["op"] {
+  return (EDIT_OPS as readonly string[]).includes(op);
+}
+
+export function isEdit(command: Header): command is EditCommand {
+  return "value" in command;
+}
+
+/** Whether a command leaves its target as it is, and puts text beside it. */
+export function isInsertion({ op }: Header): boolean {
+  return op === "add" || insertsLines(op);
+}
+
+export function insertsLines(op: string): boolean {
+  return op === "before" || op === "after" || op === "paste";
+}
+
+export function takesValue(op: string): boolean {
+  return op === "type" || op === "add" || op === "before" || op === "after";
+}
+
+/** The first and last row of a ROW or RANGE target. */
+export function rowsOf(target?: Target): [Row, Row] | undefined {
+  if (target?.kind === "row") return [target.row, target.row];
+  return target?.kind === "range" ? [target.first, target.last] : undefined;
+}
+
+/** One spelling for all targets that mean the same. */
+export function formatTarget(target: Target): string {
+  if (target.kind === "eof") return "EOF";
+  if (target.kind === "file") return "ALL";
+  if (target.kind !== "text") return [...new Set(rowsOf(target)!.map(formatRow))].join("..");
+  const { place, needle, count } = target;
+  // Before a text, `R..R` is not `R`: it ends the search at that line.
+  const rows = rowsOf(place)?.slice(place?.kind === "row" ? 1 : 0).map(formatRow).join("..");
+  return [rows, formatNeedle(needle), count !== 1 && count].filter(Boolean).join(" ");
+}
+
+function formatNeedle({ form, text, ignoreCase }: Needle): string {
+  if (form === "pattern") return `/${text}/${ignoreCase ? "i" : ""}`;
+  return `${form === "word" ? "word " : ""}${JSON.stringify(text)}`;
+}
+
+/** The path inside a JSON string, which is how `hpatch grep` prints one. */
+export function unquotePath(path: string): string | undefined {
+  if (!path.startsWith('"') || !path.endsWith('"')) return undefined;
+  try {
+    return JSON.parse(path) || undefined;
+  } catch {
+    return undefined;
+  }
+}

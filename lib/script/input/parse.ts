@@ -1,0 +1,133 @@
+import { normalize } from "node:path";
+import { oddityOf } from "../../change/odd_paths.ts";
+import { MAX_COMMANDS } from "../../text/limits.ts";
+import { withoutBom } from "../../text/utf8.ts";
+import {
+  type Command,
+  type EachCommand,
+  type EditCommand,
+  type Header,
+  isEditOp,
+  OPS,
+} from "./command.ts";
+import { type CommandFault, faultOf, MAX_FAULTS } from "../fault.ts";
+import { LineReader, readFrame } from "./frames.ts";
+import { readOperands } from "./operands.ts";
+import { pointFromRemove, pointFromUnknown } from "./hints.ts";
+import { badSyntax, scanTokens } from "./tokens.ts";
+
+export interface Script {
+  /** The text that the commands' source spans count in. */
+  source: string;
+  commands: Command[];
+  faults: CommandFault[];
+}
+
+/** Parses every command, going on after a bad one wherever its end can be told. */
+export function parseScript(input: string): Script {
+  const source = sourceOf(input);
+  const script: Script = { source, commands: [], faults: [] };
+  const lines = new LineReader(source);
+  let each: EachCommand | undefined;
+  for (let index = 1; script.faults.length < MAX_FAULTS && lines.next();) {
+    const op = /\S+/.exec(lines.text)?.[0];
+    if (op === undefined || lines.text.startsWith("#")) continue;
+    const header = { index: index++, line: lines.number, op };
+    if (header.index > MAX_COMMANDS) {
+      const message = `the script passes the limit of ${MAX_COMMANDS} commands; split it`;
+      script.faults.push({ command: header, reason: "other", message });
+      break;
+    }
+    if (op === "in" || op === "new" || op === "each") each = undefined;
+    try {
+      const command = parseCommand(header, lines);
+      if (command.op === "each") each = command;
+      else if (each && (command.op === "type" || command.op === "add")) runUnder(each, command);
+      script.commands.push(command);
+    } catch (error) {
+      script.faults.push({ command: header, ...faultOf(error) });
+    }
+  }
+  return script;
+}
+
+/** A script whose every line ends in CRLF is read as if they were LF. */
+export function sourceOf(input: string): string {
+  const source = withoutBom(input);
+  const isCrlf = source.includes("\r\n") && !/(?<!\r)\n/.test(source);
+  return isCrlf ? source.replaceAll("\r\n", "\n") : source;
+}
+
+export function cleanPath(path: string): string {
+  return normalize(path).replace(/(?<=.)\/$/, "");
+}
+
+/** Keeps what tells a slip from an odd name: a final slash, and the `./` of `./~/x`. */
+function cleanDestination(written: string): string {
+  const path = normalize(written);
+  return written.startsWith("./") && oddityOf(path, () => true) ? `./${path}` : path;
+}
+
+function runUnder(each: EachCommand, command: EditCommand): void {
+  const { op, target } = command;
+  if (target?.kind !== "text" || target.place || target.count !== "all") {
+    badSyntax(
+      `under each, a target is a text with all and no rows, as in ${op} word "old" all "new"; ` +
+        'to edit one file, write "in PATH" first',
+    );
+  }
+  command.each = each;
+  each.edits.push(command);
+}
+
+function parseCommand(header: Header, lines: LineReader): Command {
+  const { op } = header;
+  const { text } = lines;
+  if (isEditOp(op)) return parseEdit({ ...header, op }, lines);
+  if (!OPS.includes(op)) badSyntax(`unknown command; ${pointFromUnknown(op)}`);
+  requireColumnOne(text, op);
+  const rest = text[op.length] === " " ? text.slice(op.length + 1) : "";
+  switch (op) {
+    case "rm":
+      if (text !== op) badSyntax(`nothing can follow rm; ${pointFromRemove(rest.trim())}`);
+      return { ...header, op };
+    case "mode":
+      if (!/^0?[0-7]{1,3}$/.test(rest.trim())) {
+        badSyntax('a mode is an octal number up to 777; write "mode 755" or "mode 644"');
+      }
+      return { ...header, op, mode: parseInt(rest, 8) };
+    case "each":
+      if (rest.trim() === "") badSyntax('the glob is missing; write it as in "each *.py"');
+      return { ...header, op, glob: rest, edits: [] };
+  }
+  if (rest === "") badSyntax(`a path is missing; write "${op} PATH"`);
+  if (op === "in") return { ...header, op, path: cleanPath(rest) };
+  return { ...header, op: op as "new" | "mv", path: cleanDestination(rest) };
+}
+
+function requireColumnOne(text: string, op: string): void {
+  if (!text.startsWith(op)) badSyntax("a command starts in column 1; remove the blanks before it");
+}
+
+function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader): EditCommand {
+  const { op, index, line } = header;
+  const { source, start, text } = lines;
+  const end = start + text.length;
+  const tokens = scanTokens(source, start + text.indexOf(op) + op.length, end);
+  // The frame comes first, so that a bad target does not turn the body into commands.
+  const block = readFrame(tokens, end, lines);
+  requireColumnOne(text, op);
+  const operands = readOperands(op, text[op.length] === " " ? tokens : []);
+  const { target, targetSource, shift } = operands;
+  return {
+    index,
+    line,
+    op,
+    target,
+    value: block?.body ?? operands.value,
+    block: block?.closer,
+    shift,
+    source: { start, end: lines.end },
+    targetSource,
+  };
+}

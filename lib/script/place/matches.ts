@@ -1,0 +1,57 @@
+import { type Document, type Span, withCrlf } from "../../text/document.ts";
+import type { Needle } from "../input/command.ts";
+
+export interface Match extends Span {
+  /** For a pattern: the whole match, then each group. */
+  groups?: (string | undefined)[];
+}
+
+/** Gives the matches within some whole lines, from left to right and without overlap. */
+export type Search = (document: Document, within: Span) => Iterable<Match>;
+
+/** The search for each pattern of a script. */
+export type Patterns = ReadonlyMap<Needle, Search>;
+
+// A combining mark belongs to the letter before it.
+const WORD = String.raw`[\p{L}\p{M}\p{N}_$]`;
+const STARTS_WORD = new RegExp(`(?=${WORD})`, "uy");
+const FOLLOWS_WORD = new RegExp(`(?<=${WORD})`, "uy");
+const NOT_WORD = new RegExp(`(?!${WORD})`, "gu");
+
+export function searchFor(needle: Needle, patterns: Patterns): Search {
+  return patterns.get(needle) ?? ((document, within) => findLiteral(needle, document, within));
+}
+
+function* findLiteral(needle: Needle, document: Document, within: Span): Generator<Match> {
+  const hasBreak = needle.text.includes("\n");
+  const literal = hasBreak && document.isCrlf ? withCrlf(needle.text) : needle.text;
+  const { text } = document;
+  const searched = text.slice(0, within.end);
+  for (let from = within.start, start; (start = searched.indexOf(literal, from)) >= 0;) {
+    const end = start + literal.length;
+    if (needle.form === "literal" || isWholeWord(text, { start, end })) {
+      yield { start, end };
+      from = end;
+    } else {
+      NOT_WORD.lastIndex = start;
+      const wordEnd = NOT_WORD.exec(text)!.index;
+      from = wordEnd + 1;
+    }
+  }
+}
+
+function isWholeWord(text: string, { start, end }: Span): boolean {
+  return !holdsAt(FOLLOWS_WORD, text, start) && !holdsAt(STARTS_WORD, text, end);
+}
+
+/** Whether either end of a span lies in the middle of a word. */
+export function splitsWord(text: string, { start, end }: Span): boolean {
+  return [start, end].some((at) =>
+    holdsAt(FOLLOWS_WORD, text, at) && holdsAt(STARTS_WORD, text, at)
+  );
+}
+
+function holdsAt(test: RegExp, text: string, offset: number): boolean {
+  test.lastIndex = offset;
+  return test.test(text);
+}

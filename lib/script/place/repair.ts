@@ -1,0 +1,200 @@
+import { type Document, formatRow, type Row, splitLines } from "../../text/document.ts";
+import { counted, previewRow } from "../../text/escape.ts";
+import { shortHash } from "../../text/hash.ts";
+import type { Needle, TextTarget } from "../input/command.ts";
+import type { Mutation } from "../files/edit_set.ts";
+import type { Fault } from "../fault.ts";
+import type { Body } from "../files/pending_files.ts";
+import { pointFromLiteral } from "../input/hints.ts";
+
+const MAX_REPEATED_LIST = 16;
+const MAX_JOINED_LINE = 4096;
+
+/** Words the target failures of one file. All that it shows comes from the baseline. */
+export class Repair {
+  readonly baseline: Document;
+  #listedHashes = new Set<string>();
+  /** The command that wrote a line with each hash, for the first `#hashed` mutations. */
+  #authors = new Map<string, Mutation>();
+  #hashed = 0;
+
+  constructor(private readonly body: Body) {
+    this.baseline = body.baseline;
+  }
+
+  unresolvedRow(row: Row, label = "row"): Fault {
+    const { baseline } = this;
+    const twins = baseline.linesWithHash(row.hash);
+    const name = `${label} ${formatRow(row)}`;
+    const advice = dependsOn(this.#authorOf(row.hash));
+    if (row.line > baseline.lineCount && twins.length === 0) {
+      return {
+        reason: "row-missing",
+        message: `${name} is past the file's ${counted(baseline.lineCount, "line")}, and no line ` +
+          `has its hash; ${advice ?? "read the file again, or append with add EOF"}`,
+      };
+    }
+    return {
+      reason: "row-stale",
+      message: `${name} does not match the file; ` +
+        (advice ?? "use a current row, after checking that its text is the one you mean"),
+      context: [
+        ...row.line > baseline.lineCount
+          ? [`${name} is past the file's ${counted(baseline.lineCount, "line")}`]
+          : this.rowsAround(row.line - 1, `${label}: line ${row.line} is now`),
+        this.whereHashIs(row),
+      ],
+    };
+  }
+
+  /** `found` has the baseline line of each end that did resolve. */
+  unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Fault {
+    const { baseline } = this;
+    const faults: Fault[] = [];
+    const context = ["range start", "range end"].flatMap((label, i) => {
+      const line = found[i];
+      if (line !== undefined) return [`${label} is verified:`, `  ${previewRow(baseline, line)}`];
+      const fault = this.unresolvedRow(rows[i], label);
+      faults.push(fault);
+      return fault.context ?? [fault.message];
+    });
+    if (faults[0].reason === "row-missing") return faults[0];
+    const [first, last] = rows.map((row) => row.line - 1);
+    if (first <= last && last < baseline.lineCount) {
+      const range = `${baseline.row(first)}..${baseline.row(last)}`;
+      const length = counted(last - first + 1, "line");
+      context.unshift(`unverified candidate at the same line numbers: ${range} (${length})`);
+    }
+    return { ...faults[0], context };
+  }
+
+  /** `searched` has the lines from the anchor on, or those of the range. */
+  missingOccurrence(
+    { place, needle, count }: TextTarget,
+    found: number,
+    searched?: { first: number; last: number },
+  ): Fault {
+    const { first = 0, last = 0 } = searched ?? {};
+    const [where, context] = !place
+      ? ["in the file", []]
+      : place.kind === "row"
+      ? [`from line ${first + 1} on`, this.rowsAround(first, "the anchor is verified at")]
+      : [`in ${describeLines(first, last)}`, this.#rowsAt(first, last)];
+    const amount = count === "all"
+      ? "no match"
+      : `${found} of ${counted(count, "match", "matches")}`;
+    const author = needle.form === "pattern"
+      ? undefined
+      : this.body.mutations.find(({ command }) => command.value.includes(needle.text));
+    const advice = found > 0
+      ? "write all in place of the count"
+      : adviceOnEndings(this.baseline, needle) ?? adviceOnNoMatch(needle);
+    return {
+      reason: "occurrence-missing",
+      message: `found ${amount} of the ${needle.form} ${where}; ${dependsOn(author) ?? advice}`,
+      context,
+    };
+  }
+
+  conflict(earlier: Mutation, start: number, end: number): Fault {
+    const { baseline } = this;
+    const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
+    const lines = describeLines(first, last);
+    return {
+      reason: "edit-conflict",
+      scope: "multi-command",
+      message: `overlaps the edit of command ${earlier.command.index} at baseline ${lines}; ` +
+        "merge the two into one command, or apply the first alone, reread, and send this one " +
+        "in a later script",
+      context: this.#rowsAt(first, last),
+    };
+  }
+
+  #rowsAt(...lines: number[]): string[] {
+    const { baseline } = this;
+    return baseline.lineCount === 0 ? [] : [...new Set(lines)].map((n) => previewRow(baseline, n));
+  }
+
+  rowsAround(line: number, heading: string): string[] {
+    const { baseline } = this;
+    const near = [line - 1, line, line + 1].filter((n) => n >= 0 && n < baseline.lineCount);
+    return [
+      `${heading} ${baseline.row(line)}:`,
+      ...near.map((n) => `  ${previewRow(baseline, n)}`),
+    ];
+  }
+
+  /** Lists the twins of a row, nearest first. */
+  whereHashIs({ line, hash }: Row): string {
+    const lines = this.baseline.linesWithHash(hash);
+    if (lines.length === 0) return `hash ${hash} is absent from the file`;
+    if (lines.length === 1) return `hash ${hash} is on one line: ${lines[0] + 1}:${hash}`;
+    const summary = `hash ${hash} is ambiguous, on ${lines.length} lines`;
+    if (this.#listedHashes.has(hash)) return `${summary}, listed above`;
+    if (lines.length > MAX_REPEATED_LIST) this.#listedHashes.add(hash);
+    const runs: { text: string; distance: number }[] = [];
+    for (let i = 0; i < lines.length; i++) {
+      const first = lines[i];
+      const isRun = lines[i + MAX_REPEATED_LIST] === first + MAX_REPEATED_LIST;
+      while (isRun && lines[i + 1] === lines[i] + 1) i++;
+      runs.push({
+        text: `${first + 1}:${hash}${isRun ? ` through ${lines[i] + 1}:${hash}` : ""}`,
+        distance: Math.max(0, first + 1 - line, line - lines[i] - 1),
+      });
+    }
+    runs.sort((a, b) => a.distance - b.distance);
+    return `${summary}: ${runs.map(({ text }) => text).join(", ")}`;
+  }
+
+  #authorOf(hash: string): Mutation | undefined {
+    const { mutations } = this.body;
+    for (; this.#hashed < mutations.length; this.#hashed++) {
+      const mutation = mutations[this.#hashed];
+      for (const line of this.#linesWrittenBy(mutation)) {
+        const written = shortHash(line);
+        if (this.baseline.linesWithHash(written).length === 0) {
+          this.#authors.set(written, mutation);
+        }
+      }
+    }
+    return this.#authors.get(hash);
+  }
+
+  /** The lines that a command alone would leave, with the old text at their ends. */
+  #linesWrittenBy({ command, edits }: Mutation): string[] {
+    const { baseline } = this;
+    if (command.target?.kind !== "text") return splitLines(edits[0].text);
+    return edits.flatMap(({ start, end, text }) => {
+      const from = baseline.start(baseline.lineNear(start));
+      const to = baseline.contentEnd(baseline.lineNear(end));
+      if (to - from > MAX_JOINED_LINE) return [];
+      return splitLines(baseline.text.slice(from, start) + text + baseline.text.slice(end, to));
+    });
+  }
+}
+
+function describeLines(first: number, last: number): string {
+  return first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
+}
+
+export function adviceOnNoMatch({ form, text }: Needle): string {
+  if (form === "pattern") return String.raw`try it with grep; to match across lines it needs a \n`;
+  if (form === "word") return "check its spelling, or leave out word to match inside longer words";
+  return pointFromLiteral(text) ??
+    "copy the text from the file, with its blanks, or target its row";
+}
+
+/** For a text that the file has, but for its line endings. */
+function adviceOnEndings(baseline: Document, { form, text }: Needle): string | undefined {
+  if (form === "pattern" || !text.includes("\n")) return undefined;
+  const hasOtherEndings = baseline.text.includes("\r") && !baseline.isCrlf;
+  if (!hasOtherEndings || baseline.text.includes(text)) return undefined;
+  if (!baseline.text.replace(/\r\n?/g, "\n").includes(text)) return undefined;
+  return "the file has it with other line endings, so target its lines by a range of rows";
+}
+
+function dependsOn(author?: Mutation): string | undefined {
+  return author &&
+    `command ${author.command.index} writes that text, but targets see only the file as it was: ` +
+      "apply that command on its own, reread, and send this one in a later script";
+}

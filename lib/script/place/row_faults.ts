@@ -1,0 +1,81 @@
+// The refusals of rows that could be read in more than one way, or that the history knows are gone.
+import { counted, previewRow } from "../../text/escape.ts";
+import { formatRow, type Row } from "../../text/document.ts";
+import type { Fault } from "../fault.ts";
+import type { Fate } from "../../change/file_history.ts";
+import type { Repair } from "./repair.ts";
+
+const CHECK_IT = "use a current row, after checking that its text is the one you mean";
+
+/**
+ * For a row, or the ends of a range, of which at least one is changed or in doubt. It adds what the
+ * history knows to the `usual` refusal of rows that do not resolve.
+ */
+export function lostRows(
+  repair: Repair,
+  usual: Fault,
+  ends: readonly { row: Row; label: string; fate?: Fate }[],
+): Fault {
+  const lost = ends.filter(({ fate }) => fate && fate.kind !== "untouched");
+  const [{ row, label, fate }] = lost;
+  const cause = fate!.kind === "changed"
+    ? "was printed for a line that has since been changed or removed"
+    : "was printed before a change that leaves its place in doubt";
+  const places = lost.flatMap(({ row, label, fate }) => {
+    const line = Math.min(fate!.line, repair.baseline.lineCount - 1);
+    const isNews = line >= 0 && line !== row.line - 1;
+    return isNews ? repair.rowsAround(line, `${label}: in its place is now`) : [];
+  });
+  const message = `${label} ${formatRow(row)} ${cause}; ${CHECK_IT}`;
+  const hasTwins = fate!.kind === "changed" && repair.baseline.linesWithHash(row.hash).length > 0;
+  const warning = `the line that was printed is gone; any with hash ${row.hash} is another line`;
+  return stale(message, [...places, ...usual.context ?? [], ...hasTwins ? [warning] : []]);
+}
+
+export function twoReadings(repair: Repair, row: Row, label: string, movedTo: number): Fault {
+  return stale(
+    `${label} ${formatRow(row)} has two readings; send the row of the one that you mean`,
+    [
+      ...repair.rowsAround(movedTo, "the line that it was printed for is now"),
+      ...repair.rowsAround(row.line - 1, "an equal line has moved to"),
+    ],
+  );
+}
+
+/** `found` has the line of each end that resolved by itself. */
+export function twoRanges(
+  repair: Repair,
+  even: readonly number[],
+  found: readonly (number | undefined)[],
+): Fault {
+  const [first, last] = found;
+  const isRange = first !== undefined && last !== undefined && first <= last;
+  const cause = isRange ? "has two readings" : "has moved, and one of its ends has twins";
+  return stale(`the range ${cause}; check the text, and send the range that you mean`, [
+    ...describeRange(repair, "moved as a whole, it is", even[0], even[1]),
+    ...isRange ? describeRange(repair, "by each end alone, it is", first, last) : [],
+  ]);
+}
+
+export function intrudedRange(repair: Repair, first: number, last: number, line: number): Fault {
+  return stale(
+    "another writer has changed the text inside the range since it was printed; " +
+      "read it again, or send the range below to replace that change too",
+    [
+      ...repair.rowsAround(line, "the change is at"),
+      ...describeRange(repair, "the range is now", first, last),
+    ],
+  );
+}
+
+function describeRange({ baseline }: Repair, lead: string, first: number, last: number): string[] {
+  const length = counted(last - first + 1, "line");
+  return [
+    `${lead} ${baseline.row(first)}..${baseline.row(last)} (${length}):`,
+    ...[first, last].map((line) => `  ${previewRow(baseline, line)}`),
+  ];
+}
+
+function stale(message: string, context: string[]): Fault {
+  return { reason: "row-stale", message, context };
+}

@@ -1,0 +1,198 @@
+import { type Document, formatRow, type Row } from "../../text/document.ts";
+import { counted } from "../../text/escape.ts";
+import type { Note } from "../../answer/note.ts";
+import type { Remembered } from "./remembered.ts";
+import {
+  type EditCommand,
+  formatTarget,
+  isInsertion,
+  type LinesTarget,
+  rowsOf,
+} from "../input/command.ts";
+import { type Liberty, Refusal, refuse } from "../fault.ts";
+import type { Fate, Recollection } from "../../change/file_history.ts";
+import { readTarget } from "../input/operands.ts";
+import type { Body } from "../files/pending_files.ts";
+import type { Repair } from "./repair.ts";
+import { intrudedRange, lostRows, twoRanges, twoReadings } from "./row_faults.ts";
+import { scanTokens } from "../input/tokens.ts";
+
+/** The baseline lines that rows stand for, from 0, with both ends included. */
+export interface Lines {
+  first: number;
+  last: number;
+  liberties: Liberty[];
+}
+
+/**
+ * Finds the lines that rows stand for. A row that hpatch printed means the line that it was printed
+ * for, and the history says where that is. Any other row is sought by its hash.
+ */
+export class RowFinder {
+  #baseline: Document;
+  /** The targets that an alias supplied. */
+  #aliased = new WeakSet<LinesTarget>();
+
+  constructor(
+    private readonly body: Body,
+    private readonly repair: Repair,
+    private readonly remembered: Remembered,
+  ) {
+    this.#baseline = body.baseline;
+  }
+
+  /** The command with the target that has replaced its own, unless its own still holds. */
+  followAlias(command: EditCommand): { command: EditCommand; notes: Note[] } {
+    const { aliases } = this.remembered;
+    const text = rowsOf(command.target) && this.body.source &&
+      aliases?.replacementOf(command, this.body.source.location);
+    if (!text) return { command, notes: [] };
+    const written = formatTarget(command.target!);
+    const target = readTarget(scanTokens(text, 0, text.length), false).target as LinesTarget;
+    this.#aliased.add(target);
+    if (this.#holds(command.target as LinesTarget)) {
+      const message = `target ${written} is current, and was not followed to ${text}, ` +
+        "which replaced it earlier";
+      const note: Note = { kind: "alias-ignored", line: parseInt(written), message };
+      return { command, notes: this.#holds(target) ? [note] : [] };
+    }
+    // An insertion goes before one row, so it cannot follow to a range.
+    if (isInsertion(command) && target.kind === "range") return { command, notes: [] };
+    aliases!.follow(command, text);
+    const message = `target ${written} was replaced earlier, and was followed to ${text}`;
+    const line = (this.#recall(target).fates[0]?.line ?? parseInt(text) - 1) + 1;
+    const note: Note = { kind: "alias-followed", line, message };
+    return { command: { ...command, target }, notes: [note] };
+  }
+
+  lines(target: LinesTarget): Lines {
+    const [start, end] = rowsOf(target)!;
+    if (formatRow(start) !== formatRow(end)) return this.#range(start, end, this.#recall(target));
+    const lines = this.#single(start, "row", this.#recall(target).fates[0]);
+    if (lines) return lines;
+    const { repair } = this;
+    throw new Refusal(
+      target.kind === "row"
+        ? repair.unresolvedRow(start)
+        : repair.unresolvedRange([start, end], []),
+    );
+  }
+
+  /** Undefined if the history does not know the row, and its hash does not settle it either. */
+  anchor(row: Row): Lines | undefined {
+    return this.#single(row, "anchor", this.#recall({ kind: "row", row }).fates[0]);
+  }
+
+  #single(row: Row, label: string, fate?: Fate): Lines | undefined {
+    if (!fate) {
+      const line = this.#seek(row);
+      if (line === undefined) return undefined;
+      return { first: line, last: line, liberties: this.#relocation(row, line) };
+    }
+    if (fate.kind !== "untouched") {
+      const usual = this.repair.unresolvedRow(row, label);
+      throw new Refusal(lostRows(this.repair, usual, [{ row, label, fate }]));
+    }
+    if (fate.line !== row.line - 1 && this.#verifies(row)) {
+      throw new Refusal(twoReadings(this.repair, row, label, fate.line));
+    }
+    return { first: fate.line, last: fate.line, liberties: [] };
+  }
+
+  #range(start: Row, end: Row, { fates, intrusion }: Recollection): Lines {
+    const rows: [Row, Row] = [start, end];
+    const found = rows.map((row, i) => {
+      const fate = fates[i];
+      return fate ? (fate.kind === "untouched" ? fate.line : undefined) : this.#seek(row);
+    });
+    if (fates.some((fate) => fate && fate.kind !== "untouched")) {
+      const ends = rows.map((row, i) => ({ row, label: END_LABELS[i], fate: fates[i] }));
+      throw new Refusal(lostRows(this.repair, this.repair.unresolvedRange(rows, found), ends));
+    }
+    const [first, last] = found;
+    const even = fates.includes(undefined) ? this.#evenlyShifted(rows, found) : undefined;
+    if (even) throw new Refusal(twoRanges(this.repair, even, found));
+    if (first === undefined || last === undefined) {
+      throw new Refusal(this.repair.unresolvedRange(rows, found));
+    }
+    if (first > last) {
+      refuse(
+        "target-order",
+        `the range starts at line ${first + 1} and ends at line ${last + 1}; ` +
+          "write the upper row first",
+      );
+    }
+    if (intrusion !== undefined) {
+      throw new Refusal(intrudedRange(this.repair, first, last, intrusion));
+    }
+    const [asked, covered] = [end.line - start.line + 1, last - first + 1];
+    const lengths = asked === covered
+      ? ""
+      : `, so the range has ${counted(covered, "line")} and not ${asked}`;
+    const liberties = rows.flatMap((row, i) =>
+      fates[i] ? [] : this.#relocation(row, found[i]!, lengths)
+    );
+    return { first, last, liberties };
+  }
+
+  /**
+   * Say two lines were deleted above a function. Its first row is found two lines up, while its `}`
+   * still verifies at its own line, on the `}` of the next function. The range that has moved whole
+   * is then a second reading, and this gives it.
+   */
+  #evenlyShifted(rows: [Row, Row], found: (number | undefined)[]): [number, number] | undefined {
+    for (const [moved, other] of [[0, 1], [1, 0]]) {
+      const shift = (found[moved] ?? rows[moved].line - 1) - (rows[moved].line - 1);
+      const shifted = { ...rows[other], line: rows[other].line + shift };
+      if (shift === 0 || found[other] === shifted.line - 1 || !this.#verifies(shifted)) continue;
+      const [first, last] = rows.map(({ line }) => line - 1 + shift);
+      if (first <= last) return [first, last];
+    }
+  }
+
+  /** Whether a target is sure to mean lines that are there. */
+  #holds(target: LinesTarget): boolean {
+    const { fates } = this.#recall(target);
+    return rowsOf(target)!.every((row, i) => {
+      const fate = fates[Math.min(i, fates.length - 1)];
+      return fate ? fate.kind === "untouched" : this.#verifies(row);
+    });
+  }
+
+  #recall(target: LinesTarget): Recollection {
+    const [start, end] = rowsOf(target)!;
+    const rows = formatRow(start) === formatRow(end) ? [start] : [start, end];
+    const { source } = this.body;
+    const origin = this.#aliased.has(target) ? "aliased" : "printed";
+    const known = source &&
+      this.remembered.history?.recall({ ...source, document: this.#baseline }, rows, origin);
+    return known ?? { fates: rows.map(() => undefined) };
+  }
+
+  #verifies({ line, hash }: Row): boolean {
+    return line >= 1 && line <= this.#baseline.lineCount && this.#baseline.hash(line - 1) === hash;
+  }
+
+  /** Tries the line itself, then the only line with the hash, then the line number after edits. */
+  #seek(row: Row): number | undefined {
+    if (this.#verifies(row)) return row.line - 1;
+    const twins = this.#baseline.linesWithHash(row.hash);
+    if (twins.length <= 1) return twins[0];
+    const shifted = this.body.edits.untouchedLineAt(row.line - 1);
+    return shifted !== undefined && this.#baseline.hash(shifted) === row.hash ? shifted : undefined;
+  }
+
+  #relocation(row: Row, line: number, remark = ""): Liberty[] {
+    if (line === row.line - 1) return [];
+    const message = `row ${formatRow(row)} was found at line ${line + 1}${remark}`;
+    return [{
+      note: { kind: "row-relocated", line: line + 1, message },
+      refusal: (flag) => ({
+        reason: "row-stale",
+        message: `${message}, which ${flag} refuses; write ${this.#baseline.row(line)}`,
+      }),
+    }];
+  }
+}
+
+const END_LABELS = ["range start", "range end"];
