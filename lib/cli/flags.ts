@@ -44,6 +44,7 @@ export const FLAGS = {
   "format": { type: "string", commands: ONE_EDIT },
   "view": { type: "string", commands: ONE_CHANGE },
   "json": { type: "boolean", commands: [...ONE_CHANGE, ...READING, "log"] },
+  "clear": { type: "boolean", commands: ["log"] },
   "grammar": { type: "boolean", commands: ["guide"] },
   "approve": { type: "boolean", commands: ["init"] },
   "upstream": { type: "string", commands: ["route"] },
