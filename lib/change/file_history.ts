@@ -11,6 +11,34 @@ export interface Baseline {
 export interface FileHistory {
   /** For one row, or the two ends of a range. They were `printed`, or an alias has led to them. */
   recall(file: Baseline, rows: readonly Row[], origin: "printed" | "aliased"): Recollection;
+  /** Whether hpatch has printed or written every line that the file has now. */
+  hasShownAll(file: Baseline): boolean;
+  /**
+   * The lines, from 0, that another writer has added since hpatch printed or wrote the file, within
+   * the hour, and that hpatch has not shown since. A changed line counts as added.
+   */
+  unseenAdditions(file: Baseline): number[];
+  /** Undefined if the tag is neither the file's present one nor one that the history knows. */
+  tagged(file: Baseline, tag: string): TaggedVersion | undefined;
+}
+
+/** The version of a file that a tag names. Its lines count from 0. */
+export interface TaggedVersion {
+  lineCount: number;
+  /** Where a line, or the two ends of a range, are now. They have to be below `lineCount`. */
+  follow(lines: readonly number[]): Whereabouts;
+  /**
+   * Whether hpatch printed this tag, and has never shown this line with this number, under any tag.
+   * The number is then likely to come from another version.
+   */
+  isUnshown(line: number): boolean;
+}
+
+export interface Whereabouts {
+  /** One for each line. */
+  fates: Fate[];
+  /** A line of the present, between the ends of a range, where anyone has changed something. */
+  intrusion?: number;
 }
 
 export interface Recollection {

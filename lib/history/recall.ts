@@ -1,6 +1,7 @@
-import type { Baseline, Fate, Recollection } from "../change/file_history.ts";
+import type { Baseline, Fate, Recollection, TaggedVersion } from "../change/file_history.ts";
 import { Document, formatRow, type Row } from "../text/document.ts";
 import type { Encoding } from "../text/encoding.ts";
+import { tagOf } from "../text/tag.ts";
 import { follow, followNear, type LineMap } from "../text/line_map.ts";
 import { cached, partitionPoint } from "../text/lists.ts";
 import { Alignment } from "./alignment.ts";
@@ -32,7 +33,7 @@ export class Recall {
 
   constructor(
     private readonly store: Reader,
-    file: Baseline,
+    private readonly file: Baseline,
     private readonly encoding: Encoding,
   ) {
     this.#present = digestOf(file.bytes);
@@ -51,6 +52,65 @@ export class Recall {
       return isSame ? fate : { kind: "doubtful", line: fate!.line };
     });
     return { ...known, fates: agreed };
+  }
+
+  hasShownAll(): boolean {
+    const { lineCount } = this.file.document;
+    const own = this.#all().filter(({ version }) => version === this.#present);
+    const isShown = (line: number) => own.some((one) => one.isMade || this.#lists(one, line));
+    return own.length > 0 && Array.from({ length: lineCount }, (_, line) => line).every(isShown);
+  }
+
+  unseenAdditions(): number[] {
+    const recent = this.#all().filter(({ time = 0 }) => Date.now() - time < 3_600_000);
+    const older = recent.find(({ version }) => version !== this.#present);
+    const own = recent.filter(({ version }) => version === this.#present);
+    const before = older && this.#document(older.version);
+    if (!before || own.some(({ isMade }) => isMade)) return [];
+    const known = new Set(before.lines());
+    return this.file.document.lines().flatMap((text, line) =>
+      known.has(text) || own.some((one) => this.#lists(one, line)) ? [] : [line]
+    );
+  }
+
+  tagged(tag: string): TaggedVersion | undefined {
+    const versions = this.#all().flatMap((
+      { version, from },
+    ) => [version, from?.version ?? version]);
+    const version = tagOf(this.file.bytes) === tag ? this.#present : versions.find((one) => {
+      const bytes = this.store.content(one);
+      return bytes && tagOf(bytes) === tag;
+    });
+    const document = version && this.#document(version);
+    if (!document) return undefined;
+    const trailOf = (line: number) =>
+      this.#trail({ line: line + 1, hash: document.hash(line) }, version);
+    const own = this.#sightings.filter((one) => one.version === version);
+    return {
+      lineCount: document.lineCount,
+      isUnshown: (line) => own.length > 0 && !own.some((one) => this.#lists(one, line)),
+      follow: (lines) => {
+        const fates = lines.map((line) => trailOf(line).get(this.#present)!);
+        for (let line = lines[0] + 1; line <= lines[1]; line++) {
+          const fate = trailOf(line).get(this.#present)!;
+          const expected = fates[0].line + line - lines[0];
+          if (fate.kind !== "untouched" || fate.line !== expected) {
+            return { fates, intrusion: Math.min(expected, fates[1].line) };
+          }
+        }
+        return { fates };
+      },
+    };
+  }
+
+  #all(): Sighting[] {
+    this.#sightingAt(Infinity);
+    return this.#sightings;
+  }
+
+  #lists(sighting: Sighting, line: number): boolean {
+    const hash = this.#document(sighting.version)!.hash(line);
+    return this.#shows(sighting, { line: line + 1, hash }, "printed");
   }
 
   #recollect(rows: readonly Row[], origin: Origin, counts: Filter): Recollection {

@@ -37,10 +37,19 @@ export class Recorder implements FileHistory {
     private readonly onBegin: (tag: string) => void,
   ) {}
 
-  recall: FileHistory["recall"] = (file: Baseline, rows, origin) => {
-    const start = () => new Recall(this.store, file, this.tree.encoding);
-    return cached(this.#recalls, file.bytes, start).of(rows, origin);
-  };
+  recall: FileHistory["recall"] = (file, rows, origin) => this.#recallOf(file).of(rows, origin);
+  hasShownAll: FileHistory["hasShownAll"] = (file) => this.#recallOf(file).hasShownAll();
+  unseenAdditions: FileHistory["unseenAdditions"] = (file) =>
+    this.#recallOf(file).unseenAdditions();
+  tagged: FileHistory["tagged"] = (file, tag) => this.#recallOf(file).tagged(tag);
+
+  #recallOf(file: Baseline): Recall {
+    return cached(
+      this.#recalls,
+      file.bytes,
+      () => new Recall(this.store, file, this.tree.encoding),
+    );
+  }
 
   /** Call it once the locks are taken. It mends what killed processes have left under them. */
   async mend(locks: Locks): Promise<Note[]> {

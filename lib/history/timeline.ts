@@ -10,6 +10,9 @@ export const NO_FILE = "";
 /** A version of the file was seen or made. Versions are named by their digests. */
 export interface Sighting {
   version: string;
+  time?: number;
+  /** hpatch wrote it. */
+  isMade?: true;
   /** hpatch made it from this version, whose untouched lines went there. */
   from?: { version: string; lines: LineMap };
   /** The lines, from 0, that a read or a search printed. */
@@ -39,6 +42,7 @@ const keyOf = ({ epoch }: Reader, location: string, page: number | "last") =>
 export function addSighting(draft: Draft, location: string, sighting: Sighting): void {
   let { number, sightings } = draft.get<Page>(keyOf(draft, location, "last")) ??
     { number: 0, sightings: [] };
+  sighting = { isMade: sighting.from && true, time: Date.now() - Date.now() % 60_000, ...sighting };
   if (JSON.stringify(sightings.at(-1)) === JSON.stringify(sighting)) return;
   if (sightings.length >= PAGE_SIGHTINGS || JSON.stringify(sightings).length > PAGE_CHARACTERS) {
     draft.put(keyOf(draft, location, number), { number, sightings });
