@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { isWithin } from "./resolver.ts";
 
 /**
@@ -17,39 +18,61 @@ export interface Permissions {
 
 export type Access = "read" | "write";
 
+/**
+ * Why an access is refused that the flags allow, if it is. `otherNames` are the paths that have led
+ * to the location through a symlink: a rule about `.env` holds for the file that `.env` points to.
+ */
+export type Veto = (
+  access: Access,
+  location: string,
+  otherNames: readonly string[],
+) => string | undefined;
+
+/** What an agent's client adds to the permissions of one call. */
+export interface ClientLimits {
+  veto?: Veto;
+  /** Why a relative path is refused, if it is. Paths are then printed whole too. */
+  whyAbsolute?: string;
+}
+
+interface Rules extends Permissions {
+  offLimits: readonly string[];
+  veto?: Veto;
+  /** Each symlink that the run has followed so far, and where it led. */
+  linksCrossed?: ReadonlyMap<string, string>;
+}
+
 /** Judges locations against permissions whose paths have been resolved to locations too. */
 export class Policy {
   #allowed: Record<Access, readonly string[]>;
   #denied: Record<Access, readonly string[]>;
-  #offLimits: readonly string[];
 
   constructor(
     private readonly root: string,
-    { allowRead, allowWrite, denyRead = [], denyWrite = [], offLimits }: Permissions & {
-      offLimits: readonly string[];
-    },
+    private readonly rules: Rules,
     private readonly display: (location: string) => string,
   ) {
+    const { allowRead, allowWrite, denyRead = [], denyWrite = [] } = rules;
     this.#allowed = {
       read: [...allowRead ?? [root], ...allowWrite ?? []],
       write: allowWrite ?? [root],
     };
     this.#denied = { read: denyRead, write: denyWrite };
-    this.#offLimits = offLimits;
   }
 
   /** Why the access is refused and which flag would permit it, or undefined if it is allowed. */
   refusal(access: Access, location: string): string | undefined {
-    if (this.#offLimits.some((directory) => isWithin(location, directory))) {
+    if (this.rules.offLimits.some((directory) => isWithin(location, directory))) {
       return `${this.display(location)} belongs to hpatch's history, which no flag opens`;
     }
     const denial = this.#denied[access].find((path) => isWithin(location, path));
-    if (!denial && this.#allowed[access].some((path) => this.#admits(access, path, location))) {
-      return undefined;
-    }
+    const veto = this.#veto(access, location);
+    const isAllowed = this.#allowed[access].some((path) => this.#admits(access, path, location));
+    if (isAllowed && !denial && !veto) return undefined;
     const shown = this.display(location);
     const action = `${access === "read" ? "reading" : "writing"} ${shown}`;
     if (denial) return `${action} is forbidden by --deny-${access}=${this.display(denial)}`;
+    if (veto) return `${action} is forbidden: ${veto}`;
     const where = isWithin(location, this.root) ? "" : ", outside the root,";
     return `${action}${where} is not permitted without --allow-${access}=${shown}`;
   }
@@ -66,8 +89,18 @@ export class Policy {
     );
   }
 
+  #veto(access: Access, location: string): string | undefined {
+    const { veto, linksCrossed = new Map() } = this.rules;
+    return veto?.(access, location, otherNamesOf(location, linksCrossed));
+  }
+
   #admits(access: Access, allowed: string, location: string): boolean {
     if (!isWithin(location, allowed)) return false;
     return access === "read" || !/(^|\/)\.git(\/|$)/i.test(location.slice(allowed.length));
   }
+}
+
+function otherNamesOf(location: string, linksCrossed: ReadonlyMap<string, string>): string[] {
+  return [...linksCrossed].filter(([, target]) => isWithin(location, target))
+    .map(([link, target]) => join(link, location.slice(target.length)));
 }
