@@ -38,7 +38,6 @@ export type { PathState } from "./change/inspect.ts";
 export type { Permissions } from "./fs/permissions.ts";
 export type { RunOptions } from "./change/run_options.ts";
 export type {
-  ChangedPath,
   FileEntry,
   FinalPathState,
   FormatError,
@@ -63,4 +62,6 @@ export type {
 } from "./script/result.ts";
 export type { ScriptOptions } from "./script/dialect.ts";
 export type { Caution } from "./doubts/kinds.ts";
-export type { Note, NoteKind } from "./answer/note.ts";
+export type { ChangedPath, ResultHead } from "./answer/head.ts";
+export type { DoubtKind, Note, NoteKind } from "./answer/note.ts";
+export type { ViewLine } from "./answer/printer.ts";

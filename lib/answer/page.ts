@@ -1,62 +1,67 @@
-import { counted } from "../text/escape.ts";
-import { type Note, renderNotes } from "./note.ts";
+import { clip, counted } from "../text/escape.ts";
 import { byteLength } from "../text/utf8.ts";
+import { type DraftNote, renderNotes } from "./note.ts";
+import { type Part, type Piece, piecesOf } from "./parts.ts";
+import type { Printer } from "./printer.ts";
 
 // Room for the note that tells of the cut.
 const RESERVE_BYTES = 200;
+/** No character takes more when it is printed, as a control does in `\u009f`. */
+const MAX_CHARACTER_BYTES = 6;
 
-/** What can go from the answer to an edit, the least needed first. Within each, the last goes first. */
-const DISPENSABLE = [
-  // The rows of a report, and the context of a refusal, which is indented.
-  /^(refs |\d+:[0-9a-f]{4} | {2}(?!C\d+:))/,
-  // What a ledger says of instructions that went as planned or were not reached.
-  /^([AMD] |\d+\. \[(?!FAILED))/,
-  /^/,
-];
+interface Answer {
+  parts: readonly Part[];
+  notes: readonly DraftNote[];
+}
 
-/**
- * Keeps the text and notes of an edit within a number of bytes. The first line always stays, and so
- * does as much as fits of the rest of the outcome.
- */
-export function fit(
-  text: string,
-  notes: Note[],
-  maxBytes: number,
-): { text: string; notes: Note[] } {
-  const sizeOf = (note: Note) => byteLength(renderNotes([note]));
-  const noteBytes = notes.reduce((sum, note) => sum + sizeOf(note), 0);
-  if (byteLength(text) + noteBytes <= maxBytes) return { text, notes };
+/** Drops parts and notes to keep within a number of bytes. An outcome stays whatever its size. */
+export function fitOnPage(answer: Answer, printer: Printer, maxBytes: number): Answer {
+  const sizeOf = (parts: readonly Part[]) => byteLength(printer.text(parts));
+  const sizeOfNote = (note: DraftNote) => byteLength(renderNotes([printer.note(note)]));
+  const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size, 0);
+  const textBytes = sizeOf(answer.parts);
+  if (textBytes + sum(answer.notes.map(sizeOfNote)) <= maxBytes) return answer;
 
   let room = maxBytes - RESERVE_BYTES;
-  let noteRoom = Math.max(room / 4, room - byteLength(text));
-  const keptNotes = notes.filter((note) => (noteRoom -= sizeOf(note)) >= 0);
-  for (const note of keptNotes) room -= sizeOf(note);
+  let noteRoom = Math.max(room / 4, room - textBytes);
+  const notes = answer.notes.filter((note) => (noteRoom -= sizeOfNote(note)) >= 0);
+  room -= sum(notes.map(sizeOfNote));
 
-  const lines = text.split(/(?<=\n)/).map((line) => shortened(line, room / 2));
-  const kept = lines.map(() => true);
-  let size = lines.reduce((sum, line) => sum + byteLength(line), 0);
-  for (const pattern of DISPENSABLE) {
-    for (let i = lines.length - 1; i > 0 && size > room; i--) {
-      if (!kept[i] || !pattern.test(lines[i])) continue;
-      kept[i] = false;
-      size -= byteLength(lines[i]);
+  const parts = answer.parts.map((part) => shortened(part, room / 2, sizeOf));
+  const sizes = parts.map((part) => sizeOf([part]));
+  const dropped = new Set<number>();
+  let size = sum(sizes);
+  for (const role of ["context", "failure"]) {
+    for (let i = parts.length - 1; i > 0 && size > room; i--) {
+      if (parts[i].role !== role) continue;
+      dropped.add(i);
+      size -= sizes[i];
     }
   }
-  const lost = [
-    counted(kept.filter((stays) => !stays).length, "line"),
-    counted(notes.length - keptNotes.length, "note"),
-  ];
-  const message = `${lost.join(" and ")} of this answer are left out, to keep within ${maxBytes} ` +
-    "bytes; read the files for their rows";
+  const lostNotes = answer.notes.length - notes.length;
+  const isWhole = dropped.size + lostNotes === 0 && parts.every((p, i) => p === answer.parts[i]);
+  if (isWhole) return answer;
+  const message = `${counted(dropped.size, "line")} and ${counted(lostNotes, "note")} of this ` +
+    `answer are left out, to keep within ${maxBytes} bytes; read the files for their lines`;
   return {
-    text: lines.filter((_, i) => kept[i]).join(""),
-    notes: [...keptNotes, { kind: "output-cut", message }],
+    parts: parts.filter((_, i) => !dropped.has(i)),
+    notes: [...notes, { kind: "output-cut", message }],
   };
 }
 
-function shortened(line: string, maxBytes: number): string {
-  // No UTF-16 unit takes more than three bytes.
-  return byteLength(line) <= maxBytes
-    ? line
-    : `${line.slice(0, maxBytes / 3 - 2).toWellFormed()}…\n`;
+/** A part that is too long by itself, such as a list of a row's twins, loses its end. */
+function shortened(part: Part, maxBytes: number, sizeOf: (parts: Part[]) => number): Part {
+  if (part.role === "outcome" || sizeOf([part]) <= maxBytes) return part;
+  const kept: Piece[] = [];
+  let room = maxBytes - byteLength("…");
+  for (const piece of piecesOf(part.phrase)) {
+    const size = sizeOf([{ ...part, phrase: [piece] }]);
+    if (size > room) {
+      if (typeof piece === "string") kept.push(clip(piece, Math.floor(room / MAX_CHARACTER_BYTES)));
+      break;
+    }
+    kept.push(piece);
+    room -= size;
+  }
+  return { ...part, phrase: [...kept, "…"] };
 }

@@ -1,10 +1,32 @@
 import type { Document } from "../text/document.ts";
+import { groupBy } from "../text/lists.ts";
+import { type Citation, citationsIn, type Phrase } from "./parts.ts";
 
-/** Rows that a caller was shown, and the version of the file that they belong to. */
+/** Lines that a caller was shown, and the version of the file that they belong to. */
 export interface Printed {
   location: string;
   bytes: Uint8Array;
   document: Document;
-  /** From 0, in order. */
+  /** From 0, in order. Under a tag there can be none, if only the header was printed. */
   lines: readonly number[];
+  /** As rows, as numbers under the file's tag, or only as the rows that an alias leads to. */
+  form: "rows" | "tag" | "alias";
+}
+
+/** What the history is to remember of phrases that are printed in this form. */
+export function printedIn(phrases: readonly Phrase[], form: Printed["form"]): Printed[] {
+  const byFile = groupBy(phrases.flatMap(citationsIn), ({ file }) => file);
+  return [...byFile].flatMap(([file, citations]) => {
+    if (file.location === undefined) return [];
+    const lines = [...new Set(citations.flatMap(linesOf))].sort((a, b) => a - b);
+    return { location: file.location, bytes: file.bytes, document: file.document, lines, form };
+  });
+}
+
+function linesOf(citation: Citation): number[] {
+  if (citation.kind === "header") return [];
+  const { first } = citation;
+  if (citation.kind === "line") return [first];
+  if (citation.kind === "target") return [first, citation.last ?? first];
+  return Array.from({ length: citation.last - first + 1 }, (_, i) => first + i);
 }

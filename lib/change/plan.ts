@@ -2,13 +2,16 @@
 // operation and turns it into `Step`s. That gives a `Proposal`: a `Plan` of steps in `Batch`es, and
 // the means to word what becomes of it. The engine takes the `Locks`, `execute` carries the plan
 // out one `Commit` at a time, and the proposal concludes from that `Execution` with an `Outcome`.
+import type { ResultHead } from "../answer/head.ts";
+import type { DraftNote } from "../answer/note.ts";
+import type { Part, Phrase } from "../answer/parts.ts";
+import { type Form, Printer } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
-import type { RunOptions } from "./run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../answer/note.ts";
 import type { CommitPolicy } from "./commit.ts";
 import type { Execution } from "./execute.ts";
 import type { Overlay } from "./overlay.ts";
+import type { RunOptions } from "./run_options.ts";
 import type { Batch } from "./step.ts";
 
 export interface Plan {
@@ -41,24 +44,16 @@ export interface Translation {
   files: number;
 }
 
-/** What became of an input, and the dialect's account of that. */
-export interface Outcome<Detail> {
-  succeeded: boolean;
-  tree: "unchanged" | "changed" | "not-verified";
-  text: string;
-  changedPaths: { action: "A" | "M" | "D"; path: string }[];
-  notes: Note[];
-  detail: Detail;
-  /** The parts of the text and notes that can show rows, each with the file that it shows. */
-  excerpts?: Excerpt[];
-}
-
-export interface Excerpt {
-  location: string;
-  bytes: Uint8Array;
-  text: string;
-  /** The rows of the replacements that aliases lead to, which the text need not show. */
-  aliases?: string;
+/** What became of an input. Nothing in it is text yet. */
+export interface Outcome<Detail> extends Omit<ResultHead, "text" | "notes"> {
+  parts: readonly Part[];
+  notes: readonly DraftNote[];
+  /** Present if the input itself has settled how lines are named. */
+  form?: Form;
+  /** The replacements that a session's aliases lead to, which the parts need not cite. */
+  aliased?: readonly Phrase[];
+  /** The dialect's own account, which the engine completes with the common head. */
+  account(printer: Printer): Omit<Detail, keyof ResultHead>;
 }
 
 /** A failure that is not the fault of anything in the input. */

@@ -7,6 +7,8 @@ export interface RunOptions extends Caution {
   root?: string;
   /** What may be read and written. */
   permissions?: Permissions;
+  /** Short answers for a model: a tag and plain numbers in place of rows, on pages of 30,000 bytes. */
+  agent?: boolean;
   /** Validate and report, but write nothing. */
   dryRun?: boolean;
   /** The WHATWG label of the files' encoding, if that is not UTF-8. */

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { type Caution, unknownKindIn } from "../doubts/kinds.ts";
 import { UsageError } from "./exit.ts";
 import { type Command, type Flag, type FlagName, FLAGS, RIVALS, SUBCOMMANDS } from "./flags.ts";
 
@@ -10,15 +11,9 @@ export class Arguments {
   readonly operands: string[];
   #flags: Flags;
 
-  /** `isFile` says whether a subcommand's name is meant as an input file. */
-  static async parse(
-    args: string[],
-    defaults: string | undefined,
-    isFile: (word: string) => Promise<boolean>,
-  ): Promise<Arguments> {
+  static parse(args: string[], defaults: string | undefined): Arguments {
     const { flags, positionals } = split(args);
-    let subcommand = SUBCOMMANDS.find((name) => name === positionals[0]);
-    if (subcommand && positionals.length === 1 && await isFile(subcommand)) subcommand = undefined;
+    const subcommand = SUBCOMMANDS.find((name) => name === positionals[0]);
     const parsed = new Arguments(
       subcommand ?? "edit",
       positionals.slice(subcommand ? 1 : 0),
@@ -72,6 +67,13 @@ export class Arguments {
     const paths = this.values(name).flatMap((list) => list.split(","));
     if (paths.includes("")) throw new UsageError(`--${name} has an empty path`);
     return paths.length > 0 ? paths : undefined;
+  }
+
+  kindsOfDoubt(name: FlagName): Caution["accept"] {
+    const kinds = this.values(name).flatMap((list) => list.split(",")).map((kind) => kind.trim());
+    const complaint = unknownKindIn(kinds);
+    if (complaint) throw new UsageError(complaint);
+    return kinds as Caution["accept"];
   }
 
   limitOperands(most: number): void {

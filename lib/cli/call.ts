@@ -62,6 +62,7 @@ export class Call extends Streams {
         denyWrite: args.paths("deny-write"),
       },
       strict: args.has("strict"),
+      accept: args.kindsOfDoubt("accept"),
       agent: args.has("agent"),
       dryRun: args.has("dry-run"),
       checkSyntax: checks || skips ? checks : undefined,

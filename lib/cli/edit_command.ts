@@ -4,7 +4,7 @@ import { RequestError } from "../fs/request_error.ts";
 import { decode } from "../text/utf8.ts";
 import type { Call } from "./call.ts";
 import { UsageError } from "./exit.ts";
-import { hidesRows, present, showsChanges } from "./present.ts";
+import { isForPerson, present, showsChanges } from "./present.ts";
 
 /** Applies, previews or translates one input, or with `recover` mends the last one. */
 export async function editCommand(call: Call): Promise<number> {
@@ -21,7 +21,7 @@ export async function editCommand(call: Call): Promise<number> {
 }
 
 async function run(call: Call, options: EditOptions): Promise<EditResult> {
-  const workspace = call.openWorkspace({}, { hidesReports: hidesRows(call) });
+  const workspace = call.openWorkspace({}, { isForPerson: isForPerson(call) });
   let source: string | Uint8Array;
   try {
     source = readSource(call);

@@ -1,9 +1,19 @@
 import { SEARCH_FLAGS } from "./search_flags.ts";
 
-/** In release 0.1.0, any other word was the name of an input file. */
-export const FIRST_SUBCOMMANDS = ["read", "grep", "recover", "mcp", "guide"] as const;
-const LATER_SUBCOMMANDS = ["outline", "undo", "redo", "log", "confirm", "init", "route"] as const;
-export const SUBCOMMANDS = [...FIRST_SUBCOMMANDS, ...LATER_SUBCOMMANDS];
+export const SUBCOMMANDS = [
+  "read",
+  "grep",
+  "outline",
+  "recover",
+  "confirm",
+  "undo",
+  "redo",
+  "log",
+  "init",
+  "mcp",
+  "route",
+  "guide",
+] as const;
 
 export type Command = typeof SUBCOMMANDS[number] | "edit";
 
@@ -37,6 +47,7 @@ export const FLAGS = {
   "in-place": { type: "boolean", commands: WRITING },
   "fsync": { type: "boolean", commands: WRITING },
   "strict": { type: "boolean", commands: JUDGING },
+  "accept": { type: "string", commands: JUDGING },
   "check-syntax": { type: "boolean", commands: JUDGING },
   "no-check-syntax": { type: "boolean", commands: JUDGING },
   "session": { type: "string", commands: [...ONE_EDIT, "mcp", "confirm"] },

@@ -7,7 +7,7 @@ import { Arguments } from "./arguments.ts";
 import { Call } from "./call.ts";
 import { editCommand } from "./edit_command.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { type Command, FIRST_SUBCOMMANDS } from "./flags.ts";
+import type { Command } from "./flags.ts";
 import { type Process, thisProcess } from "./process.ts";
 import { Streams } from "./streams.ts";
 
@@ -51,10 +51,7 @@ export async function main(argv: string[], process: Process = thisProcess): Prom
 }
 
 async function dispatch(argv: string[], process: Process): Promise<number> {
-  const isFile = async (word: string) =>
-    !FIRST_SUBCOMMANDS.some((name) => name === word) &&
-    (await import("../engine/saved_input.ts")).holdsAnEdit(process.reach(word));
-  const args = await Arguments.parse(argv, process.environment("HPATCH_OPTIONS"), isFile);
+  const args = Arguments.parse(argv, process.environment("HPATCH_OPTIONS"));
   const call = new Call(args, process);
   if (args.has("help")) return call.deliver((await import("./help.ts")).helpFor(args.command));
   if (args.has("version")) {

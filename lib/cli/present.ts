@@ -1,6 +1,6 @@
+import { renderNotes } from "../answer/note.ts";
 import type { EditResult } from "../engine/result.ts";
 import type { ViewOptions } from "../output/render.ts";
-import { renderNotes } from "../answer/note.ts";
 import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
 import type { Output } from "./process.ts";
@@ -12,8 +12,8 @@ export function showsChanges(call: Call): boolean {
   return viewOf(call) !== "model" && viewOf(call) !== "json";
 }
 
-/** Whether a successful edit is shown without the rows of its report. */
-export function hidesRows(call: Call): boolean {
+/** Whether the view is drawn for a person, and is not the text that a model gets. */
+export function isForPerson(call: Call): boolean {
   return viewOf(call) === "summary" || viewOf(call) === "full";
 }
 
@@ -38,7 +38,10 @@ export async function presentWith<Detail extends object>(
     viewOf(call) === "model" ? result.text : render(result.detail, viewOptions(call, output));
   let isPrinted: boolean;
   if (viewOf(call) === "json") {
-    isPrinted = call.write(stdout, `${JSON.stringify({ ...result.detail, changes: undefined })}\n`);
+    isPrinted = call.write(
+      stdout,
+      `${JSON.stringify({ ...result.detail, changes: undefined, viewLines: undefined })}\n`,
+    );
   } else if (result.patch !== undefined) {
     isPrinted = call.write(stdout, await patchText(call, result.patch));
     call.write(stderr, await textFor(stderr));
@@ -46,7 +49,7 @@ export async function presentWith<Detail extends object>(
     const output = result.succeeded ? stdout : stderr;
     isPrinted = call.write(output, await textFor(output));
   }
-  call.write(stderr, await notesText(call, renderNotes(result.notes)));
+  call.write(stderr, renderNotes(result.notes));
   if (!result.succeeded) return result.tree === "unchanged" ? EXIT.refused : EXIT.inspect;
   // A commit stands even if its report is lost. A translation is nothing but its output.
   return isPrinted || result.patch === undefined ? EXIT.done : EXIT.refused;
@@ -55,11 +58,6 @@ export async function presentWith<Detail extends object>(
 function viewOf({ args, process }: Call): typeof VIEWS[number] | "json" {
   if (args.has("json")) return "json";
   return args.choice("view", VIEWS) ?? (process.stdout.isTerminal() ? "summary" : "model");
-}
-
-async function notesText(call: Call, notes: string): Promise<string> {
-  if (!notes || !showsChanges(call)) return notes;
-  return (await import("../output/quoted_lines.ts")).withRealIndentation(notes);
 }
 
 async function patchText(call: Call, patch: string): Promise<string> {

@@ -1,11 +1,15 @@
 // The one way in which an input becomes a change on disk. `runEdit` takes any `Dialect` through the
 // same stages, and gives an `EditResult`. A `Workspace` adds what a host has: locks, a history and a
 // session. The functions of release 0.1.0 run the same pipeline without them.
+import { type DraftNote, type Note, NOTHING_WRITTEN } from "../answer/note.ts";
+import { type Printed, printedIn } from "../answer/printed.ts";
+import { Printer } from "../answer/printer.ts";
 import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { hardLinkNotes } from "../change/hard_links.ts";
 import { Locks } from "../change/locks.ts";
 import type { Dialect, Outcome, Proposal, Setback, Translation } from "../change/plan.ts";
+import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
@@ -15,16 +19,14 @@ import type { Environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { History } from "../history/history.ts";
 import type { Recorder } from "../history/recorder.ts";
-import type { Answer } from "../history/sightings.ts";
 import type { Remembered } from "../script/place/remembered.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputFault } from "../text/limits.ts";
-import { type Note, NOTHING_WRITTEN, renderNotes } from "../answer/note.ts";
 import { openTree } from "./open_tree.ts";
-import { type EditOptions, type EditResult, resultOf } from "./result.ts";
+import { type Additions, type EditOptions, type EditResult, resultOf } from "./result.ts";
 
-const loadFit = lazily(() => import("../answer/page.ts"));
+const loadPaging = lazily(() => import("../answer/page.ts"));
 const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 
 const MAX_TRIES = 3;
@@ -39,8 +41,8 @@ export interface Host {
   checksDrift?: boolean;
   /** Heed a cancellation only until the first write. */
   finishesOnceBegun?: boolean;
-  /** The caller is shown a view of a successful edit, and not the rows of its report. */
-  hidesReports?: boolean;
+  /** A person reads the answer, and is shown a view of a successful edit in place of its report. */
+  isForPerson?: boolean;
   /** It needs the locks. */
   history?: History;
 }
@@ -53,8 +55,9 @@ export async function runEdit<Detail>(
   options: EditOptions,
   host: Host = {},
 ): Promise<EditResult<Detail>> {
-  const decline = (setback: Setback) => resultOf(dialect.decline(input, setback, options));
-  const fault = inputFault(input);
+  const decline = (setback: Setback) =>
+    resultOf(dialect.decline(input, setback, options), new Printer("rows"));
+  const fault = inputFault(input) ?? unknownKindIn(options.accept);
   if (fault) return decline({ kind: "unreadable", detail: fault });
   let tree: WorkTree;
   try {
@@ -74,7 +77,7 @@ export async function runEdit<Detail>(
 class Run<Detail> {
   #locks?: Locks;
   /** What the history has to say of edits that were interrupted. */
-  #notes: Note[] = [];
+  #notes: DraftNote[] = [];
 
   constructor(
     private readonly dialect: AnyDialect<Detail>,
@@ -95,7 +98,7 @@ class Run<Detail> {
       for (let tries = 1;; tries++) {
         const proposal = await this.#propose();
         if (!("conclude" in proposal)) {
-          return await this.#answer(proposal, {}, (answer) => this.recorder?.noteAnswer(answer));
+          return await this.#answer(proposal, {}, (printed) => this.recorder?.noteAnswer(printed));
         }
         if (!writes) return await this.#preview(proposal);
         const result = await this.#carryOut(proposal, tries < MAX_TRIES);
@@ -143,14 +146,14 @@ class Run<Detail> {
       { cancellation, checksDrift, finishesOnceBegun, fsync, tag: recording?.tag },
     );
     if (canRetry && this.#clearsTheWay(execution, proposal)) {
-      await recording?.end(execution, { excerpts: [] });
+      await recording?.end(execution, []);
       return undefined;
     }
     const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
     return this.#answer(proposal.conclude(execution), {
       notes: hardLinkNotes(done, proposal.overlay),
       changes: changes?.slice(0, execution.finished).flat(),
-    }, (answer) => recording?.end(execution, answer));
+    }, (printed) => recording?.end(execution, printed));
   }
 
   /** Another writer's change can leave the targets true, and the history can give up its room. */
@@ -183,7 +186,7 @@ class Run<Detail> {
       notes: dryRun && translate !== "git" ? [NOTHING_WRITTEN] : [],
       patch: translated?.patch,
       changes: keepChanges ? this.#changesByBatch(proposal).flat() : undefined,
-    }, (answer) => this.recorder?.noteAnswer(answer, proposal));
+    }, (printed) => this.recorder?.noteAnswer(printed, proposal));
   }
 
   async #translate({ batches, overlay, toPatch }: Proposal<Detail>): Promise<Translation> {
@@ -210,25 +213,26 @@ class Run<Detail> {
     );
   }
 
-  /** Completes an outcome, and has the rows that are left in it remembered. */
+  /** Fits an outcome on its page, has the lines that are left in it remembered, and prints it. */
   async #answer(
     outcome: Outcome<Detail>,
-    added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
-    remember?: (answer: Answer) => Promise<Note[] | void> | undefined,
+    { notes: added = [], ...additions }: Additions & { notes?: DraftNote[] } = {},
+    remember?: (printed: Printed[]) => Promise<Note[] | void> | undefined,
   ): Promise<EditResult<Detail>> {
-    const { maxBytes = Infinity } = this.options;
-    const all = [...this.#notes, ...outcome.notes, ...added.notes ?? []];
-    // The paths that a failure has changed are all named, whatever that takes.
-    const mustBeWhole = maxBytes === Infinity ||
-      (!outcome.succeeded && outcome.tree !== "unchanged");
-    const { text, notes } = mustBeWhole
-      ? { text: outcome.text, notes: all }
-      : (await loadFit()).fit(outcome.text, all, maxBytes);
-    const isHidden = outcome.succeeded && this.host.hidesReports;
-    const shown = isHidden || notes !== all
-      ? (isHidden ? "" : text) + renderNotes(notes)
-      : undefined;
-    const last = await remember?.({ excerpts: outcome.excerpts ?? [], shown }) ?? [];
-    return resultOf({ ...outcome, text }, { ...added, notes: [...notes, ...last] });
+    const { maxBytes = Infinity, agent } = this.options;
+    const { isForPerson } = this.host;
+    const printer = new Printer(outcome.form ?? (agent ? "tags" : "rows"), isForPerson);
+    const whole = { parts: outcome.parts, notes: [...this.#notes, ...outcome.notes, ...added] };
+    const { parts, notes } = maxBytes === Infinity
+      ? whole
+      : (await loadPaging()).fitOnPage(whole, printer, maxBytes);
+
+    const shownParts = outcome.succeeded && isForPerson ? [] : parts;
+    const shown = [...shownParts.map(({ phrase }) => phrase), ...notes.map((n) => n.message)];
+    const last = await remember?.([
+      ...printedIn(shown, printer.form === "rows" ? "rows" : "tag"),
+      ...printedIn(outcome.aliased ?? [], "alias"),
+    ]) ?? [];
+    return resultOf({ ...outcome, parts, notes: [...notes, ...last] }, printer, additions);
   }
 }

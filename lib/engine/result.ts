@@ -1,10 +1,11 @@
+import type { ResultHead } from "../answer/head.ts";
+import { Printer } from "../answer/printer.ts";
 import type { Outcome } from "../change/plan.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { PatchOptions } from "../patch/dialect.ts";
-import type { ChangedPath, PatchResult } from "../patch/result.ts";
+import type { PatchResult } from "../patch/result.ts";
 import type { ScriptOptions } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import type { Note } from "../answer/note.ts";
 
 /** The options of one edit, in either dialect. */
 export interface EditOptions extends ScriptOptions, PatchOptions {
@@ -15,17 +16,9 @@ export interface EditOptions extends ScriptOptions, PatchOptions {
 }
 
 /** What became of an edit, whatever its dialect. A refusal is a result, and is not thrown. */
-export interface EditResult<Detail = HostTranslation | PatchResult> {
-  /** Whether all of it was done, or in a preview could be. */
-  succeeded: boolean;
-  /** What happened on disk. `not-verified` means that nothing is known to have changed. */
-  tree: "unchanged" | "changed" | "not-verified";
-  /** The text for a model: a report, a diagnostic or a ledger. */
-  text: string;
-  /** What else the caller should know. */
-  notes: Note[];
-  /** The confirmed changes, or in a preview the planned ones. */
-  changedPaths: ChangedPath[];
+export interface EditResult<Detail = HostTranslation | PatchResult> extends ResultHead {
+  /** Its number in the log, if it was made and the history has it. */
+  edit?: number;
   /** The translation, if one was asked for. */
   patch?: string;
   /** Each file's old and new content. Only with the `keepChanges` option. */
@@ -34,14 +27,20 @@ export interface EditResult<Detail = HostTranslation | PatchResult> {
   detail: Detail;
 }
 
-/** What the engine adds to an outcome goes into the dialect's account too. */
+/** What the engine knows of an edit, and its dialect does not. */
+export type Additions = Pick<EditResult, "edit" | "patch" | "changes">;
+
+/** Prints an outcome. The head and the additions go into the dialect's account too. */
 export function resultOf<Detail>(
   outcome: Outcome<Detail>,
-  added: Partial<Pick<EditResult, "notes" | "patch" | "changes">> = {},
+  printer: Printer,
+  additions: Additions = {},
 ): EditResult<Detail> {
-  const { succeeded, tree, text, changedPaths, notes, detail } = outcome;
-  const known = defined(added);
-  return { succeeded, tree, text, changedPaths, notes, ...known, detail: { ...detail, ...known } };
+  const { succeeded, tree, changedPaths } = outcome;
+  const text = printer.text(outcome.parts);
+  const notes = outcome.notes.map((note) => printer.note(note));
+  const head = { succeeded, tree, text, notes, changedPaths, ...defined(additions) };
+  return { ...head, detail: { ...head, ...outcome.account(printer) } as Detail };
 }
 
 /** The fields that have a value, so that spreading them overrides no others. */

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
+import { type Note, renderNotes } from "../answer/note.ts";
+import { Printer } from "../answer/printer.ts";
 import type { Dialect } from "../change/plan.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import { asSystemError } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
-import type { RunOptions } from "../change/run_options.ts";
 import { environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { History } from "../history/history.ts";
@@ -14,7 +16,6 @@ import type { OutlineRequest } from "../search/outline.ts";
 import type { ReadRequest } from "../search/read.ts";
 import type { Memory } from "../session/memory.ts";
 import { lazily } from "../text/lazy.ts";
-import { type Note, renderNotes } from "../answer/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import { dialectOf } from "./dialect_of.ts";
 import { loadPatches, loadScripts } from "./dialects.ts";
@@ -169,7 +170,10 @@ export class HostedWorkspace implements Workspace {
   /** The result for an input that could not be taken, in the words of its dialect. */
   async decline(input: string, detail: string): Promise<EditResult> {
     const dialect = await dialectFor(input);
-    return resultOf(dialect.decline(input, { kind: "unreadable", detail }, {}));
+    return resultOf(
+      dialect.decline(input, { kind: "unreadable", detail }, {}),
+      new Printer("rows"),
+    );
   }
 
   /** Throws a `RequestError` if the root or the session file is of no use. */
@@ -189,7 +193,8 @@ export class HostedWorkspace implements Workspace {
         async (memory) => runEdit(await choose(memory), input, options, this.#host),
         options.signal,
       );
-      return { ...result, ...resultOf(result, { notes: [...result.notes, ...notes] }) };
+      result.notes.push(...notes); // The account shares this list.
+      return result;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       return this.decline(input, error.message);

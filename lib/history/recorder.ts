@@ -1,3 +1,6 @@
+import type { Note } from "../answer/note.ts";
+import type { Printed } from "../answer/printed.ts";
+import type { Baseline, FileHistory } from "../change/file_history.ts";
 import type { Locks } from "../change/locks.ts";
 import type { Proposal } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
@@ -5,17 +8,14 @@ import { failureOf } from "../fs/file_system.ts";
 import { tryLock } from "../fs/lock.ts";
 import { isWithin } from "../fs/resolver.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Baseline, FileHistory } from "../change/file_history.ts";
 import { lazily } from "../text/lazy.ts";
 import { cached, groupBy } from "../text/lists.ts";
-import type { Note } from "../answer/note.ts";
-import type { Printed } from "../answer/printed.ts";
 import { Effect } from "./effect.ts";
 import { type EditRecord, recordOf } from "./journal.ts";
 import { markEnded, openTags } from "./open_edits.ts";
 import { Recall } from "./recall.ts";
 import { Recording } from "./recording.ts";
-import { type Answer, noteEdit, noteListing } from "./sightings.ts";
+import { noteEdit, noteListing } from "./sightings.ts";
 import type { Store } from "./store.ts";
 
 const loadMending = lazily(() => import("./mend.ts"));
@@ -92,12 +92,12 @@ export class Recorder implements FileHistory {
   }
 
   /** The rows of a refusal, or with its `proposal` those of a preview. */
-  async noteAnswer(answer: Answer, proposal?: Proposal<unknown>): Promise<void> {
-    if (answer.excerpts.length === 0) return;
+  async noteAnswer(printed: readonly Printed[], proposal?: Proposal<unknown>): Promise<void> {
+    if (printed.length === 0) return;
     const effect = proposal && new Effect(proposal, this.store.room);
     await this.store.write((draft) => {
       for (const content of effect?.contents ?? []) draft.keep(content);
-      noteEdit(draft, { ...answer, effect, isPreview: effect && true });
+      noteEdit(draft, { printed, effect, isPreview: effect && true });
     }, { hasRows: true });
   }
 

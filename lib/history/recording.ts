@@ -1,13 +1,14 @@
+import type { Note } from "../answer/note.ts";
+import type { Printed } from "../answer/printed.ts";
 import type { Execution } from "../change/execute.ts";
 import type { Proposal } from "../change/plan.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { newTag } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Note } from "../answer/note.ts";
 import { Effect } from "./effect.ts";
 import { type EditRecord, enterInLog, putRecord } from "./journal.ts";
 import { markEnded, markOpen } from "./open_edits.ts";
-import { type Answer, noteEdit } from "./sightings.ts";
+import { noteEdit } from "./sightings.ts";
 import type { Store } from "./store.ts";
 import { isChange, isInState, isSameState, type State, type Transition } from "./transitions.ts";
 
@@ -50,13 +51,13 @@ export class Recording {
   }
 
   /** Gives a note if the edit has changed files and cannot be undone. */
-  async end({ finished }: Execution, answer: Answer): Promise<Note[]> {
+  async end({ finished }: Execution, printed: readonly Printed[]): Promise<Note[]> {
     const { store, fsync } = this;
     const isWhole = finished === this.proposal.batches.length;
     const record = this.#asFound(isWhole);
     const counts = record.reverses ? isWhole : record.transitions.some(isChange);
-    const isWritten = (counts || answer.excerpts.length > 0) && await store.write((draft) => {
-      noteEdit(draft, { ...answer, effect: isWhole ? this.#effect : undefined });
+    const isWritten = (counts || printed.length > 0) && await store.write((draft) => {
+      noteEdit(draft, { printed, effect: isWhole ? this.#effect : undefined });
       if (!counts || !this.#isRecorded) return;
       if (record !== this.#record) putRecord(draft, record);
       enterInLog(draft, record);

@@ -1,17 +1,14 @@
 // Turns what a run has done and shown into entries of the files' timelines.
-import type { Excerpt } from "../change/plan.ts";
+import type { Printed } from "../answer/printed.ts";
 import { invert, type LineMap } from "../text/line_map.ts";
 import { groupBy, take } from "../text/lists.ts";
-import type { Printed } from "../answer/printed.ts";
 import { digestOf } from "./digest.ts";
+import type { Effect } from "./effect.ts";
 import type { Draft, Reader } from "./store.ts";
 import { addSighting, NO_FILE, runsOf, type Sighting, sightingsOf } from "./timeline.ts";
-import type { Effect } from "./effect.ts";
 
 /** How much of its past a file takes along when it is moved. */
 const CARRIED_SIGHTINGS = 64;
-
-const ROW = /\b[1-9]\d*:[0-9a-f]{4}\b/g;
 
 export function noteListing(draft: Draft, printed: readonly Printed[]): void {
   for (const { location, bytes, lines } of printed) {
@@ -20,28 +17,24 @@ export function noteListing(draft: Draft, printed: readonly Printed[]): void {
   }
 }
 
-/** What a caller was told. */
-export interface Answer {
-  /** The parts that can show rows. */
-  excerpts: readonly Excerpt[];
-  /** All that was shown, if that is less than the excerpts have. */
-  shown?: string;
-}
-
 /** Notes the versions that an edit has made, and the rows that its answer shows. */
 export function noteEdit(
   draft: Draft,
-  { effect, excerpts, shown, isPreview }: Answer & { effect?: Effect; isPreview?: true },
+  { effect, printed: all, isPreview }: {
+    printed: readonly Printed[];
+    effect?: Effect;
+    isPreview?: true;
+  },
 ): void {
   const made = effect ? versionsMade(effect) : new Map<string, Sighting>();
   if (effect && !isPreview) carryTimelines(draft, effect);
-  const kept = shown === undefined ? undefined : new Set(shown.match(ROW));
-  const rowsIn = (texts: (string | undefined)[], only?: Set<string>) =>
-    texts.join(" ").match(ROW)?.filter((row) => only?.has(row) ?? true).join(" ");
+  const rowsIn = (some: Printed[]) =>
+    some.flatMap(({ document, lines }) => lines.map((line) => document.row(line))).join(" ") ||
+    undefined;
 
-  for (const [location, own] of groupBy(excerpts, ({ location }) => location)) {
-    const printed = rowsIn(own.map(({ text }) => text), kept);
-    const rows = { printed, aliased: rowsIn(own.map(({ aliases }) => aliases)) };
+  for (const [location, own] of groupBy(all, ({ location }) => location)) {
+    const printed = rowsIn(own.filter(({ form }) => form !== "alias"));
+    const rows = { printed, aliased: rowsIn(own.filter(({ form }) => form === "alias")) };
     if (!rows.printed && !rows.aliased) continue;
     const { bytes } = own[0];
     const sighting = made.get(location);

@@ -1,22 +1,21 @@
+import type { ChangedPath, ResultHead } from "../answer/head.ts";
+import { partsOf } from "../answer/parts.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal, Reversal } from "../change/plan.ts";
 import { residueOf } from "../change/residue.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import { describeTreeFault, treeFaultOf } from "../change/tree_fault.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import { RequestError } from "../fs/request_error.ts";
-import type { RunOptions } from "../change/run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { ChangedPath } from "../patch/result.ts";
-import { escapeControls, joinLines } from "../text/escape.ts";
-import type { Note } from "../answer/note.ts";
 import { editsOf, lastUndone, type LoggedEdit, loggedEdit } from "./journal.ts";
 import { restoration, reversed } from "./restore.ts";
 import type { Store } from "./store.ts";
 import { isChange, isInState, isRead, type Transition } from "./transitions.ts";
 
 /** What became of an undo or a redo. */
-export interface UndoResult {
+export interface UndoResult extends ResultHead {
   /** Tells this from the result of a script or a patch. */
   dialect: "history";
   /** Which of the two it was. */
@@ -25,14 +24,6 @@ export interface UndoResult {
   edit?: number;
   /** Whether all of it was done, or in a dry run could be. */
   status: "succeeded" | "failed";
-  /** What happened on disk. */
-  tree: "unchanged" | "changed" | "not-verified";
-  /** The text for a model. */
-  text: string;
-  /** What it did to each path, or in a dry run would do. */
-  changedPaths: ChangedPath[];
-  /** What else the caller should know. */
-  notes: Note[];
   /** Only with the `keepChanges` option. */
   changes?: FileChange[];
 }
@@ -56,9 +47,9 @@ export function reversal(request: UndoRequest, store: () => Store): Dialect<Undo
     propose(_input, tree, options) {
       // After a crash, the edit to take back is the interrupted one, and that has just been done.
       if (options.hasRolledBack && command === "undo" && request.edit === undefined) {
-        const text = "Undid the edit that was interrupted.\n";
-        const facts = { command, status: "succeeded", tree: "changed", text } as const;
-        return Promise.resolve(outcomeOf({ ...facts, changedPaths: [] }));
+        const lines = ["Undid the edit that was interrupted."];
+        const facts = { command, status: "succeeded", tree: "changed" } as const;
+        return Promise.resolve(undoOutcome({ ...facts, changedPaths: [] }, lines));
       }
       const edit = choose(request, store(), tree.root);
       try {
@@ -142,12 +133,12 @@ function proposalFor(
         const residue = residueOf(breakdown, tree, done);
         return failure(reverses, residue.lines, residue.tree);
       }
-      const text = joinLines([
+      const lines = [
         `${VERBS[reverses.command][isPreview ? 1 : 0]} edit ${reverses.edit}:`,
-        ...changedPaths.map(({ action, path }) => escapeControls(`${action} ${path}`)),
-      ]);
+        ...changedPaths.map(({ action, path }) => `${action} ${path}`),
+      ];
       const state = isPreview ? "unchanged" : "changed";
-      return outcomeOf({ ...reverses, status: "succeeded", tree: state, text, changedPaths });
+      return undoOutcome({ ...reverses, status: "succeeded", tree: state, changedPaths }, lines);
     },
   };
 }
@@ -177,12 +168,20 @@ function failure(
   lines: readonly string[],
   tree: UndoResult["tree"] = "unchanged",
 ): Outcome<UndoResult> {
-  const text = `hpatch: ${joinLines(lines.map(escapeControls))}`;
-  return outcomeOf({ ...subject, status: "failed", tree, text, changedPaths: [] });
+  const facts = { ...subject, status: "failed", tree } as const;
+  return undoOutcome({ ...facts, changedPaths: [] }, lines.with(0, `hpatch: ${lines[0]}`));
 }
 
-function outcomeOf(facts: Omit<UndoResult, "dialect" | "notes">): Outcome<UndoResult> {
-  const { status, tree, text, changedPaths } = facts;
-  const detail: UndoResult = { dialect: "history", ...facts, notes: [] };
-  return { succeeded: status === "succeeded", tree, text, changedPaths, notes: [], detail };
+function undoOutcome(
+  { tree, changedPaths, ...facts }: Omit<UndoResult, "dialect" | "succeeded" | "text" | "notes">,
+  lines: readonly string[],
+): Outcome<UndoResult> {
+  return {
+    succeeded: facts.status === "succeeded",
+    tree,
+    changedPaths,
+    parts: partsOf("outcome", lines),
+    notes: [],
+    account: () => ({ dialect: "history", ...facts }),
+  };
 }

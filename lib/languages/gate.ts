@@ -1,11 +1,11 @@
 // The syntax gate, which both dialects call for each file that they change.
 //
 // `openGate` finds the file's `Profile` in languages.ts, and decides from the options whether the
-// file is judged and whether an error refuses it. Its `Checker` turns an edit into the
+// file is judged. Its `Checker` turns an edit into the
 // `SyntaxFault`s that the edit brought. For JavaScript, TypeScript and Python the checker first
 // tries a `Screen` on Tree-sitter's tree, and loads a second opinion only in doubt. A parser that
 // reaches no verdict throws a `ParserCrash`. Blame and wording are left to the dialect.
-import { type Caution, refusingFlag } from "../doubts/kinds.ts";
+import type { Caution } from "../doubts/kinds.ts";
 import { lazily } from "../text/lazy.ts";
 import type { Checker } from "./checker.ts";
 import { type LanguageName, languageNameOf, profileOf } from "./languages.ts";
@@ -23,27 +23,13 @@ export interface EditedFile {
   text: string;
 }
 
-export interface Gate {
-  checker: Checker;
-  /** Whether an error refuses the edit. If not, it is the note `syntax-broken`. */
-  refuses: boolean;
-  /** The flag that asked for the refusal, if one did. */
-  flag?: "--check-syntax" | "--strict" | "--agent";
-}
-
-/** Gives nothing if the file is not to be judged. Scripts are judged `unasked`, patches are not. */
+/** The checker for a file's edit. Gives nothing if the file is not to be judged. */
 export async function openGate(
   file: EditedFile,
-  options: Caution,
-  { unasked }: { unasked: boolean },
-): Promise<Gate | undefined> {
+  { checkSyntax }: Caution,
+): Promise<Checker | undefined> {
   const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean);
-  if (!language || options.checkSyntax === false) return undefined;
-  const isChecked = profileOf(language).guard === "checked";
-  // --strict refuses notes, so it concerns only the watched files.
-  const caution = isChecked ? { agent: options.agent } : options;
-  const flag = options.checkSyntax ? "--check-syntax" : refusingFlag("syntax-broken", caution);
-  if (!flag && !unasked) return undefined;
+  if (!language || checkSyntax === false) return undefined;
 
   const former = file.formerPath === file.path
     ? language
@@ -54,16 +40,12 @@ export async function openGate(
     text: file.baseline,
     language: forgives(language, former) ? former : undefined,
   };
-  return {
-    checker: new Checker(language, baseline),
-    refuses: isChecked || flag !== undefined,
-    flag,
-  };
+  return new Checker(language, baseline);
 }
 
 /** What to say when the parser reached no verdict. It is a refusal if an error would have been. */
-export function describeUnfinished(crash: Error, { refuses }: Gate): string {
-  const advice = refuses
+export function describeUnfinished(crash: Error, isRefusal: boolean): string {
+  const advice = isRefusal
     ? "pass --no-check-syntax to write it unchecked"
     : "it is left unchecked, and --no-check-syntax would spare the attempt";
   return `${crash.message} on this file; ${advice}`;

@@ -1,7 +1,8 @@
 // What a person sees. `renderView` draws either dialect's result on a `Canvas`, which wraps and
 // colours. Each `FileChange` becomes a `Comparison`, drawn as a summary line and as rows of a diff.
-// Beside that, git_diff.ts writes changes for `git apply`, and fit.ts cuts an answer to a page.
+// Beside that, git_diff.ts writes changes for `git apply`.
 import { isAbsolute, relative, resolve } from "node:path";
+import type { ViewLine } from "../answer/printer.ts";
 import { isWithin } from "../fs/resolver.ts";
 import {
   LEDGER_HEADING,
@@ -11,13 +12,12 @@ import {
 } from "../patch/answer/feedback.ts";
 import type { InstructionResult, PatchResult } from "../patch/result.ts";
 import type { HostTranslation } from "../script/result.ts";
-import { splitLines } from "../text/document.ts";
+import { indentationOf, splitLines } from "../text/document.ts";
 import { counted } from "../text/escape.ts";
 import { groupBy } from "../text/lists.ts";
 import { Canvas } from "./canvas.ts";
 import { drawDiff } from "./diff_rows.ts";
 import { drawSummary } from "./file_summary.ts";
-import { splitQuote } from "./quoted_lines.ts";
 import { STYLE } from "./style.ts";
 
 /** How a result is shown. */
@@ -59,7 +59,7 @@ export async function renderView(
   if (options.debug && !isPreview(result)) {
     canvas.line([{ text: `${isPatch ? "apply_patch" : "hpatch"} (debug)`, style: STYLE.bold }]);
     if (!options.expanded) {
-      return canvas.text + (isPatch ? result.text : result.report + result.diagnostic);
+      return canvas.text + result.text;
     }
   }
   await (isPatch ? drawPatch(canvas, result, options) : drawScript(canvas, result, options));
@@ -75,10 +75,11 @@ function isPreview(result: HostTranslation | PatchResult): boolean {
 async function drawScript(canvas: Canvas, result: HostTranslation, options: ViewOptions) {
   if (result.diagnostic === "") return await drawSuccess(canvas, result, options, options.expanded);
   drawBanner(canvas, result.outcome.status === "rejected" ? "Script rejected" : "Script failed");
-  for (const line of splitLines(result.diagnostic)) {
-    const quote = line.startsWith(" ") ? splitQuote(line, result.verbatimLines) : undefined;
-    const text = quote?.quoted ?? line.trimStart();
-    const lead = quote?.lead ?? line.slice(0, line.length - text.length);
+  const lines: ViewLine[] = result.viewLines ?? splitLines(result.text).map((text) => ({ text }));
+  for (const line of lines) {
+    const isQuote = line.code !== undefined && line.text.startsWith(" ");
+    const text = isQuote ? line.code! : line.text.trimStart() + (line.code ?? "");
+    const lead = isQuote ? line.text : indentationOf(line.text);
     canvas.line([{ text }], { prefix: [{ text: `  ${lead}` }] });
   }
 }

@@ -1,22 +1,24 @@
 // The patch dialect. `parsePatch` gives `Instruction`s. `validate` tries each on the overlay and makes
 // an `InstructionPlan` of it: its steps, and the `InstructionResult` that it has if nothing goes wrong.
 // This file settles those results by how the run went, and `feedback.ts` words them as the ledger.
+import type { ChangedPath } from "../answer/head.ts";
+import { type DraftNote, foldNotes } from "../answer/note.ts";
+import { partsOf } from "../answer/parts.ts";
 import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
-import type { Dialect, Excerpt, Outcome } from "../change/plan.ts";
+import type { Dialect, Outcome } from "../change/plan.ts";
+import type { RunOptions } from "../change/run_options.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { failureOf } from "../fs/file_system.ts";
-import type { RunOptions } from "../change/run_options.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
-import { foldNotes, type Note } from "../answer/note.ts";
 import { aftermathOf } from "./answer/failed_write.ts";
-import { type Facts, renderFeedback } from "./answer/feedback.ts";
+import { type Facts, feedbackLines } from "./answer/feedback.ts";
 import { type Instruction, withPaddedNames } from "./input/instruction.ts";
 import { parsePatch } from "./input/parse.ts";
 import { type InstructionPlan, resultOf, type Verdict } from "./plan/plan.ts";
-import type { ChangedPath, InstructionResult, PatchFailure, PatchResult } from "./result.ts";
 import { validate } from "./plan/validate.ts";
+import type { InstructionResult, PatchFailure, PatchResult } from "./result.ts";
 
 /** The options for running a patch. */
 export interface PatchOptions extends RunOptions {
@@ -48,12 +50,9 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
     if (!plans) {
       return outcomeOf(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
     }
-    const withRows = (facts: Facts) => (
-      { ...outcomeOf(facts), excerpts: excerptsIn(facts.notes, overlay) }
-    );
     const failed = plans.find(({ result }) => result.status === "failed");
     if (failed) {
-      return withRows({ ...invalid(instructions, plans, failed.result), notes: failed.notes });
+      return outcomeOf(invalid(instructions, plans, failed.result), failed.notes);
     }
     return {
       overlay,
@@ -68,7 +67,11 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
         }
       },
       label: (change, batch) => ({ ...change, instruction: batch + 1 }),
-      conclude: (execution) => withRows(conclude(instructions, plans, execution, tree)),
+      conclude: (execution) =>
+        outcomeOf(
+          conclude(instructions, plans, execution, tree),
+          foldNotes(plans.slice(0, execution.finished).flatMap((plan) => plan.notes)),
+        ),
     };
   },
 
@@ -121,7 +124,6 @@ function conclude(
     changedPaths: distinct(failed ? changed : byAction(changed)),
     instructions: instructions.map((instruction, i) => results[i] ?? resultOf(instruction, why)),
     failure: stop && { kind: stop, afterInstruction: finished },
-    notes: foldNotes(done.flatMap((plan) => plan.notes)),
   };
 }
 
@@ -150,7 +152,6 @@ function untouched(instructions: InstructionResult[]): Facts {
     tree: "unchanged",
     changedPaths: [],
     instructions,
-    notes: [],
   };
 }
 
@@ -173,18 +174,15 @@ function distinct(changed: readonly ChangedPath[]): ChangedPath[] {
   return [...new Map(changed.map((entry) => [entry.action + entry.path, entry])).values()];
 }
 
-function outcomeOf(facts: Facts): Outcome<PatchResult> {
-  const detail = { ...facts, text: renderFeedback(facts) };
-  const { status, tree, text, changedPaths, notes } = detail;
-  return { succeeded: status === "succeeded", tree, text, changedPaths, notes, detail };
-}
-
-/** The ledger shows no rows, but notes do, and they speak of the files as those were found. */
-function excerptsIn(notes: readonly Note[], { tree, observed }: Overlay): Excerpt[] {
-  return notes.flatMap(({ path = "", message: text }) => {
-    let location = "";
-    failureOf(() => location = tree.resolver.follow(tree.absolute(path)));
-    const bytes = observed.get(location)?.bytes;
-    return bytes ? [{ location, bytes, text }] : [];
-  });
+function outcomeOf(facts: Facts, notes: readonly DraftNote[] = []): Outcome<PatchResult> {
+  const { status, tree, changedPaths } = facts;
+  const parts = partsOf("outcome", feedbackLines(facts));
+  return {
+    succeeded: status === "succeeded",
+    tree,
+    changedPaths,
+    parts,
+    notes,
+    account: () => facts,
+  };
 }

@@ -1,6 +1,7 @@
-import type { FileChange } from "../fs/file_change.ts";
+import type { ResultHead } from "../answer/head.ts";
+import type { DoubtKind } from "../answer/note.ts";
 import type { PathState } from "../change/inspect.ts";
-import type { Note, NoteKind } from "../answer/note.ts";
+import type { FileChange } from "../fs/file_change.ts";
 
 /** An instruction's kind and its paths, as they were written. */
 export interface OperationLabel {
@@ -105,14 +106,12 @@ export type InstructionError =
   | { kind: "not-text" | "inaccessible" | "read-only"; path: string; detail: string }
   | { kind: "not-permitted"; detail: string }
   | {
-    kind: "strict" | "syntax";
+    kind: "doubt";
+    /** Its name, as `accept` takes it. */
+    doubt: DoubtKind;
     path: string;
     line?: number;
     detail: string;
-    /** The flag that asked for the refusal. */
-    flag?: "--strict" | "--agent" | "--check-syntax";
-    /** With `strict`, the kind of note that it would otherwise have been. */
-    noteKind?: NoteKind;
   }
   | {
     kind: "elision" | "indented-lines" | "indented-header" | "other-content";
@@ -184,32 +183,16 @@ export type PatchFailure =
   | { kind: "request-rejected" | "setup-failed"; detail: string }
   | { kind: "cancelled" | "stopped"; afterInstruction: number };
 
-/** A path in the summary: added, modified or deleted. */
-export interface ChangedPath {
-  /** What was done to it. */
-  action: "A" | "M" | "D";
-  /** As it was written, but relative if it lies in the root. */
-  path: string;
-}
-
 /** Everything that is known after a patch has run, whether it succeeded or not. */
-export interface PatchResult {
+export interface PatchResult extends ResultHead {
   /** Tells this from the result of a script. */
   dialect: "patch";
   /** Whether every instruction was carried out, or in a dry run could be. */
   status: "succeeded" | "failed";
-  /** What happened on disk. `not-verified` means that nothing is known to have changed. */
-  tree: "unchanged" | "changed" | "not-verified";
-  /** The feedback for a model. */
-  text: string;
-  /** The confirmed changes, or in a dry run the planned ones. */
-  changedPaths: ChangedPath[];
   /** One for each instruction, in patch order. */
   instructions: InstructionResult[];
   /** Present if the patch failed and no instruction did. */
   failure?: PatchFailure;
-  /** What else the caller should know. */
-  notes: Note[];
   /** Only with the `keepChanges` option. */
   changes?: FileChange[];
 }

@@ -1,30 +1,37 @@
 // The script dialect. `parseScript` gives `Command`s. `evaluate` runs them on `PendingFile`s: its
-// `Editor` finds each target in the file's unchanging baseline and collects `Edit`s, which slips/
-// then looks over for common mistakes. `finalize` makes a checked `Revision` of each file, and the
+// `Editor` finds each target in the file's unchanging baseline and collects `Edit`s, which check/
+// then looks over for doubts. `finalize` makes a checked `Revision` of each file, and the
 // net `Action`s become one batch of steps. A refused command is a `Fault`.
+import { foldNotes } from "../answer/note.ts";
+import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
-import type { Dialect, Outcome, Proposal } from "../change/plan.ts";
+import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
 import { residueOf } from "../change/residue.ts";
-import { treeFaultOf } from "../change/tree_fault.ts";
 import type { RunOptions } from "../change/run_options.ts";
+import { treeFaultOf } from "../change/tree_fault.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
-import { foldNotes } from "../answer/note.ts";
 import { byteLength } from "../text/utf8.ts";
 import { type Action, changedPathOf, netActions, stepsFor } from "./answer/actions.ts";
-import { type Command, isEdit } from "./input/command.ts";
-import { evaluate, type Evaluation } from "./edit/evaluate.ts";
-import { excerptsOfFaults, excerptsOfReport } from "./excerpts.ts";
-import type { CommandFault } from "./fault.ts";
+import { aliasesOf, effectsOf, finalFilesOf } from "./answer/effects.ts";
+import {
+  blankFacts,
+  failed,
+  rejected,
+  type ScriptFacts,
+  scriptOutcome,
+} from "./answer/outcomes.ts";
+import { rowReport } from "./answer/report.ts";
 import { finalize, type Revisions } from "./check/finalize.ts";
+import { review } from "./check/review.ts";
+import { evaluate, type Evaluation } from "./edit/evaluate.ts";
+import type { CommandFault } from "./fault.ts";
+import { wordTreeFault } from "./files/tree_faults.ts";
+import { type Command, isEdit } from "./input/command.ts";
+import { parseScript } from "./input/parse.ts";
 import type { Patterns } from "./place/matches.ts";
 import type { Remembered } from "./place/remembered.ts";
-import { blankResult, failed, outcomeOf, rejected } from "./answer/outcomes.ts";
-import { parseScript } from "./input/parse.ts";
-import { aliasesOf, effectsOf, renderReport } from "./answer/report.ts";
 import type { Attempt, HostTranslation, Rejection } from "./result.ts";
-import { wordTreeFault } from "./files/tree_faults.ts";
-import { verbatimLines } from "./verbatim.ts";
 
 const loadPatterns = lazily(() => import("./place/patterns.ts"));
 const loadTranslator = lazily(() => import("./answer/translate.ts"));
@@ -37,20 +44,25 @@ export interface ScriptOptions extends RunOptions {
   onRejection?: (rejection: Rejection & { category: "syntax" | "file" | "edit" }) => void;
 }
 
-type ScriptOutcome = Outcome<HostTranslation>;
+/** What a host adds to a caller's options. */
+export interface HostedOptions extends ScriptOptions, Remembered {
+  /** A session's last word on what came of the script. */
+  settle?(facts: ScriptFacts): ScriptFacts;
+}
 
 /** The whole script is evaluated first. Then all of it is committed, or none. */
-export const scripts: Dialect<HostTranslation, ScriptOptions & Remembered> = {
+export const scripts: Dialect<HostTranslation, HostedOptions> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
     const patterns = await patternsOf(commands, faults);
-    if (faults.length > 0) return announced(outcomeOf(rejected(faults)), options);
+    if (faults.length > 0) return announce(rejected(faults), options);
     const evaluation = await evaluate(
       commands,
       patterns,
       new Overlay(tree, "part", options),
       options,
     );
+    if (evaluation.faults.length === 0) await review(evaluation, options);
     const revisions = evaluation.faults.length === 0 && await finalize(evaluation, options);
     if (revisions && evaluation.faults.length === 0) {
       const actions = netActions(evaluation, revisions, tree.encoding);
@@ -58,14 +70,13 @@ export const scripts: Dialect<HostTranslation, ScriptOptions & Remembered> = {
         return proposalOf(evaluation, revisions, actions, tree, options);
       }
     }
-    const refusal = outcomeOf({ ...rejected(evaluation.faults), ...verbatimLines(evaluation) });
-    return announced({ ...refusal, excerpts: excerptsOfFaults(evaluation) }, options);
+    return announce(rejected(evaluation.faults), options);
   },
 
   decline(_input, setback, options) {
     const stage = setback.kind === "untranslatable" ? "translated" : "evaluated";
     const lead = setback.kind === "no-root" ? `cannot work in ${setback.root}: ` : "";
-    return announced(outcomeOf(failed(stage, lead + setback.detail)), options);
+    return announce(failed(stage, lead + setback.detail), options);
   },
 };
 
@@ -83,45 +94,48 @@ function proposalOf(
   revisions: Revisions,
   actions: readonly Action[],
   tree: WorkTree,
-  options: ScriptOptions,
-): Proposal<HostTranslation> | ScriptOutcome {
+  options: HostedOptions,
+): Proposal<HostTranslation> | Outcome<HostTranslation> {
   const overlay = new Overlay(tree, "part", options);
   let steps;
   try {
     steps = actions.flatMap((action) => stepsFor(action, overlay));
   } catch (error) {
-    const { message } = wordTreeFault(treeFaultOf(error), tree);
-    return announced(outcomeOf(failed("evaluated", message)), options);
+    return announce(failed("evaluated", wordTreeFault(treeFaultOf(error), tree).message), options);
   }
-  const effects = effectsOf(revisions);
-  const report = renderReport(evaluation, revisions, effects, actions);
+  const files = finalFilesOf(evaluation.files, revisions, actions);
+  const effects = effectsOf(revisions, files);
+  const report = rowReport(evaluation, files, effects, actions);
   const alreadySatisfied = actions.length === 0;
   const change = { files: actions.length, alreadySatisfied, applied: false };
 
-  const conclude: Proposal<HostTranslation>["conclude"] = (execution, translated) => {
+  const conclude = (execution: Execution, translated?: Translation): ScriptFacts => {
     const { stop, breakdown, isPreview } = execution;
-    if (stop) return outcomeOf(failed("evaluated", "cancelled; no file was changed"));
+    if (stop) return failed("evaluated", "cancelled; no file was changed");
     if (breakdown) {
       const residue = residueOf(breakdown, tree);
-      return outcomeOf({
+      return {
         ...failed("applied", ...residue.lines),
+        tree: residue.tree,
         change: { ...change, applied: breakdown.phase === "clean-up" },
         affectedPaths: residue.paths,
-      }, residue.tree);
+      };
     }
-    const outcome = outcomeOf({
-      ...blankResult(),
-      report: report.text,
+    const applied = !isPreview && !alreadySatisfied;
+    return {
+      ...blankFacts(),
+      succeeded: true,
+      tree: applied ? "changed" : "unchanged",
+      changedPaths: actions.map(changedPathOf),
+      parts: report,
+      notes: foldNotes(evaluation.notes),
       outcome: alreadySatisfied
         ? { stage: "evaluated", status: "already-satisfied" }
         : { stage: isPreview ? "translated" : "applied", status: "succeeded" },
-      change: { ...change, applied: !isPreview && !alreadySatisfied },
+      change: { ...change, applied },
       patchSummary: { files: translated?.files ?? 0, bytes: byteLength(translated?.patch ?? "") },
-      targetAliases: aliasesOf(effects),
-      changedPaths: actions.map(changedPathOf),
-      notes: foldNotes(evaluation.notes),
-    });
-    return { ...outcome, excerpts: excerptsOfReport(report, evaluation.files, actions, effects) };
+      ...aliasesOf(effects),
+    };
   };
   return {
     overlay,
@@ -131,18 +145,20 @@ function proposalOf(
       patch: (await loadTranslator()).translate(actions),
       files: actions.length,
     }),
-    conclude: (execution, translated) => announced(conclude(execution, translated), options),
+    conclude: (execution, translated) => announce(conclude(execution, translated), options),
   };
 }
 
-/** Echoes the attempt, and tells the hook of each rejection. */
-export function announced(outcome: ScriptOutcome, options: ScriptOptions): ScriptOutcome {
-  for (const rejection of outcome.detail.rejections) {
+/** Echoes the attempt, lets a session settle the facts, and tells the hook of each rejection. */
+function announce(found: ScriptFacts, options: HostedOptions): Outcome<HostTranslation> {
+  const { attempt, settle = (facts) => facts } = options;
+  const facts = settle({ ...found, attempt, form: options.agent ? "tags" : "rows" });
+  for (const rejection of facts.rejections) {
     try {
       options.onRejection?.({ ...rejection, category: categoryOf(rejection) });
     } catch { /* The hook only observes. */ }
   }
-  return { ...outcome, detail: { ...outcome.detail, attempt: options.attempt } };
+  return scriptOutcome(facts);
 }
 
 function categoryOf({ reason, operation }: Rejection): "syntax" | "file" | "edit" {

@@ -1,5 +1,7 @@
+import type { ResultHead } from "../answer/head.ts";
+import type { DoubtKind } from "../answer/note.ts";
+import type { ViewLine } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
-import type { Note } from "../answer/note.ts";
 
 /** Why a script failed. The last three blame no command. */
 export type Reason =
@@ -27,6 +29,8 @@ export interface Failure {
   path?: string;
   /** Why it failed. */
   reason: Reason;
+  /** The kind that `accept` would let through, if it was refused as a doubt. */
+  doubt?: DoubtKind;
   /** How much has to be written again. */
   scope: "field-local" | "multi-command" | "new-script" | "new-transaction";
   /** The repair context, which can quote the file. */
@@ -84,7 +88,7 @@ export interface Attempt {
 }
 
 /** Everything that is known after a script has run, whether it succeeded or not. */
-export interface HostTranslation {
+export interface HostTranslation extends ResultHead {
   /** Tells this from the result of a patch. */
   dialect: "script";
   /** The translated patch. Only when translating. */
@@ -93,11 +97,8 @@ export interface HostTranslation {
   report: string;
   /** The text of the failures. Empty on success. */
   diagnostic: string;
-  /**
-   * The lines that `diagnostic` quotes and whose own text starts with `\x20` or `\t`, if there are
-   * any. In all other lines those escapes stand for indentation.
-   */
-  verbatimLines?: string[];
+  /** On failure, the diagnostic as `renderView` draws it. */
+  viewLines?: ViewLine[];
   /** How far the script got, and how that ended. A dry run counts as `translated`. */
   outcome: {
     stage: "evaluated" | "translated" | "applied";
@@ -115,12 +116,8 @@ export interface HostTranslation {
   targetAliases: TargetAlias[];
   /** The paths that a failure left changed or unverified. Empty if the tree is as it was. */
   affectedPaths: string[];
-  /** The paths that the script changed, or in a preview would change. A move is `M`. */
-  changedPaths?: { action: "A" | "M" | "D"; path: string }[];
   /** The `attempt` option, echoed. */
   attempt?: Attempt;
-  /** What else the caller should know. */
-  notes: Note[];
   /** Only with the `keepChanges` option. */
   changes?: FileChange[];
 }

@@ -1,7 +1,6 @@
 // Reading and searching. `read`, `outline` and `grep` each take a request and a `WorkTree`, fill a
 // `Page`, and give a `Listing` of rows. They also say which rows they have `Printed`, so that the
 // history can remember them. files/ chooses what to search, and pattern/ matches.
-import type { Caution } from "../doubts/kinds.ts";
 import type { Note } from "../answer/note.ts";
 import type { Printed } from "../answer/printed.ts";
 import type { Wording } from "./wording.ts";
@@ -60,7 +59,9 @@ export interface PrintedListing extends Listing {
   printed: Printed[];
 }
 
-export interface SearchOptions extends Caution {
+export interface SearchOptions {
+  /** Print a tag and plain numbers in place of rows. */
+  agent?: boolean;
   /** The most bytes that the text, the notes and the error may have together. */
   maxBytes?: number;
   signal?: AbortSignal;

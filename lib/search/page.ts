@@ -1,10 +1,10 @@
+import { foldNotes, type Note, renderNotes } from "../answer/note.ts";
+import type { Printed } from "../answer/printed.ts";
 import type { Span } from "../text/document.ts";
 import { clip, escapeControls } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
 import { MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { groupBy } from "../text/lists.ts";
-import { foldNotes, type Note, renderNotes } from "../answer/note.ts";
-import type { Printed } from "../answer/printed.ts";
 import { byteLength } from "../text/utf8.ts";
 import { excerpt, MAX_LINE_CHARACTERS } from "./excerpt.ts";
 import type { PrintedListing, Row } from "./listing.ts";
@@ -113,6 +113,7 @@ export class Page<T extends Item> {
       return {
         location,
         document,
+        form: "rows" as const,
         lines: [...new Set(lines)].sort((a, b) => a - b),
         // Made anew when asked for, or a search would hold each of its files twice.
         get bytes() {

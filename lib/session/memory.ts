@@ -2,14 +2,14 @@
 // the script dialect: an `AliasLookup` leads replaced rows to their replacements, and `retarget`
 // gives a rejected script new targets. `withSessionFile` keeps a memory between processes.
 import { resolve } from "node:path";
-import type { Dialect, Outcome } from "../change/plan.ts";
+import { Printer } from "../answer/printer.ts";
+import type { Dialect } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { WorkTree } from "../fs/work_tree.ts";
-import { announced, type ScriptOptions, scripts } from "../script/dialect.ts";
-import type { Remembered } from "../script/place/remembered.ts";
-import { outcomeOf } from "../script/answer/outcomes.ts";
+import type { ScriptFacts } from "../script/answer/outcomes.ts";
+import { type HostedOptions, scripts } from "../script/dialect.ts";
 import type { HostTranslation, TargetAlias } from "../script/result.ts";
 import { fullHash } from "../text/hash.ts";
 import { exceeds, MIB } from "../text/limits.ts";
@@ -23,8 +23,7 @@ const MAX_ALIASES = 4096;
 const MAX_UNCONFIRMED = 16;
 const MAX_RETAINED_BYTES = 4 * MIB;
 
-type Options = ScriptOptions & Remembered & { translate?: string };
-type ScriptOutcome = Outcome<HostTranslation>;
+type Options = HostedOptions & { translate?: string };
 
 /** One run of a script. With a `chain`, it is a recovery of that rejected one. */
 interface Turn {
@@ -45,7 +44,8 @@ export class Memory {
     propose: (script, tree, options) => this.#propose({ root: tree.root, script, options }, tree),
     decline: (script, setback, options) => {
       const turn = { root: realRoot(options.root), script, options };
-      return this.#settle(turn, scripts.decline(script, setback, {}));
+      const settle = (facts: ScriptFacts) => this.#settle(turn, facts);
+      return scripts.decline(script, setback, { ...options, settle });
     },
   };
 
@@ -73,16 +73,14 @@ export class Memory {
     return true;
   }
 
-  async #propose(turn: Turn, tree: WorkTree): ReturnType<typeof scripts.propose> {
+  #propose(turn: Turn, tree: WorkTree): ReturnType<typeof scripts.propose> {
     const aliases = this.#known(turn.root)?.aliases ?? [];
     const lookup = turn.lookup = new AliasLookup(aliases, tree, !turn.chain);
-    const options = { ...turn.options, aliases: lookup, onRejection: undefined };
-    const proposal = await scripts.propose(turn.script, tree, options);
-    if (!("conclude" in proposal)) return this.#settle(turn, proposal);
-    return { ...proposal, conclude: (...end) => this.#settle(turn, proposal.conclude(...end)) };
+    const settle = (facts: ScriptFacts) => this.#settle(turn, facts);
+    return scripts.propose(turn.script, tree, { ...turn.options, aliases: lookup, settle });
   }
 
-  #settle(turn: Turn, outcome: ScriptOutcome): ScriptOutcome {
+  #settle(turn: Turn, facts: ScriptFacts): ScriptFacts {
     const { chain, options } = turn;
     const call = ++this.state.calls;
     const attempt = {
@@ -94,30 +92,30 @@ export class Memory {
       ...options.attempt,
     };
     const known = this.#use(turn.root);
-    let { detail } = outcome;
-    if (detail.rejections.length > 0) {
-      for (const rejection of detail.rejections) {
+    if (facts.rejections.length > 0) {
+      for (const rejection of facts.rejections) {
         rejection.targetAliasRelation = turn.lookup?.relationOf(rejection);
       }
       const script = turn.lookup?.rewrite(turn.script) ?? turn.script;
-      const isKept = (chain || isRecoverable(detail)) && !exceeds(script, MAX_RETAINED_BYTES);
-      const getsHandles = isKept && isRecoverable(detail);
+      const isKept = (chain || isRecoverable(facts)) && !exceeds(script, MAX_RETAINED_BYTES);
+      const getsHandles = isKept && isRecoverable(facts);
       const { chainId, number: attempts } = attempt;
       // A dry run must not cost the caller the handles in hand, unless it gives new ones.
       if (getsHandles || !options.dryRun) {
         known.rejected = isKept ? { script, chainId, attempts } : undefined;
       }
-      if (getsHandles) detail = withHandles(detail, script);
-    } else if (!options.dryRun) this.#remember(known, detail, options);
-    return announced({ ...outcome, ...outcomeOf(detail, outcome.tree) }, { ...options, attempt });
+      if (getsHandles) facts = withHandles(facts, script);
+    } else if (!options.dryRun) this.#remember(known, facts, options);
+    return { ...facts, attempt };
   }
 
-  #remember(known: RootState, detail: HostTranslation, options: Options): void {
-    const { report, targetAliases, affectedPaths } = detail;
-    if (!report && affectedPaths.length === 0) return;
+  #remember(known: RootState, facts: ScriptFacts, options: Options): void {
+    const { succeeded, form = "rows", parts, targetAliases, affectedPaths } = facts;
+    if (!succeeded && affectedPaths.length === 0) return;
     if (!options.translate) return keepAliases(known, targetAliases);
     const aliases = targetAliases.slice(-MAX_ALIASES);
-    const translation = { root: known.root, report: fullHash(report), aliases };
+    const report = fullHash(new Printer(form).text(parts));
+    const translation = { root: known.root, report, aliases };
     this.state.unconfirmed = [...this.state.unconfirmed ?? [], translation].slice(-MAX_UNCONFIRMED);
   }
 

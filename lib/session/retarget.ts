@@ -1,35 +1,36 @@
-import { type EditCommand, formatTarget, isEdit, type Target } from "../script/input/command.ts";
+import { partsOf } from "../answer/parts.ts";
+import { RequestError } from "../fs/request_error.ts";
+import type { ScriptFacts } from "../script/answer/outcomes.ts";
 import { faultOf } from "../script/fault.ts";
+import { type EditCommand, formatTarget, isEdit, type Target } from "../script/input/command.ts";
 import { readTarget, requireFitting } from "../script/input/operands.ts";
 import { parseScript, type Script } from "../script/input/parse.ts";
-import type { HostTranslation } from "../script/result.ts";
 import { badSyntax, scanTokens } from "../script/input/tokens.ts";
 import { splitLines } from "../text/document.ts";
-import { clip, escapeControls, joinLines } from "../text/escape.ts";
+import { clip } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
 import { withoutBom } from "../text/utf8.ts";
-import { RequestError } from "../fs/request_error.ts";
 
-export function isRecoverable({ failures }: HostTranslation): boolean {
-  return failures.length > 0 && failures.every(({ reason }) => reason === "row-stale");
+export function isRecoverable({ faults }: ScriptFacts): boolean {
+  return faults.length > 0 && faults.every(({ reason }) => reason === "row-stale");
 }
 
-/** Gives each failed command of a recoverable result its handle, as data and in the diagnostic. */
-export function withHandles(result: HostTranslation, input: string): HostTranslation {
+/** Gives each failed command of a recoverable script its handle, as data and in the diagnostic. */
+export function withHandles(facts: ScriptFacts, input: string): ScriptFacts {
   const script = parseScript(input);
-  const commands = result.failures.map(({ command }) =>
-    script.commands[command! - 1] as EditCommand
+  const commands = facts.faults.map(({ command }) =>
+    script.commands[command.index - 1] as EditCommand
   );
   const handles = commands.map((command) => handleOf(script, command));
-  const advice = joinLines([
+  const advice = partsOf("failure", [
     'hpatch: to retry without resending values, give recover one "HANDLE NEW_TARGET" line for each:',
     ...commands.map(({ target }, i) => `  ${handles[i]} (was ${clip(formatTarget(target!), 80)})`),
-  ].map(escapeControls));
+  ]);
   return {
-    ...result,
-    diagnostic: result.diagnostic + advice,
-    failures: result.failures.map((failure, i) => ({ ...failure, handle: handles[i] })),
+    ...facts,
+    parts: [...facts.parts, ...advice],
+    faults: facts.faults.map((fault, i) => ({ ...fault, handle: handles[i] })),
   };
 }
 

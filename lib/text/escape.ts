@@ -1,5 +1,3 @@
-import type { Document } from "./document.ts";
-
 const CONTROLS = /[\x00-\x1f\x7f-\x9f]/g;
 const NAMED: Record<string, string> = {
   "\x07": "\\a",
@@ -34,11 +32,6 @@ export function preview(line: string, limit = 64): string {
   return escapeControls(
     clip(line, limit).replace(/^[ \t]+/, (blanks) => blanks.replaceAll(" ", "\\x20")),
   );
-}
-
-/** `LINE:HASH TEXT`, as reports and diagnostics show a line. */
-export function previewRow(document: Document, line: number): string {
-  return `${document.row(line)} ${preview(document.line(line))}`;
 }
 
 /** `1 file`, `2 files`. */

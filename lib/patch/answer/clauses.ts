@@ -1,6 +1,7 @@
+import type { DoubtKind } from "../../answer/note.ts";
 import type { PathState } from "../../change/inspect.ts";
+import { nameOfDoubt } from "../../doubts/kinds.ts";
 import { describeType } from "../../fs/text_file.ts";
-import { wordFormatError } from "./format_clauses.ts";
 import { MAX_CANDIDATES, MAX_MAPPINGS } from "../place/limits.ts";
 import type {
   FileEntry,
@@ -10,6 +11,7 @@ import type {
   InstructionResult,
   MatchingEvidence,
 } from "../result.ts";
+import { wordFormatError } from "./format_clauses.ts";
 
 /** All that there is to say of an instruction beyond its status and label, in both renderings. */
 export function explain(result: InstructionResult, all: readonly InstructionResult[]): string {
@@ -150,12 +152,9 @@ function wordError(error: InstructionError, result: InstructionResult): string {
       return `Cannot open ${error.path} for writing: ${error.detail}`;
     case "not-permitted":
       return `Refused: ${error.detail}`;
-    case "strict":
-      return `Refused by ${error.flag ?? "--strict"}: at line ${error.line}, ${error.detail}. ` +
-        (error.noteKind === "conflict-markers" ? RESOLVE_WHOLLY : BE_SPECIFIC);
-    case "syntax":
-      return `Refused by ${error.flag ?? "--check-syntax"}: ` +
-        `${error.path}${error.line ? `:${error.line}` : ""}: ${error.detail}`;
+    case "doubt":
+      return `Refused at ${error.path}${error.line ? `:${error.line}` : ""}: ${error.detail}. ` +
+        `${ADVICE[error.doubt] ?? BE_SPECIFIC} ${nameOfDoubt(error.doubt)}`;
     case "elision":
       return `Line ${error.patchLine} of the patch is a comment that stands for code left out, ` +
         `and it would replace that code. Use ${again("the code written out or left untouched")}` +
@@ -188,7 +187,10 @@ function wordFailedStep(
 const again = (how: string) => `apply_patch again with ${how} if needed`;
 const BE_SPECIFIC = `Use ${again("more specific surrounding context or smaller changes")}`;
 const INSPECT = `Inspect the reported lines and use ${again("updated instructions")}`;
-const RESOLVE_WHOLLY = `Use ${again("all the markers of that conflict removed")}`;
+const ADVICE: Partial<Record<DoubtKind, string>> = {
+  "conflict-markers": `Use ${again("all the markers of that conflict removed")}`,
+  "syntax-broken": `Use ${again("changes after which the file parses")}`,
+};
 
 function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
   const places = ranges

@@ -1,10 +1,10 @@
+import type { ChangedPath } from "../../answer/head.ts";
 import type { Breakdown, Finding } from "../../change/commit.ts";
 import type { Step } from "../../change/step.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { replacement } from "../plan/effects.ts";
 import type { InstructionPlan } from "../plan/plan.ts";
 import type {
-  ChangedPath,
   FinalPathState,
   InstructionEffect,
   InstructionError,

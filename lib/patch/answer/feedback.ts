@@ -1,11 +1,10 @@
-import { escapeControls, joinLines } from "../../text/escape.ts";
+import type { InstructionResult, OperationLabel, PatchFailure, PatchResult } from "../result.ts";
 import { explain } from "./clauses.ts";
 import { wordFormatError } from "./format_clauses.ts";
-import type { InstructionResult, OperationLabel, PatchFailure, PatchResult } from "../result.ts";
 
 export const LEDGER_HEADING = "Patch instruction results:";
 
-export type Facts = Omit<PatchResult, "text">;
+export type Facts = Omit<PatchResult, "succeeded" | "text" | "notes">;
 
 /** One row of the ledger, in pieces that a renderer can style. */
 export interface LedgerRow {
@@ -15,15 +14,15 @@ export interface LedgerRow {
   explanation: string;
 }
 
-/** The text for a model. */
-export function renderFeedback(facts: Facts): string {
+/** The lines of the text for a model. */
+export function feedbackLines(facts: Facts): string[] {
   const rows = ledgerOf(facts, "->").map(({ result, status, label, explanation }) =>
     `${result.index}. [${status}] ${label}${explanation && ` - ${explanation}`}`
   );
   const changed = facts.changedPaths.map(({ action, path }) => `${action} ${path}`);
   const ledger = rows.length > 0 ? ["", LEDGER_HEADING, ...rows] : [];
   const heading = facts.status === "failed" && changed.length > 0 ? ["Files changed:"] : [];
-  return joinLines([...openingLines(facts), ...heading, ...changed, ...ledger].map(escapeControls));
+  return [...openingLines(facts), ...heading, ...changed, ...ledger];
 }
 
 /** Every instruction, or none if all were applied and there is nothing to add. */

@@ -1,6 +1,6 @@
+import type { DraftNote } from "../../answer/note.ts";
 import type { Difference } from "../../text/diff.ts";
 import { type Document, endsLine, type Span } from "../../text/document.ts";
-import type { Note } from "../../answer/note.ts";
 import type { EditGroup } from "../input/instruction.ts";
 import type { LineRange, MatchingEvidence } from "../result.ts";
 
@@ -15,8 +15,8 @@ export interface LineEdit extends Span {
 
 /** Where an update's groups go, or why they have no place. The notes have no path yet. */
 export type Placement =
-  | { edits: LineEdit[]; failure?: undefined; notes: Note[] }
-  | { failure: MatchingEvidence; notes: Note[] };
+  | { edits: LineEdit[]; failure?: undefined; notes: DraftNote[] }
+  | { failure: MatchingEvidence; notes: DraftNote[] };
 
 /** The text of the lines of `span` after `edits`, which are in order and lie within it. */
 export function applyLineEdits(

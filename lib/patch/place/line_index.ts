@@ -1,3 +1,4 @@
+import type { FileText } from "../../answer/parts.ts";
 import type { Document } from "../../text/document.ts";
 import { occurrences, partitionPoint, take } from "../../text/lists.ts";
 import { trim, trimEnd } from "../../text/whitespace.ts";
@@ -75,7 +76,10 @@ export class LineSearch {
   /** Only these lines can be searched for. */
   readonly sought: readonly string[];
 
-  constructor(readonly document: Document, private readonly chunks: readonly Chunk[]) {
+  readonly document: Document;
+
+  constructor(readonly file: FileText, private readonly chunks: readonly Chunk[]) {
+    this.document = file.document;
     this.sought = chunks.flatMap(({ anchor, lines }) =>
       lines.map(({ text }) => text).concat(anchor ?? [])
     );

@@ -1,10 +1,10 @@
-import type { Caution } from "../../doubts/kinds.ts";
-import type { Document } from "../../text/document.ts";
-import { lazily } from "../../text/lazy.ts";
 import type { Note } from "../../answer/note.ts";
+import type { FileText } from "../../answer/parts.ts";
+import type { Caution } from "../../doubts/kinds.ts";
+import { lazily } from "../../text/lazy.ts";
 import { withoutBom } from "../../text/utf8.ts";
-import { doubtsAbout } from "./hunk_doubts.ts";
 import { type Chunk, editGroups, oldSide, withoutFinalBlank } from "../input/instruction.ts";
+import { doubtsAbout } from "./hunk_doubts.ts";
 import { evidence, type LineEdit, type Placement } from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
 import { settleNumbered } from "./numbered.ts";
@@ -14,18 +14,18 @@ const loadRecovery = lazily(() => import("./recovery/recover.ts"));
 
 /** Places an update's chunks in a file: strictly if that works, else by recovery. */
 export async function matchChunks(
-  path: string,
-  document: Document,
+  file: FileText,
   written: readonly Chunk[],
   caution: Caution,
 ): Promise<Placement> {
+  const { path, document } = file;
   const chunks = document.bom ? written.with(0, withoutMark(written[0])) : written;
   const hasNoPlace = (chunk: Chunk) =>
     chunk.numbered && oldSide(chunk).length === 0 &&
     // An empty file has one place only.
     !(chunk.statedStart === 0 && document.lineCount === 0);
   if (chunks.some(hasNoPlace)) return { failure: evidence("numbered-without-old-side"), notes: [] };
-  const search = new LineSearch(document, chunks);
+  const search = new LineSearch(file, chunks);
   return matchStrictly(search, chunks) ??
     (await loadRecovery()).recover(path, search, chunks, caution);
 }

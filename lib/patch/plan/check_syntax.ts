@@ -1,14 +1,16 @@
-import { type FileVersion, netChanges } from "../../fs/file_change.ts";
 import type { RunOptions } from "../../change/run_options.ts";
-import { describeUnfinished, type Gate, openGate } from "../../languages/gate.ts";
+import { isRefused } from "../../doubts/kinds.ts";
+import { type FileVersion, netChanges } from "../../fs/file_change.ts";
+import { Checker } from "../../languages/checker.ts";
+import { describeUnfinished, openGate } from "../../languages/gate.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import { diff } from "../../text/diff.ts";
 import { Document } from "../../text/document.ts";
 import { groupBy } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
 import { decode } from "../../text/utf8.ts";
-import type { InstructionPlan } from "./plan.ts";
 import type { InstructionError } from "../result.ts";
+import type { InstructionPlan } from "./plan.ts";
 
 /**
  * Checks each file as the whole patch leaves it, so that one instruction can open what the next
@@ -36,25 +38,33 @@ export async function findSyntaxError(
       baseline: baseline.text,
       text: final.text,
     };
-    const gate = await openGate(file, options, { unasked: false });
-    const fault = gate && await firstFault(gate, baseline, final);
-    if (fault) {
-      return { index: instruction!, error: { kind: "syntax", path, ...fault, flag: gate.flag } };
+    const checker = await openGate(file, options);
+    const refuses = isRefused("syntax-broken", options);
+    const fault = checker && await firstFault(checker, baseline, final, refuses);
+    if (!fault) continue;
+    if (refuses) {
+      return {
+        index: instruction!,
+        error: { kind: "doubt", doubt: "syntax-broken", path, ...fault },
+      };
     }
+    const kind = fault.line ? "syntax-broken" : "syntax-unchecked";
+    plans[instruction! - 1].notes.push({ kind, path, line: fault.line, message: fault.detail });
   }
 }
 
 async function firstFault(
-  gate: Gate,
+  checker: Checker,
   baseline: Document,
   final: Document,
+  refuses: boolean,
 ): Promise<{ line?: number; detail: string } | undefined> {
   try {
-    const [fault] = await gate.checker.faults(editBetween(baseline, final));
+    const [fault] = await checker.faults(editBetween(baseline, final));
     return fault && { line: final.lineNear(fault.start) + 1, detail: fault.message };
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
-    return { detail: describeUnfinished(error, gate) };
+    return { detail: describeUnfinished(error, refuses) };
   }
 }
 

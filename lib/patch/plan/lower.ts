@@ -1,22 +1,24 @@
 import { basename, dirname, join } from "node:path";
+import type { DraftNote } from "../../answer/note.ts";
+import type { FileText } from "../../answer/parts.ts";
 import { changesOf } from "../../change/file_changes.ts";
 import type { Overlay } from "../../change/overlay.ts";
+import type { RunOptions } from "../../change/run_options.ts";
 import { type Content, type Image, inheritance, newFile, type Step } from "../../change/step.ts";
 import { treeFaultOf } from "../../change/tree_fault.ts";
 import { inUtf8 } from "../../fs/file_change.ts";
 import { failureOf } from "../../fs/file_system.ts";
-import type { RunOptions } from "../../change/run_options.ts";
 import { bytesOf } from "../../fs/text_file.ts";
-import type { Document } from "../../text/document.ts";
 import { linesAround } from "../../text/line_map.ts";
-import type { Note } from "../../answer/note.ts";
-import { replacement } from "./effects.ts";
 import { addedText, type Instruction, isInert } from "../input/instruction.ts";
+import type { InstructionEffect, InstructionReason } from "../result.ts";
+import { replacement } from "./effects.ts";
 import { Place, reject } from "./places.ts";
 import type { InstructionPlan, Verdict } from "./plan.ts";
-import type { InstructionEffect, InstructionReason } from "../result.ts";
 import { needsReview, review } from "./review.ts";
 import { reviseText } from "./revise.ts";
+
+type Text = ReturnType<Overlay["text"]>;
 
 export type Lowered = Partial<Omit<InstructionPlan, "result" | "watched">> & { verdict: Verdict };
 
@@ -33,10 +35,9 @@ export class Lowering {
   async lower(instruction: Instruction): Promise<Lowered> {
     const notes = this.#review(instruction);
     const lowered = await this.#lower(instruction);
-    const { checkSyntax, strict, agent } = this.options;
-    const [change] = checkSyntax || strict || agent
-      ? changesOf(lowered.steps ?? [], this.overlay)
-      : [];
+    const [change] = this.options.checkSyntax === false
+      ? []
+      : changesOf(lowered.steps ?? [], this.overlay);
     return {
       ...lowered,
       change: change && inUtf8(change, this.overlay.tree.encoding),
@@ -64,19 +65,19 @@ export class Lowering {
   }
 
   /** An update with changes is reviewed when they are placed. */
-  #review(instruction: Instruction): Note[] {
+  #review(instruction: Instruction): DraftNote[] {
     const { kind, path } = instruction;
     if ((kind === "update" && !isInert(instruction)) || !needsReview(instruction)) return [];
-    let document: Document | undefined;
+    let file: FileText | undefined;
     try {
       const location = this.overlay.locate(path);
       const text = this.overlay.text(location);
-      if (kind === "update" || text.location === location) document = text.document;
+      if (kind === "update" || text.location === location) file = this.#fileText(path, text);
     } catch (error) {
       // There is no text to hold the instruction against. Only a bug is thrown on.
       treeFaultOf(error);
     }
-    return review(path, document, instruction, this.options);
+    return review(path, file, instruction, this.options);
   }
 
   #add(place: Place, instruction: Instruction): Lowered {
@@ -102,9 +103,10 @@ export class Lowering {
   async #update(place: Place, instruction: Instruction): Promise<Lowered> {
     const { overlay } = this;
     const { path } = place;
-    const { location, document } = place.use((at) => overlay.text(at));
+    const text = place.use((at) => overlay.text(at));
+    const { location } = text;
     place.use(() => overlay.changeable(location));
-    const { content, isSame, notes } = await this.#revise(place, document, instruction);
+    const { content, isSame, notes } = await this.#revise(place, text, instruction);
     if (isSame) return { ...noChange("same-result"), notes };
 
     const steps = place.use(() => overlay.rewrite(location, content));
@@ -158,9 +160,9 @@ export class Lowering {
     const { overlay } = this;
     const old = this.#changeable(source);
     const previous = this.#changeable(to);
-    const { document } = source.use((at) => overlay.text(at));
+    const text = source.use((at) => overlay.text(at));
     refuseTaken(to, previous, instruction);
-    const { content, notes } = await this.#revise(source, document, instruction);
+    const { content, notes } = await this.#revise(source, text, instruction);
 
     const steps = to.use((at) => overlay.moveEdited(source.location, at, content));
     const moved = { index: instruction.index, file: overlay.at(to.location) };
@@ -171,12 +173,12 @@ export class Lowering {
 
   async #revise(
     place: Place,
-    document: Document,
+    text: Text,
     instruction: Instruction,
-  ): Promise<{ content: Content; isSame: boolean; notes: Note[] }> {
+  ): Promise<{ content: Content; isSame: boolean; notes: DraftNote[] }> {
+    const { document } = text;
     const { edited, replaced, notes } = await reviseText(
-      place.path,
-      document,
+      this.#fileText(place.path, text),
       instruction,
       this.options,
     );
@@ -184,6 +186,13 @@ export class Lowering {
     const bytes = place.use(() => bytesOf(edited.content, this.overlay.tree.encoding));
     const content = { bytes, lines: () => lines };
     return { content, isSame: edited.text === document.text, notes };
+  }
+
+  /** A text that an earlier instruction has made is on no disk, so the history does not hear of it. */
+  #fileText(path: string, { location, file, document }: Text): FileText {
+    const bytes = file.bytes!;
+    const isOnDisk = this.overlay.observed.get(location)?.bytes === bytes;
+    return { path, location: isOnDisk ? location : undefined, bytes, document };
   }
 
   #changeable(place: Place): Image | undefined {

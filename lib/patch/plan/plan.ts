@@ -1,8 +1,9 @@
-import type { FileChange } from "../../fs/file_change.ts";
+import type { ChangedPath } from "../../answer/head.ts";
+import type { DraftNote } from "../../answer/note.ts";
 import type { Batch } from "../../change/step.ts";
-import type { Note } from "../../answer/note.ts";
+import type { FileChange } from "../../fs/file_change.ts";
 import { type Instruction, isInert } from "../input/instruction.ts";
-import type { ChangedPath, InstructionResult, OperationLabel } from "../result.ts";
+import type { InstructionResult, OperationLabel } from "../result.ts";
 
 /** What validation decided for one instruction. */
 export interface InstructionPlan extends Batch {
@@ -12,7 +13,7 @@ export interface InstructionPlan extends Batch {
   places?: { location: string; path: string }[];
   changed?: ChangedPath;
   change?: FileChange;
-  notes: Note[];
+  notes: DraftNote[];
 }
 
 export type Verdict = Partial<Omit<InstructionResult, "index" | "operation">>;
@@ -21,7 +22,7 @@ export type Verdict = Partial<Omit<InstructionResult, "index" | "operation">>;
 export class Refusal {
   constructor(
     readonly verdict: Pick<InstructionResult, "error" | "matching">,
-    readonly notes: Note[] = [],
+    readonly notes: DraftNote[] = [],
   ) {}
 }
 

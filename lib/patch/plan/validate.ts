@@ -1,10 +1,10 @@
-import type { Cancellation } from "../../fs/cancellation.ts";
-import type { RunOptions } from "../../change/run_options.ts";
-import { lazily } from "../../text/lazy.ts";
-import { Future } from "./later_instructions.ts";
-import type { Instruction } from "../input/instruction.ts";
-import { type Lowered, Lowering } from "./lower.ts";
 import type { Overlay } from "../../change/overlay.ts";
+import type { RunOptions } from "../../change/run_options.ts";
+import type { Cancellation } from "../../fs/cancellation.ts";
+import { lazily } from "../../text/lazy.ts";
+import type { Instruction } from "../input/instruction.ts";
+import { Future } from "./later_instructions.ts";
+import { type Lowered, Lowering } from "./lower.ts";
 import { type InstructionPlan, Refusal, resultOf } from "./plan.ts";
 import { proveSkippable } from "./skip.ts";
 
@@ -47,8 +47,7 @@ export async function validate(
       }
     }
   }
-  // Only these flags open the gate for a patch, so no other run need load it.
-  if (!(options.checkSyntax || options.agent || options.strict)) return plans;
+  if (options.checkSyntax === false) return plans;
 
   const { findSyntaxError } = await loadSyntaxCheck();
   const broken = await findSyntaxError(plans, options);

@@ -1,52 +1,73 @@
+import { partsOf } from "../../answer/parts.ts";
+import { Printer } from "../../answer/printer.ts";
 import type { Outcome } from "../../change/plan.ts";
-import { escapeControls, joinLines } from "../../text/escape.ts";
-import { type CommandFault, renderFaults, toFailure, toRejections } from "../fault.ts";
-import type { HostTranslation } from "../result.ts";
+import type { CommandFault } from "../fault.ts";
+import type { Failure, HostTranslation } from "../result.ts";
+import { diagnosticParts, failuresOf, rejectionsOf } from "./diagnostic.ts";
 
-/** The result of a failure that is no command's fault. */
-export function failed(
-  stage: HostTranslation["outcome"]["stage"],
-  ...lines: string[]
-): HostTranslation {
-  return {
-    ...blankResult(),
-    diagnostic: `hpatch: ${joinLines(lines.map(escapeControls))}`,
-    outcome: { stage, status: stage === "evaluated" ? "rejected" : "failed" },
-    failures: [{ reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" }],
-  };
+/** What came of a script. A session reads and adds to it, and then it becomes an `Outcome`. */
+export interface ScriptFacts
+  extends Omit<Outcome<unknown>, "account">, Pick<HostTranslation, Accounted> {
+  faults: readonly CommandFault[];
+  /** The failure, if it is no command's fault. */
+  setback?: Failure;
 }
 
-export function rejected(faults: readonly CommandFault[]): HostTranslation {
-  const failures = faults.map(toFailure);
-  if (faults[0].reason === "language-syntax" && faults[0].command !== faults.at(-1)!.command) {
-    for (const failure of failures) failure.scope = "multi-command";
-  }
-  const rejections = faults.flatMap(toRejections);
-  return { ...blankResult(), diagnostic: renderFaults(faults), failures, rejections };
-}
+type Accounted =
+  | "outcome"
+  | "change"
+  | "patchSummary"
+  | "rejections"
+  | "targetAliases"
+  | "affectedPaths"
+  | "attempt";
 
-export function blankResult(): HostTranslation {
+/** The facts of a script that was rejected and has done nothing. All others start from these. */
+export function blankFacts(): ScriptFacts {
   return {
-    dialect: "script",
-    report: "",
-    diagnostic: "",
+    succeeded: false,
+    tree: "unchanged",
+    changedPaths: [],
+    parts: [],
+    notes: [],
+    faults: [],
     outcome: { stage: "evaluated", status: "rejected" },
     change: { files: 0, alreadySatisfied: false, applied: false },
     patchSummary: { files: 0, bytes: 0 },
-    failures: [],
     rejections: [],
     targetAliases: [],
     affectedPaths: [],
-    notes: [],
   };
 }
 
-/** The engine's view of a result. */
-export function outcomeOf(
-  detail: HostTranslation,
-  tree: Outcome<unknown>["tree"] = detail.change.applied ? "changed" : "unchanged",
-): Outcome<HostTranslation> {
-  const { report, diagnostic, changedPaths = [], notes } = detail;
-  const succeeded = diagnostic === "";
-  return { succeeded, tree, text: report + diagnostic, changedPaths, notes, detail };
+/** A failure that is no command's fault. */
+export function failed(
+  stage: HostTranslation["outcome"]["stage"],
+  ...[first, ...rest]: string[]
+): ScriptFacts {
+  return {
+    ...blankFacts(),
+    parts: partsOf("outcome", [`hpatch: ${first}`, ...rest]),
+    outcome: { stage, status: stage === "evaluated" ? "rejected" : "failed" },
+    setback: { reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" },
+  };
+}
+
+export function rejected(faults: readonly CommandFault[]): ScriptFacts {
+  const rejections = faults.flatMap(rejectionsOf);
+  return { ...blankFacts(), parts: diagnosticParts(faults), faults, rejections };
+}
+
+export function scriptOutcome(facts: ScriptFacts): Outcome<HostTranslation> {
+  const { succeeded, tree, changedPaths, parts, notes, form, aliased, faults, setback, ...rest } =
+    facts;
+  const account = (printer: Printer) => ({
+    dialect: "script" as const,
+    report: succeeded ? printer.text(parts) : "",
+    diagnostic: succeeded ? "" : printer.text(parts),
+    ...!succeeded && { viewLines: printer.viewLines(parts) },
+    failures: setback ? [setback] : failuresOf(faults, printer),
+    ...rest,
+  });
+  return { succeeded, tree, changedPaths, parts, notes, form, aliased, account };
 }

@@ -1,15 +1,17 @@
+import type { Phrase } from "../../answer/parts.ts";
+import { nameOfDoubt } from "../../doubts/kinds.ts";
 import { collapseCascades, MAX_SYNTAX_FAULTS } from "../../languages/cascades.ts";
 import type { SyntaxFault } from "../../languages/syntax_fault.ts";
 import { shrink, type Specimen, Trials } from "../../languages/trials.ts";
 import { Document, type Span } from "../../text/document.ts";
-import { clip, preview } from "../../text/escape.ts";
+import { clip } from "../../text/escape.ts";
 import { append, cached } from "../../text/lists.ts";
 import type { Spliced } from "../../text/splice.ts";
-import type { Header } from "../input/command.ts";
-import type { Edit, Mutation } from "../files/edit_set.ts";
 import type { CommandFault } from "../fault.ts";
+import type { Edit, Mutation } from "../files/edit_set.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 import { applyEdits } from "../files/revision.ts";
+import type { Header } from "../input/command.ts";
 
 const MAX_REPLAYED_COMMANDS = 32;
 
@@ -57,12 +59,15 @@ export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promis
     ...distinct.length === MAX_SYNTAX_FAULTS
       ? [`checking stopped after ${MAX_SYNTAX_FAULTS} errors`]
       : [],
-    ...checker.language === "go" ? [] : ["if the code is valid as it is, pass --no-check-syntax"],
+    `mend the value${
+      checker.language === "go" ? "" : ", or if the code is valid, pass --no-check-syntax"
+    } ${nameOfDoubt("syntax-broken")}`,
   ];
   return Array.from(blamed, ([command, locations]): CommandFault => ({
     command,
     path: file.path,
     reason: "language-syntax",
+    doubt: "syntax-broken",
     message: locations.length === 1
       ? messageOf(locations[0].fault)
       : `${locations.length} distinct syntax failures`,
@@ -165,7 +170,7 @@ function messageOf(fault: SyntaxFault): string {
   return clip(fault.message, 200);
 }
 
-function contextOf({ fault, offset, valueLine }: Location, document: Document): string[] {
+function contextOf({ fault, offset, valueLine }: Location, document: Document): Phrase[] {
   const { line, column } = document.position(offset);
   const place = `${valueLine ? `value row ${valueLine}, ` : ""}generated line ${line}:${column}`;
   const failing = document.lineNear(offset);
@@ -173,10 +178,9 @@ function contextOf({ fault, offset, valueLine }: Location, document: Document): 
     .filter((n) => n >= 0 && n < document.lineCount);
   return [
     `${place}: ${messageOf(fault)}`,
-    ...shown.map((n) =>
-      n === failing
-        ? `> ${n + 1} | ${preview(document.line(n), 200)}`
-        : `  ${n + 1} | ${preview(document.line(n))}`
-    ),
+    ...shown.map((n): Phrase => [
+      `${n === failing ? ">" : " "} ${n + 1} | `,
+      { kind: "code", text: document.line(n), limit: n === failing ? 200 : 64 },
+    ]),
   ];
 }

@@ -1,72 +1,70 @@
-import { describeUnfinished, type Gate } from "../../languages/gate.ts";
+import type { DraftNote } from "../../answer/note.ts";
+import { say } from "../../answer/parts.ts";
+import { type Caution, isRefused } from "../../doubts/kinds.ts";
+import { Checker } from "../../languages/checker.ts";
+import { describeUnfinished } from "../../languages/gate.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
-import { type Caution, refusingFlag } from "../../doubts/kinds.ts";
-import type { Note } from "../../answer/note.ts";
 import type { Spliced } from "../../text/splice.ts";
+import { type CommandDoubt, type CommandFault, noteOf, refusalOf } from "../fault.ts";
+import type { Edit } from "../files/edit_set.ts";
+import type { PendingFile } from "../files/pending_files.ts";
+import { revise, type Revision } from "../files/revision.ts";
+import type { Header } from "../input/command.ts";
 import { blame } from "./blame.ts";
 import { correctShifts } from "./correct_shift.ts";
 import { correctWrappers } from "./correct_wrapper.ts";
-import type { Edit } from "../files/edit_set.ts";
-import type { CommandFault } from "../fault.ts";
 import { reviseFormatted } from "./format_go.ts";
-import type { PendingFile } from "../files/pending_files.ts";
-import { revise, type Revision } from "../files/revision.ts";
 
 interface Checked {
   /** Absent if there are faults. */
   revision?: Revision;
-  notes: Note[];
+  notes: DraftNote[];
   faults: CommandFault[];
 }
 
 /** Corrects, formats and checks the edited text of a file that goes through the gate. */
 export async function checkSource(
   file: PendingFile,
-  gate: Gate,
-  edited: Spliced<Edit>,
+  checker: Checker,
+  written: Spliced<Edit>,
   caution: Caution,
 ): Promise<Checked> {
-  const isWatched = gate.checker.profile.guard === "watched";
+  const { path, body } = file;
+  const refuses = isRefused("syntax-broken", caution);
+  const asWritten = (notes: DraftNote[]) => ({
+    revision: revise(body.baseline, written),
+    notes,
+    faults: [],
+  });
   try {
-    return await (isWatched ? watch(file, gate, edited) : check(file, gate, edited, caution));
+    const checked = await check(file, checker, written, caution);
+    const isBroken = checked.faults.some(({ doubt }) => doubt === "syntax-broken");
+    return isBroken && !refuses ? asWritten(checked.faults.map(brokenNote)) : checked;
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
-    const { path, body } = file;
-    const message = describeUnfinished(error, gate);
-    if (!gate.refuses) {
-      const note: Note = { kind: "syntax-unchecked", path, message };
-      return { revision: revise(body.baseline, edited), notes: [note], faults: [] };
-    }
+    const message = describeUnfinished(error, refuses);
+    if (!refuses) return asWritten([{ kind: "syntax-unchecked", path, message }]);
     const command = body.mutations.at(-1)?.command ?? file.namedBy!;
     return { notes: [], faults: [{ command, path, reason: "language-syntax", message }] };
   }
 }
 
-/** A watched file is never corrected or formatted, and by default its errors are only notes. */
-async function watch(
-  file: PendingFile,
-  { checker, refuses }: Gate,
-  edited: Spliced<Edit>,
-): Promise<Checked> {
-  const found = await checker.faults(edited);
-  const faults = found.length === 0 ? [] : await blame(file, { checker, edited, faults: found });
-  if (refuses && faults.length > 0) return { notes: [], faults };
-  const notes = faults.map(({ command, message, locations }): Note => ({
+function brokenNote({ command, path, message, locations }: CommandFault): DraftNote {
+  return {
     kind: "syntax-broken",
-    path: file.path,
+    path,
     line: locations![0].generatedLine,
-    message: `command ${command.index} brought a syntax error: ${message}`,
-  }));
-  return { revision: revise(file.body.baseline, edited), notes, faults: [] };
+    message: say(`command ${command.index} brought a syntax error: `, message),
+  };
 }
 
 async function check(
   file: PendingFile,
-  { checker }: Gate,
+  checker: Checker,
   written: Spliced<Edit>,
   caution: Caution,
 ): Promise<Checked> {
-  const { baseline } = file.body;
+  const { path, body: { baseline } } = file;
   const format = await checker.profile.formatter?.();
   const formatted = format && reviseFormatted(format, baseline, written);
   if (formatted) return { revision: formatted, notes: [], faults: [] };
@@ -74,30 +72,30 @@ async function check(
   let edited = await correctWrappers(checker, baseline, written) ?? written;
   const found = await checker.faults(edited);
   if (found.length > 0) {
-    const shifted = await correctShifts(baseline, { checker, edited, faults: found });
-    if (!shifted) {
-      return { notes: [], faults: await blame(file, { checker, edited, faults: found }) };
-    }
+    const specimen = { checker, edited, faults: found };
+    const shifted = await correctShifts(baseline, specimen);
+    if (!shifted) return { notes: [], faults: await blame(file, specimen) };
     edited = shifted;
   }
 
-  const corrected = edited.splices.filter((edit, i) => edit.text !== written.splices[i].text);
-  const flag = refusingFlag("indentation-corrected", caution);
-  if (flag && corrected.length > 0) {
-    const faults = corrected.map(({ mutation }): CommandFault => ({
-      command: mutation.command,
-      path: file.path,
+  const corrections = edited.splices.filter((edit, i) => edit.text !== written.splices[i].text)
+    .map(({ mutation: { command }, start }): CommandDoubt & { command: Header } => ({
+      command,
+      kind: "indentation-corrected",
       reason: "language-syntax",
-      message: `the value's indentation needs correcting, which ${flag} refuses; ` +
-        "indent it as the surrounding code is",
+      line: baseline.lineAt(start) + 1,
+      fact: `the indentation of command ${command.index}'s value was corrected`,
+      advice: "indent it as the surrounding code is",
     }));
-    return { notes: [], faults };
+  if (corrections.length === 0 || !isRefused("indentation-corrected", caution)) {
+    const notes = corrections.map((doubt) => noteOf(doubt, path));
+    return { revision: revise(baseline, edited), notes, faults: [] };
   }
-  const notes = corrected.map(({ mutation, start }): Note => ({
-    kind: "indentation-corrected",
-    path: file.path,
-    line: baseline.lineAt(start) + 1,
-    message: `the indentation of command ${mutation.command.index}'s value was corrected`,
+  const fact = "the value's indentation needs correcting";
+  const faults = corrections.map((doubt) => ({
+    command: doubt.command,
+    path,
+    ...refusalOf({ ...doubt, fact }),
   }));
-  return { revision: revise(baseline, edited), notes, faults: [] };
+  return { notes: [], faults };
 }

@@ -21,7 +21,9 @@ export async function correctWrappers(
   edited: Spliced<Edit>,
 ): Promise<Spliced<Edit> | undefined> {
   const { language } = checker;
-  if (language === "go" || !hasGrammar(language)) return undefined;
+  if (language === "go" || checker.profile.guard !== "checked" || !hasGrammar(language)) {
+    return undefined;
+  }
   const isPython = language === "python";
   const wrappers = edited.splices.flatMap((edit, i) =>
     asWrapper(edit, i, baseline, isPython) ?? []

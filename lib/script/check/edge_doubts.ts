@@ -1,16 +1,17 @@
-// Slips where a value meets the text around its target.
+// Doubts where a value meets the text around its target.
+import { say, target } from "../../answer/parts.ts";
 import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
-import { takesValue } from "../input/command.ts";
 import type { Edit } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import type { Slip } from "./review.ts";
+import { takesValue } from "../input/command.ts";
+import type { MutationDoubt } from "./mutation_doubt.ts";
 
 const MAX_REPEATED_LINES = 1000;
 const MAX_JOINED_LINE = 4096;
 
 /** `add ROW "text"` looks like the insertion of a line, but puts the text at the row's start. */
-export function joinedLine(edit: Edit, next: Edit | undefined): Slip | undefined {
+export function joinedLine(edit: Edit, next: Edit | undefined): MutationDoubt | undefined {
   const { text, mutation } = edit;
   const { op, target } = mutation.command;
   if (op !== "add" || target?.kind !== "row" || endsLine(text)) return undefined;
@@ -28,9 +29,9 @@ export function joinedLine(edit: Edit, next: Edit | undefined): Slip | undefined
 /** A value that starts with the lines above its target, or ends with those below, doubles them. */
 export function repeatedLines(
   edit: Edit,
-  { baseline, edits }: Body,
+  { baseline, edits, file }: Body,
   isBalanced: () => boolean,
-): Slip | undefined {
+): MutationDoubt | undefined {
   const { mutation } = edit;
   const change = takesValue(mutation.command.op) ? asWholeLines(edit, baseline) : undefined;
   if (!change) return undefined;
@@ -53,14 +54,14 @@ export function repeatedLines(
       return {
         kind: "line-repeated",
         mutation,
-        line: outside,
+        lines: [outside],
         fact: `the value repeats the ${count > 1 ? counted(count, "line") : "line"} just ${side} ` +
           "its target",
-        advice: "leave that text out of the value. If it is meant twice, use type, take " +
-          `${
-            [...new Set([outside, outside + count - 1])].map((n) => baseline.row(n)).join("..")
-          } ` +
-          "into its range, and write both copies",
+        advice: say(
+          "leave that text out of the value. If it is meant twice, use type, take ",
+          target(file, outside, count > 1 ? outside + count - 1 : undefined),
+          " into its range, and write both copies",
+        ),
       };
     }
   }

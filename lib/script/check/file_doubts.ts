@@ -1,13 +1,13 @@
-// Slips that show only in a file's final text.
-import { Document } from "../../text/document.ts";
+// Doubts that show only in a file's final text.
 import { describeImbalance, findImbalance } from "../../doubts/brackets.ts";
 import { findLeftMarker } from "../../doubts/conflict_markers.ts";
+import { Document } from "../../text/document.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 import { applyEdits } from "../files/revision.ts";
 import { surplusOf } from "./edge_doubts.ts";
-import type { Slip } from "./review.ts";
+import type { MutationDoubt } from "./mutation_doubt.ts";
 
-export function unbalancedBrackets({ path, body }: PendingFile): Slip | undefined {
+export function unbalancedBrackets({ path, body }: PendingFile): MutationDoubt | undefined {
   const { baseline, mutations } = body;
   const edits = body.edits.toArray();
   const imbalance = findImbalance(path, baseline.text, applyEdits(baseline, edits).text);
@@ -17,12 +17,11 @@ export function unbalancedBrackets({ path, body }: PendingFile): Slip | undefine
     kind: "brackets-unbalanced",
     mutation: culprit?.mutation ?? mutations.at(-1)!,
     fact: `the edit leaves ${describeImbalance(imbalance)}`,
-    advice: "check that the target and the value end at the same bracket. If it is meant, " +
-      "pass --no-check-syntax",
+    advice: "check that the target and the value end at the same bracket",
   };
 }
 
-export function leftMarker({ body }: PendingFile): Slip | undefined {
+export function leftMarker({ body }: PendingFile): MutationDoubt | undefined {
   const { baseline, mutations } = body;
   const edited = applyEdits(baseline, body.edits.toArray());
   const final = new Document(edited.text);
@@ -38,7 +37,7 @@ export function leftMarker({ body }: PendingFile): Slip | undefined {
   return {
     kind: "conflict-markers",
     mutation: remover?.mutation ?? mutations.at(-1)!,
-    line: line < 0 ? undefined : line,
+    lines: line < 0 ? undefined : [line],
     fact: "a marker of a merge conflict is left, although others of it are removed",
     advice: "remove all the markers of a conflict in one script, or none",
   };

@@ -19,7 +19,7 @@ export async function finalize(
     if (file.removed || file.referent) continue;
     const { body } = file;
     const edited = applyEdits(body.baseline, body.edits.toArray());
-    const gate = await openGate(
+    const checker = await openGate(
       {
         path: file.path,
         editedAs: [...new Set(body.mutations.map((mutation) => mutation.file.path))],
@@ -28,14 +28,13 @@ export async function finalize(
         text: edited.text,
       },
       options,
-      { unasked: true },
     );
-    if (!gate) {
+    if (!checker) {
       revisions.set(body, revise(body.baseline, edited));
       continue;
     }
     const { checkSource } = await loadSourceCheck();
-    const { revision, notes, faults } = await checkSource(file, gate, edited, options);
+    const { revision, notes, faults } = await checkSource(file, checker, edited, options);
     if (revision) revisions.set(body, revision);
     for (const note of notes) evaluation.notes.push(note);
     for (const fault of faults) evaluation.faults.push(fault);

@@ -1,75 +1,63 @@
-// Slips are valid commands that have the marks of a common mistake. Nothing is repaired.
-//
-// `refuseBadValue` and `anchorSlips` judge one command while it is evaluated. The others need to
-// know what the rest of the script does, so `reviewSlips` looks for them at the end. Each `Slip` is
-// a note, or a refusal if a flag asks for that.
+// The doubts that need to know what the rest of a script does, and so are looked for at its end.
+// Nothing is repaired.
+import { quoted } from "../../answer/parts.ts";
 import type { RunOptions } from "../../change/run_options.ts";
+import { isRefused } from "../../doubts/kinds.ts";
 import { isVouchedFor } from "../../languages/languages.ts";
-import { refusingFlag } from "../../doubts/kinds.ts";
-import { previewRow } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
-import type { Note, NoteKind } from "../../answer/note.ts";
-import type { Mutation } from "../files/edit_set.ts";
-import type { CommandFault } from "../fault.ts";
+import type { Evaluation } from "../edit/evaluate.ts";
+import { type CommandFault, noteOf, refusalOf } from "../fault.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 import { joinedLine, repeatedLines, surplusOf } from "./edge_doubts.ts";
-import { escapedNewlines, swallowedCommand } from "../edit/bad_values.ts";
+import type { MutationDoubt } from "./mutation_doubt.ts";
+import { escapedNewlines, swallowedCommand } from "./value_doubts.ts";
 
-const loadWholeFile = lazily(() => import("./file_doubts.ts"));
+const loadFileDoubts = lazily(() => import("./file_doubts.ts"));
 
-export interface Slip {
-  kind: NoteKind;
-  mutation: Mutation;
-  /** The baseline line to show, from 0. By default it is the first of the target. */
-  line?: number;
-  fact: string;
-  /** How to mend it, and how to write it if it was meant. */
-  advice: string;
-}
-
-/** Adds the slips to `notes`, or gives the refusal of the earliest command that a flag forbids. */
-export async function reviewSlips(
-  files: readonly PendingFile[],
+/** Adds a note for each doubt that is accepted, and refuses the earliest command with another. */
+export async function review(
+  { files, notes, faults }: Evaluation,
   options: RunOptions,
-  notes: Note[],
-): Promise<CommandFault | undefined> {
+): Promise<void> {
   let refusal: CommandFault | undefined;
   for (const file of files) {
-    const { path, body: { baseline, mutations } } = file;
-    if (file.removed || file.referent || mutations.length === 0) continue;
-    for (const slip of [...slipsOfEdits(file), ...await slipsOfFile(file, options)]) {
-      if (!slip) continue;
-      const { kind, mutation: { command, spans }, fact, advice } = slip;
-      const line = slip.line ?? baseline.lineNear(spans[0].start);
-      const flag = refusingFlag(kind, options);
-      if (!flag) notes.push({ kind, path, line: line + 1, message: fact });
-      else if (command.index < (refusal?.command.index ?? Infinity)) {
-        const message = `${fact}, which ${flag} refuses; ${advice}`;
-        const context = baseline.lineCount > 0 ? [previewRow(baseline, line)] : [];
-        refusal = { command, path, reason: "other", message, context };
+    const { path, body } = file;
+    if (file.removed || file.referent || body.mutations.length === 0) continue;
+    for (const doubt of [...doubtsOfEdits(file), ...await doubtsOfFile(file, options)]) {
+      if (!doubt) continue;
+      const { command, spans } = doubt.mutation;
+      const { lines = [body.baseline.lineNear(spans[0].start)] } = doubt;
+      if (!isRefused(doubt.kind, options)) {
+        notes.push(noteOf({ ...doubt, line: lines[0] + 1 }, path));
+      } else if (command.index < (refusal?.command.index ?? Infinity)) {
+        const context = body.baseline.lineCount > 0 ? lines.map((n) => quoted(body.file, n)) : [];
+        refusal = { command, path, ...refusalOf({ ...doubt, context }) };
       }
     }
   }
-  return refusal;
+  if (refusal) faults.push(refusal);
 }
 
-function* slipsOfEdits({ body }: PendingFile): Generator<Slip | undefined> {
+function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt | undefined> {
   const { baseline, mutations } = body;
   for (const mutation of mutations) {
-    const slip = swallowedCommand(mutation) ?? escapedNewlines(mutation, baseline);
-    if (slip) yield slip;
+    const doubt = swallowedCommand(mutation) ?? escapedNewlines(mutation, baseline);
+    if (doubt) yield doubt;
   }
   const edits = body.edits.toArray();
   let surplus: number | undefined;
   const isBalanced = () =>
     (surplus ??= edits.reduce((sum, edit) => sum + surplusOf(edit, baseline), 0)) === 0;
   for (const [i, edit] of edits.entries()) {
-    const slip = joinedLine(edit, edits[i + 1]) ?? repeatedLines(edit, body, isBalanced);
-    if (slip) yield slip;
+    const doubt = joinedLine(edit, edits[i + 1]) ?? repeatedLines(edit, body, isBalanced);
+    if (doubt) yield doubt;
   }
 }
 
-async function slipsOfFile(file: PendingFile, options: RunOptions): Promise<(Slip | undefined)[]> {
+async function doubtsOfFile(
+  file: PendingFile,
+  options: RunOptions,
+): Promise<(MutationDoubt | undefined)[]> {
   const { baseline, mutations } = file.body;
   const hasConflict = baseline.text.includes("<<<<<<<");
   const countsBrackets = options.checkSyntax !== false && !isVouchedFor(file.path) &&
@@ -77,7 +65,7 @@ async function slipsOfFile(file: PendingFile, options: RunOptions): Promise<(Sli
       edits.some(({ start, end, text }) => /[()[\]{}]/.test(text + baseline.text.slice(start, end)))
     );
   if (!hasConflict && !countsBrackets) return [];
-  const { leftMarker, unbalancedBrackets } = await loadWholeFile();
+  const { leftMarker, unbalancedBrackets } = await loadFileDoubts();
   return [
     hasConflict ? leftMarker(file) : undefined,
     countsBrackets ? unbalancedBrackets(file) : undefined,

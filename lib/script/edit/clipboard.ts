@@ -1,9 +1,9 @@
+import { quoted } from "../../answer/parts.ts";
 import { Document, endsLine, type Span } from "../../text/document.ts";
-import { previewRow } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
-import type { EditCommand } from "../input/command.ts";
 import { type CommandFault, refuse } from "../fault.ts";
 import type { PendingFile } from "../files/pending_files.ts";
+import type { EditCommand } from "../input/command.ts";
 
 const loadShift = lazily(() => import("./shift.ts"));
 
@@ -42,7 +42,7 @@ export class Clipboard {
       command.op === "cut" && span && destinations.every((file) => file.removed)
     );
     if (!clip) return undefined;
-    const { command, file: { path, body: { baseline } }, span } = clip;
+    const { command, file: { path, body }, span } = clip;
     return {
       command,
       path,
@@ -50,7 +50,7 @@ export class Clipboard {
       scope: "multi-command",
       message: 'these lines are never pasted; write "paste ROW" or "paste EOF" before the next ' +
         'cut or copy, or delete them with type FIRST..LAST ""',
-      context: [previewRow(baseline, baseline.lineAt(span!.start))],
+      context: [quoted(body.file, body.baseline.lineAt(span!.start))],
     };
   }
 }

@@ -1,16 +1,17 @@
-import { refusingFlag } from "../../doubts/kinds.ts";
+import type { DraftNote } from "../../answer/note.ts";
+import type { RunOptions } from "../../change/run_options.ts";
+import { isRefused } from "../../doubts/kinds.ts";
 import { cached } from "../../text/lists.ts";
-import type { Note } from "../../answer/note.ts";
+import { type CommandDoubt, noteOf, Refusal, refusalOf, refuse } from "../fault.ts";
 import { Budget } from "../files/budget.ts";
-import type { EditCommand } from "../input/command.ts";
 import type { Mutation } from "../files/edit_set.ts";
-import type { Context } from "./evaluate.ts";
-import { Refusal, refuse } from "../fault.ts";
-import type { Match, Patterns } from "../place/matches.ts";
 import type { Body, PendingFile, PendingFiles } from "../files/pending_files.ts";
+import type { EditCommand } from "../input/command.ts";
+import type { Match, Patterns } from "../place/matches.ts";
+import type { Remembered } from "../place/remembered.ts";
+import { Targets } from "../place/targets.ts";
 import { refuseBadValue } from "./bad_values.ts";
 import { splicesOf, valueIn } from "./splices.ts";
-import { Targets } from "../place/targets.ts";
 
 /** A command whose target has been found. */
 interface Aim {
@@ -28,8 +29,8 @@ export class Editor {
   constructor(
     private readonly files: PendingFiles,
     private readonly patterns: Patterns,
-    private readonly context: Context,
-    private readonly notes: Note[],
+    private readonly context: RunOptions & Remembered,
+    private readonly notes: DraftNote[],
   ) {}
 
   targetsOf({ body }: PendingFile): Targets {
@@ -44,20 +45,22 @@ export class Editor {
     const targets = this.targetsOf(file);
     requireFittingTarget(file, written);
     const { command, notes } = targets.rows.followAlias(written);
-    const { spans, liberties } = targets.resolve(command.target);
-    for (const { note, refusal } of liberties) {
-      const flag = refusingFlag(note.kind, this.context);
-      if (flag) throw new Refusal(refusal(flag));
-      notes.push(note);
-    }
+    const { spans, doubts } = targets.resolve(command.target);
     for (const note of notes) this.notes.push({ ...note, path: file.path });
+    for (const doubt of doubts) this.heed(doubt, file);
     return { command, file, spans };
   }
 
+  /** Refuses the command, or else notes the doubt. */
+  heed(doubt: CommandDoubt, { path }: PendingFile): void {
+    if (isRefused(doubt.kind, this.context)) throw new Refusal(refusalOf(doubt));
+    this.notes.push(noteOf(doubt, path));
+  }
+
   writeValue(aim: Aim): void {
-    const { command, file: { body: { baseline } }, spans } = aim;
-    refuseBadValue(command, spans, baseline, this.context);
-    this.write(aim, valueIn(baseline, command, spans[0]));
+    const { command, file: { body }, spans } = aim;
+    refuseBadValue(command, spans, body.file, this.context);
+    this.write(aim, valueIn(body.baseline, command, spans[0]));
   }
 
   write({ command, file, spans }: Aim, text: string): void {

@@ -1,18 +1,17 @@
+import type { DraftNote } from "../../answer/note.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import { counted } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
-import type { Note } from "../../answer/note.ts";
-import { Clipboard, linesIn, pastedText } from "./clipboard.ts";
+import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
+import { type PendingFile, PendingFiles } from "../files/pending_files.ts";
 import type { Command, EditCommand, TextTarget } from "../input/command.ts";
 import type { Selection } from "../place/each.ts";
-import { Editor } from "./editor.ts";
-import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
 import type { Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
-import { type PendingFile, PendingFiles } from "../files/pending_files.ts";
 import type { Reason } from "../result.ts";
-import { reviewSlips } from "../check/review.ts";
+import { Clipboard, linesIn, pastedText } from "./clipboard.ts";
+import { Editor } from "./editor.ts";
 
 const loadEach = lazily(() => import("../place/each.ts"));
 
@@ -20,12 +19,12 @@ const loadEach = lazily(() => import("../place/each.ts"));
 export interface Evaluation {
   files: PendingFile[];
   active?: PendingFile;
-  notes: Note[];
+  notes: DraftNote[];
   faults: CommandFault[];
 }
 
 /** How wary to be, and what the host remembers. */
-export type Context = RunOptions & Remembered;
+type Context = RunOptions & Remembered;
 
 /** After these, the later commands still mean what they meant. */
 const COLLECTED: Reason[] = ["row-missing", "row-stale", "occurrence-missing", "target-order"];
@@ -54,13 +53,13 @@ export async function evaluate(
   }
   const { files: { all: files }, active, notes, clipboard } = evaluator;
   if (faults.length > 0) return { files, active, notes, faults };
-  const fault = clipboard.lostCut() ?? await reviewSlips(files, context, notes);
+  const fault = clipboard.lostCut();
   return { files, active, notes: [...notes, ...eachNotes(files)], faults: fault ? [fault] : [] };
 }
 
 class Evaluator {
   active?: PendingFile;
-  readonly notes: Note[] = [];
+  readonly notes: DraftNote[] = [];
   readonly clipboard = new Clipboard();
   #editor: Editor;
   #selection?: Selection;
@@ -150,8 +149,8 @@ class Evaluator {
   }
 }
 
-function eachNotes(files: readonly PendingFile[]): Note[] {
-  return files.flatMap(({ path, referent, body }): Note[] => {
+function eachNotes(files: readonly PendingFile[]): DraftNote[] {
+  return files.flatMap(({ path, referent, body }): DraftNote[] => {
     const count = body.mutations
       .reduce((sum, { command, edits }) => sum + (command.each ? edits.length : 0), 0);
     const message = `each edited ${counted(count, "match", "matches")}`;

@@ -1,14 +1,15 @@
 // Moves whole lines by levels of indentation, for `indent` and `paste`.
 import { extname } from "node:path";
-import { ParserCrash } from "../../languages/syntax_fault.ts";
+import { quoted } from "../../answer/parts.ts";
 import { languageOf } from "../../languages/languages.ts";
+import { ParserCrash } from "../../languages/syntax_fault.ts";
 import { type Document, indentationOf, type Span } from "../../text/document.ts";
-import { counted, previewRow } from "../../text/escape.ts";
+import { counted } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 import { partitionPoint } from "../../text/lists.ts";
-import { refuseTooMuchText } from "../files/budget.ts";
 import { refuse } from "../fault.ts";
+import { refuseTooMuchText } from "../files/budget.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 
 const loadStringFinder = lazily(() => import("../../languages/long_strings.ts"));
@@ -106,7 +107,7 @@ export async function shiftLines(
       const size = unit === "\t" ? "a tab" : counted(unit.length, "blank");
       const cause = `line ${line + 1} of ${source.path} cannot lose ${counted(-levels, "level")}`;
       // Rows in the context would be taken for those of the active file.
-      const context = source === destination ? [previewRow(baseline, line)] : [];
+      const context = source === destination ? [quoted(source.body.file, line)] : [];
       refuse("other", `${cause} of ${size}; shift by less, or leave that line out`, { context });
     }
   }

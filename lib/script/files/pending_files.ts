@@ -1,14 +1,16 @@
+import type { FileText } from "../../answer/parts.ts";
+import type { Baseline } from "../../change/file_history.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import { type Image, newFile, USUAL_MODE } from "../../change/step.ts";
 import { treeFaultOf } from "../../change/tree_fault.ts";
 import { lineageOf } from "../../fs/resolver.ts";
 import { Document } from "../../text/document.ts";
 import { MAX_FILES } from "../../text/limits.ts";
-import { type ModeCommand, type PathCommand, unquotePath } from "../input/command.ts";
-import { EditSet, type Mutation } from "./edit_set.ts";
 import { Refusal, refuse } from "../fault.ts";
-import { cleanPath } from "../input/parse.ts";
+import { type ModeCommand, type PathCommand, unquotePath } from "../input/command.ts";
 import { pointFromPath } from "../input/hints.ts";
+import { cleanPath } from "../input/parse.ts";
+import { EditSet, type Mutation } from "./edit_set.ts";
 import { wordTreeFault } from "./tree_faults.ts";
 
 /** The text of a regular file, shared by every name that leads to it. */
@@ -16,12 +18,15 @@ export class Body {
   readonly edits: EditSet;
   readonly mutations: Mutation[] = [];
 
-  /** A new file has no `source`. */
-  constructor(
-    readonly baseline: Document,
-    readonly source?: { location: string; bytes: Uint8Array },
-  ) {
-    this.edits = new EditSet(baseline);
+  readonly baseline: Document;
+  /** The file that it was read from. A new one has none. */
+  readonly source?: Baseline;
+
+  constructor(readonly file: FileText) {
+    const { location, bytes, document } = file;
+    this.baseline = document;
+    this.source = location === undefined ? undefined : { location, bytes, document };
+    this.edits = new EditSet(document);
   }
 }
 
@@ -74,7 +79,7 @@ export class PendingFiles {
 
   create(command: PathCommand): PendingFile {
     const location = this.#claim(command.path, (at) => this.overlay.create(at, newFile(EMPTY, {})));
-    const body = new Body(new Document(""));
+    const body = new Body({ path: command.path, bytes: EMPTY, document: new Document("") });
     return this.#track({ path: command.path, location, body, removed: false, namedBy: command });
   }
 
@@ -121,7 +126,7 @@ export class PendingFiles {
     const origin = { path, location, image: overlay.at(location)! };
     const file = { path, location, origin, removed: false };
     if (target === location) {
-      const body = new Body(text!.document, { location, bytes: text!.file.bytes! });
+      const body = new Body({ path, location, bytes: text!.file.bytes!, document: text!.document });
       return this.#track({ ...file, body });
     }
     const referent = this.#open(overlay.tree.display(target), target);

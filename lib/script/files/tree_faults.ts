@@ -4,9 +4,9 @@ import type { WorkTree } from "../../fs/work_tree.ts";
 import type { Fault } from "../fault.ts";
 
 /** What the overlay has against a command, in the words of a script's diagnostic. */
-export function wordTreeFault(fault: TreeFault, tree: WorkTree): Fault {
-  const badPath = (message: string): Fault => ({ reason: "file-path", message });
-  const other = (message: string): Fault => ({ reason: "other", message });
+export function wordTreeFault(fault: TreeFault, tree: WorkTree): Fault & { message: string } {
+  const badPath = (message: string) => ({ reason: "file-path", message } as const);
+  const other = (message: string) => ({ reason: "other", message } as const);
   switch (fault.kind) {
     case "missing":
       return badPath('no such file; check the path, or create it with "new PATH"');

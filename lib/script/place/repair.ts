@@ -1,10 +1,11 @@
+import { type FileText, type Phrase, quoted, say, sayList, target } from "../../answer/parts.ts";
 import { type Document, formatRow, type Row, splitLines } from "../../text/document.ts";
-import { counted, previewRow } from "../../text/escape.ts";
+import { counted } from "../../text/escape.ts";
 import { shortHash } from "../../text/hash.ts";
-import type { Needle, TextTarget } from "../input/command.ts";
-import type { Mutation } from "../files/edit_set.ts";
 import type { Fault } from "../fault.ts";
+import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
+import type { Needle, TextTarget } from "../input/command.ts";
 import { pointFromLiteral } from "../input/hints.ts";
 
 const MAX_REPEATED_LIST = 16;
@@ -13,6 +14,7 @@ const MAX_JOINED_LINE = 4096;
 /** Words the target failures of one file. All that it shows comes from the baseline. */
 export class Repair {
   readonly baseline: Document;
+  readonly file: FileText;
   #listedHashes = new Set<string>();
   /** The command that wrote a line with each hash, for the first `#hashed` mutations. */
   #authors = new Map<string, Mutation>();
@@ -20,6 +22,7 @@ export class Repair {
 
   constructor(private readonly body: Body) {
     this.baseline = body.baseline;
+    this.file = body.file;
   }
 
   unresolvedRow(row: Row, label = "row"): Fault {
@@ -51,9 +54,9 @@ export class Repair {
   unresolvedRange(rows: [Row, Row], found: (number | undefined)[]): Fault {
     const { baseline } = this;
     const faults: Fault[] = [];
-    const context = ["range start", "range end"].flatMap((label, i) => {
+    const context = ["range start", "range end"].flatMap((label, i): Phrase[] => {
       const line = found[i];
-      if (line !== undefined) return [`${label} is verified:`, `  ${previewRow(baseline, line)}`];
+      if (line !== undefined) return [`${label} is verified:`, this.listed(line)];
       const fault = this.unresolvedRow(rows[i], label);
       faults.push(fault);
       return fault.context ?? [fault.message];
@@ -61,9 +64,11 @@ export class Repair {
     if (faults[0].reason === "row-missing") return faults[0];
     const [first, last] = rows.map((row) => row.line - 1);
     if (first <= last && last < baseline.lineCount) {
-      const range = `${baseline.row(first)}..${baseline.row(last)}`;
+      const range = target(this.file, first, last);
       const length = counted(last - first + 1, "line");
-      context.unshift(`unverified candidate at the same line numbers: ${range} (${length})`);
+      context.unshift(
+        say("unverified candidate at the same line numbers: ", range, ` (${length})`),
+      );
     }
     return { ...faults[0], context };
   }
@@ -110,40 +115,46 @@ export class Repair {
     };
   }
 
-  #rowsAt(...lines: number[]): string[] {
-    const { baseline } = this;
-    return baseline.lineCount === 0 ? [] : [...new Set(lines)].map((n) => previewRow(baseline, n));
+  #rowsAt(...lines: number[]): Phrase[] {
+    const { baseline, file } = this;
+    return baseline.lineCount === 0 ? [] : [...new Set(lines)].map((n) => quoted(file, n));
   }
 
-  rowsAround(line: number, heading: string): string[] {
+  /** A line with its text, to stand below a heading. */
+  listed(line: number): Phrase {
+    return say("  ", quoted(this.file, line));
+  }
+
+  rowsAround(line: number, heading: string): Phrase[] {
     const { baseline } = this;
     const near = [line - 1, line, line + 1].filter((n) => n >= 0 && n < baseline.lineCount);
     return [
-      `${heading} ${baseline.row(line)}:`,
-      ...near.map((n) => `  ${previewRow(baseline, n)}`),
+      say(`${heading} `, target(this.file, line), ":"),
+      ...near.map((n) => this.listed(n)),
     ];
   }
 
   /** Lists the twins of a row, nearest first. */
-  whereHashIs({ line, hash }: Row): string {
+  whereHashIs({ line, hash }: Row): Phrase {
+    const { file } = this;
     const lines = this.baseline.linesWithHash(hash);
     if (lines.length === 0) return `hash ${hash} is absent from the file`;
-    if (lines.length === 1) return `hash ${hash} is on one line: ${lines[0] + 1}:${hash}`;
+    if (lines.length === 1) return say(`hash ${hash} is on one line: `, target(file, lines[0]));
     const summary = `hash ${hash} is ambiguous, on ${lines.length} lines`;
     if (this.#listedHashes.has(hash)) return `${summary}, listed above`;
     if (lines.length > MAX_REPEATED_LIST) this.#listedHashes.add(hash);
-    const runs: { text: string; distance: number }[] = [];
+    const runs: { text: Phrase; distance: number }[] = [];
     for (let i = 0; i < lines.length; i++) {
       const first = lines[i];
       const isRun = lines[i + MAX_REPEATED_LIST] === first + MAX_REPEATED_LIST;
       while (isRun && lines[i + 1] === lines[i] + 1) i++;
       runs.push({
-        text: `${first + 1}:${hash}${isRun ? ` through ${lines[i] + 1}:${hash}` : ""}`,
+        text: say(target(file, first), isRun ? say(" through ", target(file, lines[i])) : ""),
         distance: Math.max(0, first + 1 - line, line - lines[i] - 1),
       });
     }
     runs.sort((a, b) => a.distance - b.distance);
-    return `${summary}: ${runs.map(({ text }) => text).join(", ")}`;
+    return say(`${summary}: `, sayList(runs.map(({ text }) => text), ", "));
   }
 
   #authorOf(hash: string): Mutation | undefined {

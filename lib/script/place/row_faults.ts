@@ -1,8 +1,9 @@
 // The refusals of rows that could be read in more than one way, or that the history knows are gone.
-import { counted, previewRow } from "../../text/escape.ts";
-import { formatRow, type Row } from "../../text/document.ts";
-import type { Fault } from "../fault.ts";
+import { type Phrase, say, target } from "../../answer/parts.ts";
 import type { Fate } from "../../change/file_history.ts";
+import { formatRow, type Row } from "../../text/document.ts";
+import { counted } from "../../text/escape.ts";
+import type { Fault } from "../fault.ts";
 import type { Repair } from "./repair.ts";
 
 const CHECK_IT = "use a current row, after checking that its text is the one you mean";
@@ -68,14 +69,14 @@ export function intrudedRange(repair: Repair, first: number, last: number, line:
   );
 }
 
-function describeRange({ baseline }: Repair, lead: string, first: number, last: number): string[] {
+function describeRange(repair: Repair, lead: string, first: number, last: number): Phrase[] {
   const length = counted(last - first + 1, "line");
   return [
-    `${lead} ${baseline.row(first)}..${baseline.row(last)} (${length}):`,
-    ...[first, last].map((line) => `  ${previewRow(baseline, line)}`),
+    say(`${lead} `, target(repair.file, first, last), ` (${length}):`),
+    ...[first, last].map((line) => repair.listed(line)),
   ];
 }
 
-function stale(message: string, context: string[]): Fault {
+function stale(message: string, context: Phrase[]): Fault {
   return { reason: "row-stale", message, context };
 }

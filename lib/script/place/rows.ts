@@ -1,7 +1,10 @@
+import type { Note } from "../../answer/note.ts";
+import { say, target as cite } from "../../answer/parts.ts";
+import type { Fate, Recollection } from "../../change/file_history.ts";
 import { type Document, formatRow, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
-import type { Note } from "../../answer/note.ts";
-import type { Remembered } from "./remembered.ts";
+import { type CommandDoubt, Refusal, refuse } from "../fault.ts";
+import type { Body } from "../files/pending_files.ts";
 import {
   type EditCommand,
   formatTarget,
@@ -9,19 +12,17 @@ import {
   type LinesTarget,
   rowsOf,
 } from "../input/command.ts";
-import { type Liberty, Refusal, refuse } from "../fault.ts";
-import type { Fate, Recollection } from "../../change/file_history.ts";
 import { readTarget } from "../input/operands.ts";
-import type { Body } from "../files/pending_files.ts";
+import { scanTokens } from "../input/tokens.ts";
+import type { Remembered } from "./remembered.ts";
 import type { Repair } from "./repair.ts";
 import { intrudedRange, lostRows, twoRanges, twoReadings } from "./row_faults.ts";
-import { scanTokens } from "../input/tokens.ts";
 
 /** The baseline lines that rows stand for, from 0, with both ends included. */
 export interface Lines {
   first: number;
   last: number;
-  liberties: Liberty[];
+  doubts: CommandDoubt[];
 }
 
 /**
@@ -87,7 +88,7 @@ export class RowFinder {
     if (!fate) {
       const line = this.#seek(row);
       if (line === undefined) return undefined;
-      return { first: line, last: line, liberties: this.#relocation(row, line) };
+      return { first: line, last: line, doubts: this.#relocation(row, line) };
     }
     if (fate.kind !== "untouched") {
       const usual = this.repair.unresolvedRow(row, label);
@@ -96,7 +97,7 @@ export class RowFinder {
     if (fate.line !== row.line - 1 && this.#verifies(row)) {
       throw new Refusal(twoReadings(this.repair, row, label, fate.line));
     }
-    return { first: fate.line, last: fate.line, liberties: [] };
+    return { first: fate.line, last: fate.line, doubts: [] };
   }
 
   #range(start: Row, end: Row, { fates, intrusion }: Recollection): Lines {
@@ -129,10 +130,10 @@ export class RowFinder {
     const lengths = asked === covered
       ? ""
       : `, so the range has ${counted(covered, "line")} and not ${asked}`;
-    const liberties = rows.flatMap((row, i) =>
+    const doubts = rows.flatMap((row, i) =>
       fates[i] ? [] : this.#relocation(row, found[i]!, lengths)
     );
-    return { first, last, liberties };
+    return { first, last, doubts };
   }
 
   /**
@@ -165,7 +166,7 @@ export class RowFinder {
     const { source } = this.body;
     const origin = this.#aliased.has(target) ? "aliased" : "printed";
     const known = source &&
-      this.remembered.history?.recall({ ...source, document: this.#baseline }, rows, origin);
+      this.remembered.history?.recall(source, rows, origin);
     return known ?? { fates: rows.map(() => undefined) };
   }
 
@@ -182,15 +183,14 @@ export class RowFinder {
     return shifted !== undefined && this.#baseline.hash(shifted) === row.hash ? shifted : undefined;
   }
 
-  #relocation(row: Row, line: number, remark = ""): Liberty[] {
+  #relocation(row: Row, line: number, remark = ""): CommandDoubt[] {
     if (line === row.line - 1) return [];
-    const message = `row ${formatRow(row)} was found at line ${line + 1}${remark}`;
     return [{
-      note: { kind: "row-relocated", line: line + 1, message },
-      refusal: (flag) => ({
-        reason: "row-stale",
-        message: `${message}, which ${flag} refuses; write ${this.#baseline.row(line)}`,
-      }),
+      kind: "row-relocated",
+      reason: "row-stale",
+      line: line + 1,
+      fact: `row ${formatRow(row)} was found at line ${line + 1}${remark}`,
+      advice: say("write ", cite(this.body.file, line)),
     }];
   }
 }

@@ -1,20 +1,20 @@
+import { quoted, say, target as cite } from "../../answer/parts.ts";
 import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
-import { previewRow } from "../../text/escape.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
 import { take } from "../../text/lists.ts";
+import { type CommandDoubt, Refusal } from "../fault.ts";
 import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
-import type { Remembered } from "./remembered.ts";
-import type { Target, TextTarget } from "../input/command.ts";
-import { type Liberty, Refusal } from "../fault.ts";
-import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Body } from "../files/pending_files.ts";
+import type { Target, TextTarget } from "../input/command.ts";
+import { anchorDoubts } from "./anchor_doubts.ts";
+import { type Match, type Patterns, searchFor } from "./matches.ts";
+import type { Remembered } from "./remembered.ts";
 import { Repair } from "./repair.ts";
 import { type Lines, RowFinder } from "./rows.ts";
-import { anchorSlips } from "./anchor_doubts.ts";
 
 export interface Resolution {
   spans: Match[];
-  liberties: Liberty[];
+  doubts: CommandDoubt[];
 }
 
 /** Finds what targets denote in one file's baseline. */
@@ -40,14 +40,14 @@ export class Targets {
     switch (target?.kind) {
       case undefined:
       case "file":
-        return { spans: [{ start: 0, end }], liberties: [] };
+        return { spans: [{ start: 0, end }], doubts: [] };
       case "eof":
-        return { spans: [{ start: end, end }], liberties: [] };
+        return { spans: [{ start: end, end }], doubts: [] };
       case "text":
         return this.#resolveText(target);
       default: {
         const lines = this.rows.lines(target!);
-        return { spans: [this.#spanOf(lines)], liberties: lines.liberties };
+        return { spans: [this.#spanOf(lines)], doubts: lines.doubts };
       }
     }
   }
@@ -74,7 +74,7 @@ export class Targets {
     const wanted = count === "all" ? Infinity : count;
     const spans = this.#require(target, this.find(target, wanted + 1, range), range);
     const further = spans.length > wanted ? [this.#furtherMatch(spans.pop()!, spans[0])] : [];
-    return { spans, liberties: [...range?.liberties ?? [], ...further] };
+    return { spans, doubts: [...range?.doubts ?? [], ...further] };
   }
 
   #resolveAnchored(target: TextTarget, row: Row): Resolution {
@@ -84,8 +84,8 @@ export class Targets {
     const lines = { ...anchor, last: baseline.lineCount - 1 };
     const wanted = target.count === "all" ? Infinity : target.count;
     const spans = this.#require(target, this.find(target, wanted, lines), lines);
-    const slips = anchorSlips(baseline, anchor.first, target, spans);
-    return { spans, liberties: [...anchor.liberties, ...slips] };
+    const further = anchorDoubts(this.repair.file, anchor.first, target, spans);
+    return { spans, doubts: [...anchor.doubts, ...further] };
   }
 
   /** An anchor that does not resolve is needless if the file has just the matches asked for. */
@@ -94,16 +94,15 @@ export class Targets {
     const spans = count === "all" ? [] : this.find(target, count + 1);
     if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
     const at = this.#baseline.lineNear(spans[0].start);
-    const message = `the stale anchor ${formatRow(anchor)} was ignored`;
-    const liberty: Liberty = {
-      note: { kind: "anchor-ignored", line: at + 1, message },
-      refusal: (flag) => ({
-        reason: "row-stale",
-        message: `anchor ${formatRow(anchor)} is stale, which ${flag} refuses; use a current row`,
-        context: this.repair.rowsAround(at, "the text is first found at"),
-      }),
+    const doubt: CommandDoubt = {
+      kind: "anchor-ignored",
+      reason: "row-stale",
+      line: at + 1,
+      fact: `the stale anchor ${formatRow(anchor)} was ignored`,
+      advice: "use a current row",
+      context: this.repair.rowsAround(at, "the text is first found at"),
     };
-    return { spans, liberties: [liberty] };
+    return { spans, doubts: [doubt] };
   }
 
   #require(target: TextTarget, found: Match[], lines?: Lines): Match[] {
@@ -111,18 +110,15 @@ export class Targets {
     throw new Refusal(this.repair.missingOccurrence(target, found.length, lines));
   }
 
-  #furtherMatch(further: Span, first: Span): Liberty {
-    const baseline = this.#baseline;
-    const lines = [first, further].map(({ start }) => baseline.lineNear(start));
-    const line = lines[1] + 1;
+  #furtherMatch(further: Span, first: Span): CommandDoubt {
+    const { file } = this.repair;
+    const lines = [first, further].map(({ start }) => file.document.lineNear(start));
     return {
-      note: { kind: "further-matches", line, message: "a further match was left alone" },
-      refusal: (flag) => ({
-        reason: "other",
-        message: `the text also matches at line ${line}, which ${flag} refuses; write all after ` +
-          `it, or put a row before it (the first match is at ${baseline.row(lines[0])})`,
-        context: [...new Set(lines)].map((line) => previewRow(baseline, line)),
-      }),
+      kind: "further-matches",
+      line: lines[1] + 1,
+      fact: `the text also matches at line ${lines[1] + 1}`,
+      advice: say("write all after it, or put its line before it, as in ", cite(file, lines[0])),
+      context: [...new Set(lines)].map((line) => quoted(file, line)),
     };
   }
 }

@@ -1,5 +1,5 @@
-import { previewRow } from "../../../text/escape.ts";
-import type { Note } from "../../../answer/note.ts";
+import type { DraftNote } from "../../../answer/note.ts";
+import { quoted, say } from "../../../answer/parts.ts";
 import { trim } from "../../../text/whitespace.ts";
 import type { Chunk, ChunkLine } from "../../input/instruction.ts";
 import type { LineSearch } from "../line_index.ts";
@@ -12,7 +12,7 @@ const MAX_LINES_LIKENED = 4;
 const MIN_LIKENESS = 0.35;
 
 /** The notes that help to mend a chunk whose old content was not found. Each has a row to show. */
-export function explainNotFound(search: LineSearch, chunk: Chunk, anchors: string[]): Note[] {
+export function explainNotFound(search: LineSearch, chunk: Chunk, anchors: string[]): DraftNote[] {
   const old = chunk.lines.filter(({ sign }) => sign !== "+");
   const start = nearestMatch(search, old);
   const notes = start === undefined
@@ -23,15 +23,18 @@ export function explainNotFound(search: LineSearch, chunk: Chunk, anchors: strin
 }
 
 /** Says so if an anchor fits no line, or is the start of several. */
-export function anchorNotes(search: LineSearch, anchors: string[]): Note[] {
+export function anchorNotes(search: LineSearch, anchors: string[]): DraftNote[] {
   const lost = anchors.find((anchor) => !search.findAnchor(anchor));
   if (lost === undefined) return [];
   const starts = search.linesStartingWith(lost);
   const alike = starts[0] ?? likeliestLine(search, [lost])?.line;
-  const row = alike === undefined ? undefined : previewRow(search.document, alike);
+  const row = alike === undefined ? undefined : quoted(search.file, alike);
   const message = starts.length > 1
-    ? `the anchor after "@@" is the start of ${starts.length} lines, the first being ${row}`
-    : `the anchor after "@@" fits no line of the file${row ? `; the most similar is ${row}` : ""}`;
+    ? say(`the anchor after "@@" is the start of ${starts.length} lines, the first being `, row!)
+    : say(
+      'the anchor after "@@" fits no line of the file',
+      row ? say("; the most similar is ", row) : "",
+    );
   return [{ kind: "anchor-not-found", line: alike === undefined ? undefined : alike + 1, message }];
 }
 
@@ -54,7 +57,7 @@ function firstDifference(
   old: ChunkLine[],
   start: number,
   chunk: Chunk,
-): Note[] {
+): DraftNote[] {
   const { document, loosest } = search;
   const agreement = old.map(({ text }, i) => loosest.isAt(text, start + i));
   const differing = agreement.indexOf(false);
@@ -77,7 +80,7 @@ function firstDifference(
   return [noteAt(search, start, `the nearest match ${lead} at`)];
 }
 
-function mostAlike(search: LineSearch, old: ChunkLine[]): Note[] {
+function mostAlike(search: LineSearch, old: ChunkLine[]): DraftNote[] {
   const solid = old.filter(({ text }) => trim(text) !== "");
   const removedFirst = ["-", " "].flatMap((sign) => solid.filter((line) => line.sign === sign));
   const best = likeliestLine(search, removedFirst.map(({ text }) => text));
@@ -117,10 +120,15 @@ function likeliestLine(
   return best;
 }
 
-function noteAt({ document }: LineSearch, line: number, lead: string, sought?: ChunkLine): Note {
+function noteAt(
+  { file, document }: LineSearch,
+  line: number,
+  lead: string,
+  sought?: ChunkLine,
+): DraftNote {
   const hint = sought && lacksSign(sought, document.line(line))
     ? ' (in a patch, this line needs a " " or "-" before its own "-")'
     : "";
-  const message = `${lead} ${previewRow(document, line)}${hint}`;
+  const message = say(`${lead} `, quoted(file, line), hint);
   return { kind: "first-difference", line: line + 1, message };
 }

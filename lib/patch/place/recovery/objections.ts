@@ -1,10 +1,10 @@
-import type { Caution } from "../../../doubts/kinds.ts";
+import { mentionsElision } from "../../../doubts/elision.ts";
+import { type Caution, isRefused } from "../../../doubts/kinds.ts";
 import { indentationOf } from "../../../text/document.ts";
 import { cached, groupBy } from "../../../text/lists.ts";
-import { mentionsElision } from "../../../doubts/elision.ts";
 import { trim } from "../../../text/whitespace.ts";
-import { type Side, sidesOf } from "../context.ts";
 import type { Chunk, ChunkLine } from "../../input/instruction.ts";
+import { type Side, sidesOf } from "../context.ts";
 import type { LineEdit } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
 import { changesOfNames, fitsReformatted, likenessTo, namesIn, unformatted } from "./likeness.ts";
@@ -94,7 +94,9 @@ export class Objections {
     const first = (find: (side: Side) => Objection | undefined) => sides.map(find).find(Boolean);
     return first((side) => this.#newText(edit, side)) ??
       first((side) => this.#contextElsewhere(edit, side)) ??
-      first((side) => this.caution.agent ? this.#looseContext(edit, side) : undefined);
+      first((side) =>
+        isRefused("context-differs", this.caution) ? this.#looseContext(edit, side) : undefined
+      );
   }
 
   #fitsAtOnce(side: Side): boolean {
@@ -104,7 +106,7 @@ export class Objections {
 
   #looseContext(edit: LineEdit, side: Side): Objection | undefined {
     if (this.#fitsAtOnce(side)) return undefined;
-    const reason = `--agent needs the context ${side.name} a change to fit, and ` +
+    const reason = `the context ${side.name} a change has to fit, and ` +
       `${describe(side.context[0])} does not`;
     return { line: side.lines[0] ?? edit.start, reason, remedy: COPY_CONTEXT };
   }

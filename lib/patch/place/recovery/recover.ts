@@ -1,8 +1,8 @@
-import { ParserCrash } from "../../../languages/syntax_fault.ts";
+import type { DraftNote } from "../../../answer/note.ts";
+import { type FileText, quoted, say } from "../../../answer/parts.ts";
 import type { Caution } from "../../../doubts/kinds.ts";
-import type { Document, Span } from "../../../text/document.ts";
-import { previewRow } from "../../../text/escape.ts";
-import type { Note } from "../../../answer/note.ts";
+import { ParserCrash } from "../../../languages/syntax_fault.ts";
+import type { Span } from "../../../text/document.ts";
 import {
   anchorStacks,
   type Chunk,
@@ -12,9 +12,9 @@ import {
   oldSide,
   withoutFinalBlank,
 } from "../../input/instruction.ts";
+import { MAX_CANDIDATES } from "../limits.ts";
 import { evidence, type LineEdit, type Placement } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
-import { MAX_CANDIDATES } from "../limits.ts";
 import { reindented } from "../reindent.ts";
 import { withEmptyLinesAdded } from "./blank_lines.ts";
 import { findBreakage } from "./breakage.ts";
@@ -50,7 +50,7 @@ export async function recover(
     const objection = objections.to(edits) ?? await findBreakage(path, search.document, edits);
     if (!objection) return { edits, notes: recoveryNotes(objections, edits) };
     const lostAnchors = anchorNotes(search, [...anchors.values()].flat());
-    const notes = [objectionNote(search.document, objection), ...lostAnchors];
+    const notes = [objectionNote(search.file, objection), ...lostAnchors];
     return { failure: evidence("not-found"), notes };
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
@@ -85,7 +85,7 @@ async function findChoices(
 }
 
 /** The first note names the first context line that did not fit, as later ones are folded into it. */
-function recoveryNotes(objections: Objections, edits: readonly LineEdit[]): Note[] {
+function recoveryNotes(objections: Objections, edits: readonly LineEdit[]): DraftNote[] {
   const misfits = edits.map((edit) => objections.firstMisfit(edit));
   misfits[0] ??= misfits.find(Boolean);
   return edits.map(({ start }, i) => ({
@@ -96,10 +96,10 @@ function recoveryNotes(objections: Objections, edits: readonly LineEdit[]): Note
   }));
 }
 
-function objectionNote(document: Document, { line: at, reason, remedy }: Objection): Note {
-  const line = Math.min(at, document.lineCount - 1);
-  const row = line < 0 ? "" : `; see ${previewRow(document, line)}`;
-  const message = `the hunk was not recovered, as ${reason} (${remedy})${row}`;
+function objectionNote(file: FileText, { line: at, reason, remedy }: Objection): DraftNote {
+  const line = Math.min(at, file.document.lineCount - 1);
+  const row = line < 0 ? "" : say("; see ", quoted(file, line));
+  const message = say(`the hunk was not recovered, as ${reason} (${remedy})`, row);
   return { kind: "recovery-refused", line: line + 1, message };
 }
 

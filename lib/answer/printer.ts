@@ -1,0 +1,157 @@
+// The last step of an answer: its parts become text.
+import { clip, escapeControls, joinLines, preview } from "../text/escape.ts";
+import { tagOf } from "../text/hash.ts";
+import type { DraftNote, Note } from "./note.ts";
+import {
+  type Citation,
+  citationsIn,
+  type Code,
+  type FileText,
+  type Part,
+  type Phrase,
+  type Piece,
+  piecesOf,
+} from "./parts.ts";
+
+/** How lines are named: each by its row, or by plain numbers under one tag for the file. */
+export type Form = "rows" | "tags";
+
+/** A line of an answer, in two pieces so that a terminal can wrap a file's text by itself. */
+export interface ViewLine {
+  /** All of the line, or what comes before `code`. */
+  text: string;
+  /** The text that the line quotes from a file, with its real indentation. */
+  code?: string;
+}
+
+const ROW_PREVIEW = 64;
+const TAG_PREVIEW = 200;
+
+export function headerOf({ path, bytes }: FileText): string {
+  return `in ${escapeControls(path)} @${tagOf(bytes)}`;
+}
+
+export class Printer {
+  /** A model is shown a row's indentation as escapes. A person reads it better as it is. */
+  constructor(readonly form: Form, private readonly isForPerson = false) {}
+
+  text(parts: readonly Part[]): string {
+    return joinLines(this.lines(parts.map(({ phrase }) => phrase)));
+  }
+
+  lines(phrases: readonly Phrase[]): string[] {
+    if (this.form === "rows") return phrases.map((phrase) => this.#sentence(phrase));
+    const lines = new TaggedLines();
+    for (const phrase of phrases) {
+      lines.add(isListedLine(phrase) ? undefined : this.#sentence(phrase), citationsIn(phrase));
+    }
+    return lines.finish();
+  }
+
+  note({ message, ...place }: DraftNote): Note {
+    const [sentence, ...lines] = this.lines([message]);
+    return { ...place, message: sentence, ...lines.length > 0 && { lines: joinLines(lines) } };
+  }
+
+  viewLines(parts: readonly Part[]): ViewLine[] {
+    const phrases = parts.map(({ phrase }) => phrase);
+    if (this.form === "tags") return this.lines(phrases).map((text) => ({ text }));
+    return phrases.map(piecesOf).map((pieces) => {
+      const last = pieces.at(-1)!;
+      if (typeof last === "string" || (last.kind !== "line" && last.kind !== "code")) {
+        return { text: this.#sentence(pieces) };
+      }
+      const row = last.kind === "line" ? `${last.file.document.row(last.first)} ` : "";
+      return { text: this.#sentence(pieces.slice(0, -1)) + row, code: plainText(last) };
+    });
+  }
+
+  #sentence(phrase: Phrase): string {
+    return piecesOf(phrase).map((piece) => this.#piece(piece)).join("");
+  }
+
+  #piece(piece: Piece): string {
+    if (typeof piece === "string") return escapeControls(piece);
+    if (piece.kind === "header") return headerOf(piece.file);
+    if (piece.kind === "code") return this.#code(piece);
+    const name = (line: number) =>
+      this.form === "rows" ? piece.file.document.row(line) : String(line + 1);
+    if (piece.kind === "line") {
+      const { first } = piece;
+      return this.form === "rows" ? `${name(first)} ${this.#code(piece)}` : `line ${name(first)}`;
+    }
+    const { first, last } = piece;
+    const isOneLine = last === undefined || (last === first && this.form === "tags");
+    return isOneLine ? name(first) : `${name(first)}..${name(last)}`;
+  }
+
+  #code(piece: Code | Citation & { kind: "line" }): string {
+    const text = plainText(piece);
+    return this.form === "rows" && !this.isForPerson ? preview(text, Infinity) : withTabs(text);
+  }
+}
+
+function plainText(piece: Code | Citation & { kind: "line" }): string {
+  if (piece.kind === "code") return clip(piece.text, piece.limit ?? ROW_PREVIEW);
+  return clip(piece.file.document.line(piece.first), ROW_PREVIEW);
+}
+
+function withTabs(text: string): string {
+  return text.replace(/[^\t]+/g, escapeControls);
+}
+
+/** Whether a phrase is only a line with its text, however it is indented. */
+function isListedLine(phrase: Phrase): boolean {
+  const pieces = piecesOf(phrase).filter((piece) => typeof piece !== "string" || piece.trim());
+  return pieces.length === 1 && citationsIn(pieces)[0]?.kind === "line";
+}
+
+/** Lays out an answer under tags, where a number means nothing without its file's header. */
+class TaggedLines {
+  #lines: string[] = [];
+  /** The file of the last header. */
+  #headed?: FileText;
+  /** A file whose lines a sentence has named, and whose header is still to come. */
+  #owed?: FileText;
+  /** The line that was listed last, if nothing has come since. */
+  #previous?: number;
+
+  add(sentence: string | undefined, citations: readonly Citation[]): void {
+    if (citations.some(({ file }) => file !== this.#owed)) this.#settle();
+    if (sentence !== undefined) {
+      this.#lines.push(sentence);
+      this.#previous = undefined;
+    }
+    for (const citation of citations) {
+      if (citation.kind === "header") this.#headed = citation.file;
+      else if (citation.kind === "line") this.#list(citation.file, citation.first);
+      else this.#owed = citation.file;
+    }
+  }
+
+  finish(): string[] {
+    this.#settle();
+    return this.#lines;
+  }
+
+  #list(file: FileText, line: number): void {
+    this.#head(file);
+    if (line >= file.document.lineCount) return;
+    if (this.#previous !== undefined && line !== this.#previous + 1) this.#lines.push("--");
+    const whole = file.document.line(line);
+    const text = clip(whole, TAG_PREVIEW);
+    this.#lines.push(`${line + 1}\t${withTabs(text)}${text === whole ? "" : "…"}`);
+    this.#previous = line;
+  }
+
+  #settle(): void {
+    if (this.#owed) this.#head(this.#owed);
+    this.#owed = undefined;
+  }
+
+  #head(file: FileText): void {
+    if (file === this.#headed) return;
+    this.#lines.push(headerOf(file));
+    [this.#headed, this.#previous] = [file, undefined];
+  }
+}
