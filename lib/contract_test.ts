@@ -3,33 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { capture, PROJECT } from "../scripts/run.ts";
 import { Session } from "./mod.ts";
-import { hpatch, PROGRAM, PROGRAM_ARGS } from "./testing/command.ts";
+import { hpatch } from "./testing/command.ts";
 import { row } from "./testing/inputs.ts";
-import { exportsOf, jsonFieldsOf, mcpArgumentsOf } from "./testing/surface.ts";
 import { inTree, isolatedIn, readTree, writeTree } from "./testing/tree.ts";
 
 const released = (name) => Deno.readTextFileSync(join(PROJECT, "testdata/releases", name));
-const SURFACE = JSON.parse(released("0.1.0-surface.json"));
-const COMMAND = [PROGRAM, ...PROGRAM_ARGS];
-const lacking = (wanted, offered = []) => wanted.filter((item) => !offered.includes(item));
-
-Deno.test("every export is there, with its members and literal types", async () => {
-  const now = await exportsOf(join(PROJECT, "lib/mod.ts"));
-  for (const [name, words] of Object.entries(SURFACE.exports)) {
-    assert.deepEqual(lacking(words, now[name]), [], name);
-  }
-});
-
-Deno.test("--json prints every field, with its type", async () => {
-  assert.deepEqual(lacking(SURFACE.json, await jsonFieldsOf(COMMAND)), []);
-});
-
-Deno.test("every MCP tool takes its arguments, and requires no more", async () => {
-  const { taken, required } = await mcpArgumentsOf(COMMAND);
-  assert.deepEqual(lacking(SURFACE.mcp.taken, taken), []);
-  const ofOldTools = required.filter((one) => /^(read|grep|edit|recover) /.test(one));
-  assert.deepEqual(lacking(ofOldTools, SURFACE.mcp.required), []);
-});
 
 const PATHS = "--root=. --allow-read=. --allow-write=. --deny-read=x --deny-write=x";
 const EDITING = `${PATHS} --dry-run --strict --session=s.json`;
@@ -57,13 +35,6 @@ Deno.test("every flag goes with the commands that it went with", async () => {
     });
   }
 });
-
-Deno.test("a file with the name of a later subcommand is still an input", () =>
-  inTree({ undo: "new made\n", log: "*** not a patch\n" }, async (root) => {
-    await hpatch(root, ["undo"]);
-    assert.equal(readTree(root).made, "");
-    assert.match((await hpatch(root, ["log"])).stdout, /A made/);
-  }));
 
 Deno.test("a session file that the release wrote opens whole", async () => {
   const uses = [

@@ -5,7 +5,7 @@
 import type { ResultHead } from "../answer/head.ts";
 import type { DraftNote } from "../answer/note.ts";
 import type { Part, Phrase } from "../answer/parts.ts";
-import { type Form, Printer } from "../answer/printer.ts";
+import type { Form, Printer } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { CommitPolicy } from "./commit.ts";

@@ -1,5 +1,5 @@
 import type { ResultHead } from "../answer/head.ts";
-import { Printer } from "../answer/printer.ts";
+import type { Printer } from "../answer/printer.ts";
 import type { Outcome } from "../change/plan.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { PatchOptions } from "../patch/dialect.ts";

@@ -11,11 +11,3 @@ export function shortHash(text: string): string {
 export function fullHash(text: string): string {
   return bytesToHex(sha256(encodeBriefly(text)));
 }
-
-const tags = new WeakMap<Uint8Array, string>();
-
-/** The name of a file's version: the first six hex digits of the SHA-256 of its bytes. */
-export function tagOf(bytes: Uint8Array): string {
-  if (!tags.has(bytes)) tags.set(bytes, bytesToHex(sha256(bytes).subarray(0, 3)));
-  return tags.get(bytes)!;
-}

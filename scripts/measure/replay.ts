@@ -1,13 +1,13 @@
 // Replays real edits as patches and as scripts, by default and with `agent`, and counts what is
 // refused or noted. Arguments: --show prints each such edit; a word keeps the paths that have it.
 import { extname } from "node:path";
+import { renderNotes } from "../../lib/answer/note.ts";
 import { applyForHost, applyPatch, type FileChange, type Note } from "../../lib/mod.ts";
 import { patchOf } from "../../lib/testing/inputs.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { groupNearby, hunkLines, surround } from "../../lib/text/diff.ts";
 import type { Document, Span } from "../../lib/text/document.ts";
 import { joinLines } from "../../lib/text/escape.ts";
-import { renderNotes } from "../../lib/answer/note.ts";
 import { decode } from "../../lib/text/utf8.ts";
 import { CONTEXT, type RealEdit, realEdits } from "./real_edits.ts";
 
@@ -74,7 +74,8 @@ function intended({ before, after, differences }: RealEdit): string {
 
 async function runPatch(input: string, options: Options): Promise<Outcome> {
   const result = await applyPatch(input, options);
-  const cause = result.instructions[0].error?.kind === "syntax" ? "syntax" : "rule";
+  const { error } = result.instructions[0];
+  const cause = error?.kind === "doubt" && error.doubt === "syntax-broken" ? "syntax" : "rule";
   return { ...result, refusedBy: result.status === "failed" ? cause : undefined };
 }
 

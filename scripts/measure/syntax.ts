@@ -47,8 +47,8 @@ async function objectionTo({ path, baseline, splice }: Trial): Promise<string | 
   const edited = new Spliced(baseline ?? "", [splice]);
   const formerPath = baseline === undefined ? undefined : path;
   const file = { path, editedAs: [], formerPath, baseline: baseline ?? "", text: edited.text };
-  const gate = await openGate(file, {}, { unasked: true });
-  return await gate?.checker.faults(edited).then(([fault]) => fault?.message, String);
+  const gate = await openGate(file, {});
+  return await gate?.faults(edited).then(([fault]) => fault?.message, String);
 }
 
 /** Prints how many trials the gate flags. With `shouldFlag`, lists those that it gets wrong. */

@@ -1,7 +1,7 @@
 import type { RunOptions } from "../../change/run_options.ts";
 import { isRefused } from "../../doubts/kinds.ts";
 import { type FileVersion, netChanges } from "../../fs/file_change.ts";
-import { Checker } from "../../languages/checker.ts";
+import type { Checker } from "../../languages/checker.ts";
 import { describeUnfinished, openGate } from "../../languages/gate.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import { diff } from "../../text/diff.ts";

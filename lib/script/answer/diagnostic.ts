@@ -1,6 +1,6 @@
 // A refused script's faults, for a model to read and for a program to log.
 import { type Part, partsOf, say } from "../../answer/parts.ts";
-import { Printer } from "../../answer/printer.ts";
+import type { Printer } from "../../answer/printer.ts";
 import { clip, quote } from "../../text/escape.ts";
 import { type CommandFault, MAX_FAULTS } from "../fault.ts";
 import { isEdit, OPS, type Target } from "../input/command.ts";

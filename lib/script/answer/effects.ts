@@ -1,6 +1,6 @@
 // What a script's commands have left, in terms of the files' final texts.
 import { type FileText, type Phrase, target } from "../../answer/parts.ts";
-import { Document, formatRow } from "../../text/document.ts";
+import { type Document, formatRow } from "../../text/document.ts";
 import type { Revisions } from "../check/finalize.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body, PendingFile } from "../files/pending_files.ts";

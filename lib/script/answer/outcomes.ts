@@ -1,5 +1,5 @@
 import { partsOf } from "../../answer/parts.ts";
-import { Printer } from "../../answer/printer.ts";
+import type { Printer } from "../../answer/printer.ts";
 import type { Outcome } from "../../change/plan.ts";
 import type { CommandFault } from "../fault.ts";
 import type { Failure, HostTranslation } from "../result.ts";

@@ -1,7 +1,7 @@
 import type { DraftNote } from "../../answer/note.ts";
 import { say } from "../../answer/parts.ts";
 import { type Caution, isRefused } from "../../doubts/kinds.ts";
-import { Checker } from "../../languages/checker.ts";
+import type { Checker } from "../../languages/checker.ts";
 import { describeUnfinished } from "../../languages/gate.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import type { Spliced } from "../../text/splice.ts";

@@ -1,5 +1,5 @@
 // Values that look as if they were framed or escaped wrongly.
-import { Document, splitLines } from "../../text/document.ts";
+import { type Document, splitLines } from "../../text/document.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { MutationDoubt } from "./mutation_doubt.ts";
 
