@@ -4,7 +4,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { BUNDLED_ASSETS } from "../wasm/load.ts";
-import { bundle } from "./build/bundle.ts";
+import { bundle, workerEntries } from "./build/bundle.ts";
 import { compileWithOldDeno, fetchOldDeno, OLD_VERSION, writeRuntime } from "./build/old_deno.ts";
 import { makeStatic } from "./build/static.ts";
 import { capture, SANDBOX } from "./run.ts";
@@ -83,7 +83,7 @@ async function compileWithThisDeno(app: string, flags: string[]): Promise<boolea
     // The cache has a name in the temporary directory that any user could write first.
     "--no-code-cache",
     `--v8-flags=${V8_FLAGS}`,
-    `--include=${BUNDLED_ASSETS}`,
+    ...[BUNDLED_ASSETS, ...workerEntries(app)].map((path) => `--include=${path}`),
     ...flags,
   ];
   const { code, stderr } = await capture(Deno.execPath(), [...args, "main.js"], "", { cwd: app });

@@ -1,11 +1,10 @@
-import type { Span } from "../text/document.ts";
+import { Stopped } from "../deadline/deadline.ts";
 import type { Spliced } from "../text/splice.ts";
 import { findFaults, findGrammarFaults, withoutLoneCr } from "./find_faults.ts";
 import { follow, Places, reachOf, withoutInherited } from "./inherited.ts";
 import { type Grammar, type LanguageName, type Profile, profileOf } from "./languages.ts";
-import { passesScreen } from "./screen.ts";
+import { runJob, type Source } from "./jobs.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
-import { loadParser } from "./tree_sitter.ts";
 import { broughtFaults } from "./watch.ts";
 
 /** A file before its edits. With no language, it had no syntax to get wrong. */
@@ -27,6 +26,7 @@ export class Checker {
   constructor(
     readonly language: LanguageName,
     readonly baseline: Baseline,
+    readonly signal?: AbortSignal,
     private isInDoubt = false,
   ) {
     this.profile = profileOf(language);
@@ -38,7 +38,7 @@ export class Checker {
    */
   async faults(edited: Spliced, text = edited.text): Promise<SyntaxFault[]> {
     if (await this.#passesScreen(edited, text)) return [];
-    const faults = await findFaults(this.language, text, this.baseline.text);
+    const faults = await findFaults(this.#source(text), this.baseline.text);
     if (faults.length === 0) return faults;
     const old = await (this.#oldFaults ??= this.#findOldFaults());
     if (this.profile.guard === "watched") {
@@ -49,22 +49,25 @@ export class Checker {
   }
 
   async #passesScreen(edited: Spliced, text: string): Promise<boolean> {
-    const { secondOpinion } = this.profile;
-    if (!secondOpinion || this.isInDoubt) return false;
-    const [screen, parse] = [
-      await secondOpinion.screen(),
-      await loadParser(this.language as Grammar),
-    ];
+    if (!this.profile.secondOpinion || this.isInDoubt) return false;
     // A file that was renamed into this language is new to it as a whole.
-    const isEdited = (span: Span) =>
-      this.baseline.language !== this.language || edited.touches(span);
-    this.isInDoubt = !passesScreen(screen, parse, withoutLoneCr(text), isEdited);
+    const edits = this.baseline.language === this.language ? edited.extents : undefined;
+    const source = withoutLoneCr(this.#source(text) as Source<Grammar>);
+    // The second opinion can be quicker than the grammar, so the deadline leaves only a doubt.
+    this.isInDoubt = !await runJob("passesScreen", source, edits).catch((crash: Error) => {
+      if (crash.cause instanceof Stopped) return false;
+      throw crash;
+    });
     return !this.isInDoubt;
+  }
+
+  #source(text: string, language = this.language): Source {
+    return { language, text, signal: this.signal };
   }
 
   async #findOldFaults(): Promise<SyntaxFault[]> {
     const { language, text } = this.baseline;
-    return language && text.trim() ? await findFaults(language, text, text) : [];
+    return language && text.trim() ? await findFaults(this.#source(text, language), text) : [];
   }
 
   /**
@@ -89,10 +92,9 @@ export class Checker {
 
     const reaches = faults.map((fault) => reachOf(fault, text));
     if (fresh.length === 0 && !reaches.some((reach) => edited.touches(reach))) return [];
-    const found = await findGrammarFaults(this.language as Grammar, text);
+    const found = await findGrammarFaults(this.#source(text));
     this.#oldGrammarFaults ??= findGrammarFaults(
-      this.baseline.language as Grammar,
-      this.baseline.text,
+      this.#source(this.baseline.text, this.baseline.language),
     );
     const inDoubt = new Places(reaches);
     return withoutInherited(found, await this.#oldGrammarFaults, edited).filter((fault) =>

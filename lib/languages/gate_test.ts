@@ -142,6 +142,7 @@ for (const [name, path, baseline, old, value, lines] of OLD_ERRORS) {
 Deno.test("a parser that reaches no verdict says so, and the next file is judged", async () => {
   const hopeless = [
     ["a.ts", `x = ${"<T>(a = ".repeat(60)}1 1${")".repeat(60)}`, /time budget/, "x = (;"],
+    ["a.js", `// @flow\nx = ${"a ? (b) : c => ".repeat(30)}`, /time budget/, "x = (;"],
     ["a.py", `print 'a'\nx = ${"-".repeat(500_000)}1`, /stack/, "print 'a'"],
     ["a.json", "[".repeat(500_000), /stack/, "[,]"],
   ];

@@ -1,6 +1,8 @@
 import type { Span } from "../text/document.ts";
-import { OverBudget, type SyntaxFault } from "./syntax_fault.ts";
-import type { Parse, SyntaxNode } from "./tree_sitter.ts";
+import { Places } from "./inherited.ts";
+import { type Grammar, profileOf } from "./languages.ts";
+import type { SyntaxFault } from "./syntax_fault.ts";
+import { loadParser, type SyntaxNode } from "./tree_sitter.ts";
 
 /**
  * The first check of a language that has a second opinion. Code that it passes is accepted, so it
@@ -13,28 +15,24 @@ export interface Screen {
   LOOPHOLES: Record<string, (node: SyntaxNode, text: string) => boolean>;
 }
 
-export function passesScreen(
-  screen: Screen,
-  parse: Parse,
-  text: string,
-  isEdited: (span: Span) => boolean,
-): boolean {
-  const prepared = screen.prepare?.(text) ?? { text, faults: [] };
-  if (prepared.faults.length > 0) return false;
+/** Gives the test of a text. Loopholes are sought near the `edits`, or with none everywhere. */
+export async function loadScreen(
+  language: Grammar,
+): Promise<(text: string, edits?: readonly Span[]) => boolean> {
+  const screen = await profileOf(language).secondOpinion!.screen();
+  const parse = await loadParser(language);
   const types = Object.keys(screen.LOOPHOLES);
-  const usesLoophole = (statement: SyntaxNode) =>
-    statement.descendantsOfType(types).some((node) =>
-      screen.LOOPHOLES[node!.type](node!, prepared.text)
-    );
-  const isSound = (root: SyntaxNode) =>
-    !root.hasError && !statementsNearEdits(root, isEdited).some(usesLoophole);
-  try {
+  return (text, edits = [{ start: 0, end: text.length }]) => {
+    const prepared = screen.prepare?.(text) ?? { text, faults: [] };
+    if (prepared.faults.length > 0) return false;
+    const usesLoophole = (statement: SyntaxNode) =>
+      statement.descendantsOfType(types).some((node) =>
+        screen.LOOPHOLES[node!.type](node!, prepared.text)
+      );
+    const isSound = (root: SyntaxNode) =>
+      !root.hasError && !statementsNear(root, new Places(edits)).some(usesLoophole);
     return parse(withoutNumberRuns(prepared.text), isSound, () => false);
-  } catch (error) {
-    // Another parser may well be quicker, but it would need as much memory.
-    if (error instanceof OverBudget && error.resource === "time") return false;
-    throw error;
-  }
+  };
 }
 
 /** In a long table of numbers, the first and last say all about its syntax, and the rest cost dear. */
@@ -44,10 +42,10 @@ function withoutNumberRuns(text: string): string {
 }
 
 /** The top-level statements that an edit touches or lies beside. */
-function statementsNearEdits(root: SyntaxNode, isEdited: (span: Span) => boolean): SyntaxNode[] {
+function statementsNear(root: SyntaxNode, edits: Places): SyntaxNode[] {
   const statements = partsOf(root);
   return statements.filter((_, i) =>
-    isEdited({
+    edits.meets({
       start: (statements[i - 1]?.startIndex ?? 0) - 1,
       end: statements[i + 1]?.endIndex ?? Infinity,
     })

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { LANGUAGES } from "./languages.ts";
-import { passesScreen } from "./screen.ts";
-import { loadParser } from "./tree_sitter.ts";
+import { loadScreen } from "./screen.ts";
 
 /** Valid code that comes close to each loophole. */
 const NEAR_MISSES = {
@@ -21,8 +19,7 @@ const NEAR_MISSES = {
 
 Deno.test("valid code that the grammar accepts needs no second opinion", async () => {
   for (const [language, texts] of Object.entries(NEAR_MISSES)) {
-    const screen = await LANGUAGES[language].secondOpinion.screen();
-    const parse = await loadParser(language);
-    assert.deepEqual(texts.filter((text) => !passesScreen(screen, parse, text, () => true)), []);
+    const passes = await loadScreen(language);
+    assert.deepEqual(texts.filter((text) => !passes(text)), []);
   }
 });

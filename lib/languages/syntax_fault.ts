@@ -1,3 +1,4 @@
+import { Stopped } from "../deadline/deadline.ts";
 import type { Span } from "../text/document.ts";
 
 /** A syntax error, by its offsets in the checked text. */
@@ -12,22 +13,14 @@ export type FindFaults = (text: string, baseline: string) => SyntaxFault[];
 
 /** A parser reached no verdict. The next load gets a fresh one. */
 export class ParserCrash extends Error {
-  constructor(cause: unknown, message = "the parser ran out of stack or memory, or crashed") {
-    super(message, { cause });
+  constructor(cause: unknown) {
+    super(describeCause(cause), { cause });
   }
 }
 
-/** A parse was stopped, as it took far more than a text of its size should. */
-export class OverBudget extends ParserCrash {
-  /** `errorOffset` is about where the parser had met its first error, if it had. */
-  constructor(readonly resource: "time" | "memory", readonly errorOffset?: number) {
-    super(undefined, `the syntax check ran out of its ${resource} budget`);
-  }
-}
-
-/** The time that one parse may take. Ordinary code needs about a quarter of the part that grows. */
-export function timeBudgetMs(text: string): number {
-  return 750 + text.length / 250;
+function describeCause(cause: unknown): string {
+  if (!(cause instanceof Stopped)) return "the parser ran out of stack or memory, or crashed";
+  return `the parser ${cause.by === "signal" ? "was interrupted" : "ran out of its time budget"}`;
 }
 
 /** The error at which a parser gave up on the rest of `text`. */
@@ -43,4 +36,9 @@ export function backToCause(fault: SyntaxFault, text: string): SyntaxFault {
   const isNoticedLate = end > 0 && text.slice(end, fault.start).includes("\n") &&
     !",;{".includes(text[end - 1]);
   return isNoticedLate ? { ...fault, start: end - 1, end } : fault;
+}
+
+/** Errors are listed by their places, the outer before the inner. */
+export function inOrder(faults: SyntaxFault[]): SyntaxFault[] {
+  return faults.sort((a, b) => a.start - b.start || b.end - a.end);
 }

@@ -1,11 +1,23 @@
 import { clip, quote } from "../text/escape.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
-import { type SyntaxNode, walk } from "./tree_sitter.ts";
+import { type Grammar, profileOf } from "./languages.ts";
+import { loadParser, type SyntaxNode, walk } from "./tree_sitter.ts";
 
 const COMPLETE = /(_statement|_declaration|_definition|^comment)$/;
 
+export async function loadGrammarFaults(
+  grammar: Grammar,
+): Promise<(text: string) => SyntaxFault[]> {
+  const screen = await profileOf(grammar).secondOpinion?.screen();
+  const parse = await loadParser(grammar);
+  return (source) => {
+    const { text, faults } = screen?.prepare?.(source) ?? { text: source, faults: [] };
+    return faults.concat(parse(text, (root) => treeFaults(root, source)));
+  };
+}
+
 /** The errors that Tree-sitter marked in a tree of `text`. */
-export function treeFaults(root: SyntaxNode, text: string): SyntaxFault[] {
+function treeFaults(root: SyntaxNode, text: string): SyntaxFault[] {
   const faults: SyntaxFault[] = [];
   walk(root, ({ currentNode: node }) => {
     if (node.isMissing) {

@@ -1,8 +1,9 @@
 import type * as TreeSitter from "web-tree-sitter";
 import { loadAsset, loadCommonJs } from "../../wasm/load.ts";
+import { allowedMs, Stopped } from "../deadline/deadline.ts";
 import { cached } from "../text/lists.ts";
 import { TREE_SITTER } from "./assets.ts";
-import { OverBudget, ParserCrash, timeBudgetMs } from "./syntax_fault.ts";
+import { ParserCrash } from "./syntax_fault.ts";
 import { type Grammar, LANGUAGES } from "./languages.ts";
 
 export type SyntaxNode = TreeSitter.Node;
@@ -43,7 +44,7 @@ export function loadParser(grammar: Grammar): Promise<Parse> {
       } catch (error) {
         // The heap cannot be trusted after a trap, and it never shrinks. Dropping it mends both.
         if (current === runtime) current = undefined;
-        throw error instanceof OverBudget ? error : new ParserCrash(error);
+        throw new ParserCrash(error);
       }
     };
   });
@@ -56,27 +57,24 @@ function parseWithinBudget(
   memory: WebAssembly.Memory,
   stopsAtError: boolean,
 ): TreeSitter.Tree | undefined {
-  // A caller that stops at errors has another parser to turn to, so it need not wait as long.
-  const deadline = performance.now() + timeBudgetMs(text) / (stopsAtError ? 2 : 1);
+  const deadline = performance.now() + allowedMs(text.length);
   const bytesBefore = memory.buffer.byteLength;
-  let errorOffset: number | undefined;
-  let spent: "time" | "memory" | undefined;
+  let failure: Error | undefined;
   const progressCallback = ({ currentOffset, hasError }: TreeSitter.ParseState) => {
-    // Tree-sitter counts the bytes of UTF-16.
-    const offset = currentOffset / 2;
-    if (hasError) errorOffset ??= offset;
-    if (performance.now() > deadline) spent = "time";
+    if (performance.now() > deadline) failure = new Stopped("deadline");
     const taken = memory.buffer.byteLength - bytesBefore;
-    if (taken > TELLING_BYTES && taken * text.length / offset > memoryBudget(text)) {
-      spent = "memory";
+    // Tree-sitter counts the bytes of UTF-16.
+    const expected = taken * text.length / (currentOffset / 2);
+    if (taken > TELLING_BYTES && expected > memoryBudget(text)) {
+      failure = new RangeError("the tree would be too large");
     }
-    return spent !== undefined || (stopsAtError && hasError);
+    return failure !== undefined || (stopsAtError && hasError);
   };
   const tree = parser.parse(text, null, { progressCallback });
   if (tree) return tree;
   // Or the next parse would carry on with this text.
   parser.reset();
-  if (spent) throw new OverBudget(spent, errorOffset);
+  if (failure) throw failure;
 }
 
 function startRuntime(): Runtime {

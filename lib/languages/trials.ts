@@ -44,7 +44,7 @@ export async function shrink<S extends Splice>(whole: Specimen<S>): Promise<Shru
 
 /** Cuts stretches that no edit touches out of the baseline. */
 async function without<S extends Splice>(cuts: Span[], whole: Specimen<S>): Promise<Shrunk<S>> {
-  const { language, baseline } = whole.checker;
+  const { language, baseline, signal } = whole.checker;
   const skeleton = new Spliced(baseline.text, cuts.map((cut) => ({ ...cut, text: "" })));
   const edited = new Spliced(
     skeleton.text,
@@ -63,7 +63,7 @@ async function without<S extends Splice>(cuts: Span[], whole: Specimen<S>): Prom
       0;
     return { start: fault.start + cut, end: fault.end + cut, message: fault.message };
   };
-  const checker = new Checker(language, { ...baseline, text: skeleton.text }, true);
+  const checker = new Checker(language, { ...baseline, text: skeleton.text }, signal, true);
   return { checker, edited, faults: await checker.faults(edited), restore };
 }
 

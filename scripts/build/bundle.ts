@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ASSETS } from "../../lib/languages/assets.ts";
@@ -15,7 +15,10 @@ export async function bundle(
   extraFlags: string[] = [],
 ): Promise<string[]> {
   const flags = ["--quiet", "--code-splitting", "--sourcemap=external", "--outdir", directory];
-  await run(Deno.execPath(), ["bundle", ...flags, ...extraFlags, entry], { cwd: PROJECT });
+  // One at a time, so that each lands at the top of the directory and splits no chunk of another.
+  for (const start of [entry, ...workerEntries()]) {
+    await run(Deno.execPath(), ["bundle", ...flags, ...extraFlags, start], { cwd: PROJECT });
+  }
   const inputs = takeSourceMaps(directory);
   for (const asset of ASSETS) {
     const source = fileURLToPath(locateAsset(asset));
@@ -23,6 +26,12 @@ export async function bundle(
     inputs.push(source);
   }
   return inputs;
+}
+
+/** The files that a thread starts from. See lib/deadline. */
+export function workerEntries(directory = join(PROJECT, "lib")): string[] {
+  return readdirSync(directory, { recursive: true, encoding: "utf8" })
+    .filter((name) => /_worker\.[jt]s$/.test(name)).map((name) => join(directory, name));
 }
 
 /** The maps are made only for their lists of sources, and are removed. */

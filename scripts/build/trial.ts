@@ -67,7 +67,8 @@ export async function tryEdits(commandIn: (folder: string) => string[]): Promise
       const { code, stdout, stderr } = await capture(program, args, input, { cwd, env });
       const text = Deno.readTextFileSync(join(cwd, file));
       const isRight = after === undefined
-        ? code === 1 && text === before && stderr.includes("language-syntax")
+        ? code === 1 && text === before && stderr.includes("language-syntax") &&
+          !stderr.includes("the parser")
         : code === 0 && text === after;
       if (isRight) continue;
       throw new Error(

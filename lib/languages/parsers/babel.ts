@@ -1,13 +1,6 @@
 import { parse, type ParseError, type ParserOptions, type ParserPlugin } from "@babel/parser";
 import { quote } from "../../text/escape.ts";
-import {
-  backToCause,
-  fatalFault,
-  type FindFaults,
-  OverBudget,
-  type SyntaxFault,
-  timeBudgetMs,
-} from "../syntax_fault.ts";
+import { backToCause, fatalFault, type FindFaults, type SyntaxFault } from "../syntax_fault.ts";
 import { firstFlowFault } from "./hermes.ts";
 
 const OPTIONS: ParserOptions = {
@@ -59,12 +52,11 @@ export const tsxFaults: FindFaults = (text) => babelFaults(text, ["typescript", 
 function babelFaults(text: string, plugins: ParserPlugin[]): SyntaxFault[] {
   // Babel has dropped `import a from "a" assert { ... }`, which means the same as `with`.
   const source = text.replace(/(["'][ \t]*)assert(?=\s*\{)/g, "$1with  ");
-  const meter = workMeter(text);
   return resuming(source, (rest) => {
-    const fault = firstFault(rest, [...plugins, "decorators"], meter);
+    const fault = firstFault(rest, [...plugins, "decorators"]);
     if (!fault || !/(^|[{(,])[ \t]*@/m.test(rest)) return fault;
     // The older kind of decorator can be any call or member, as in `@a().b`.
-    const older = firstFault(rest, [...plugins, "decorators-legacy"], meter);
+    const older = firstFault(rest, [...plugins, "decorators-legacy"]);
     return !older || older.start > fault.start ? older : fault;
   });
 }
@@ -92,13 +84,11 @@ function resuming(
   return faults;
 }
 
-function firstFault(text: string, plugins: ParserPlugin[], meter: number): SyntaxFault | undefined {
+function firstFault(text: string, plugins: ParserPlugin[]): SyntaxFault | undefined {
   const options: ParserOptions = {
     ...OPTIONS,
     sourceType: /^(import|export)\b/m.test(text) ? "module" : "script",
     plugins: [...plugins, ...PROPOSALS],
-    startIndex: meter,
-    startColumn: 0,
   };
   const counts = ({ reasonCode }: ParseError) =>
     !TOLERATED.test(reasonCode) &&
@@ -136,19 +126,4 @@ function reword(message: string, rest: string): string {
       /^Unexpected token(?=,|$)/,
       () => `Unexpected ${token ? quote(token) : "end of file"}`,
     );
-}
-
-/**
- * Babel backtracks, and each level of `<T>(a = <T>(a = ...` doubles its work. It has no way to be
- * stopped, but it adds its `startIndex` to each position that it visits. So this is a zero that
- * throws once time is up, if it has also been read more often than a slow machine would explain.
- */
-function workMeter(text: string): number {
-  const deadline = performance.now() + timeBudgetMs(text);
-  let usualReads = 20_000 + 5 * text.length;
-  const valueOf = () => {
-    if (--usualReads < 0 && performance.now() > deadline) throw new OverBudget("time");
-    return 0;
-  };
-  return { valueOf } as unknown as number;
 }

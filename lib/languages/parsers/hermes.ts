@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { loadCommonJs } from "../../../wasm/load.ts";
 import { Document } from "../../text/document.ts";
 import { HERMES } from "../assets.ts";
-import { fatalFault, ParserCrash, type SyntaxFault } from "../syntax_fault.ts";
+import { fatalFault, type SyntaxFault } from "../syntax_fault.ts";
 
 /** The Emscripten module beneath hermes-parser. Using it directly spares building a tree. */
 interface Hermes {
@@ -32,25 +32,20 @@ let instance: Hermes | undefined;
 /** The first error of JavaScript with Flow annotations. */
 export function firstFlowFault(text: string): SyntaxFault | undefined {
   const hermes = instance ??= start();
-  try {
-    const bytes = Buffer.from(`${text}\0`);
-    const address = hermes._malloc(bytes.length);
-    hermes.HEAPU8.set(bytes, address);
-    const result = hermes._hermesParse(address, bytes.length, ...Object.values(OPTIONS));
-    const error = hermes.ccall("hermesParseResult_getError", "string", ["number"], [result]);
-    const line = hermes._hermesParseResult_getErrorLine(result);
-    const byteColumn = hermes._hermesParseResult_getErrorColumn(result);
-    hermes._hermesParseResult_free(result);
-    hermes._free(address);
-    if (!error) return undefined;
-    const message = error.split("\n", 1)[0].replace(/ \(\d+:\d+\)$/, "");
-    // It gives no place for an error among the parameters of a generic arrow function.
-    if (line === 0) return { ...fatalFault(text, 0, message), end: text.length };
-    return fatalFault(text, offsetOf(new Document(text), line - 1, byteColumn), message);
-  } catch (error) {
-    instance = undefined;
-    throw new ParserCrash(error);
-  }
+  const bytes = Buffer.from(`${text}\0`);
+  const address = hermes._malloc(bytes.length);
+  hermes.HEAPU8.set(bytes, address);
+  const result = hermes._hermesParse(address, bytes.length, ...Object.values(OPTIONS));
+  const error = hermes.ccall("hermesParseResult_getError", "string", ["number"], [result]);
+  const line = hermes._hermesParseResult_getErrorLine(result);
+  const byteColumn = hermes._hermesParseResult_getErrorColumn(result);
+  hermes._hermesParseResult_free(result);
+  hermes._free(address);
+  if (!error) return undefined;
+  const message = error.split("\n", 1)[0].replace(/ \(\d+:\d+\)$/, "");
+  // It gives no place for an error among the parameters of a generic arrow function.
+  if (line === 0) return { ...fatalFault(text, 0, message), end: text.length };
+  return fatalFault(text, offsetOf(new Document(text), line - 1, byteColumn), message);
 }
 
 function offsetOf(document: Document, line: number, byteColumn: number): number {

@@ -4,19 +4,19 @@ import { Document } from "../../text/document.ts";
 import { RUFF } from "../assets.ts";
 import { indentationFaults } from "../python_indentation.ts";
 import { lexPython } from "../python_lexer.ts";
-import { backToCause, ParserCrash, type SyntaxFault } from "../syntax_fault.ts";
+import { backToCause, type SyntaxFault } from "../syntax_fault.ts";
 
 /** No lint rules, and the newest syntax that Ruff knows. */
 const SETTINGS = { "target-version": "py315", preview: true, lint: { select: [] } };
 
-let workspace: Ruff.Workspace | undefined;
+const workspace = start();
 
 /**
  * Ruff decides whether there is an error. Our lexer can often say better where: it names the
  * bracket that is never closed, where Ruff names the later line that it could not read.
  */
 export function pythonFaults(text: string): SyntaxFault[] {
-  const diagnostics = check(text);
+  const diagnostics: Ruff.Diagnostic[] = workspace.check(text);
   if (diagnostics.length === 0) return [];
   const document = new Document(text);
   const { statements, faults } = lexPython(text);
@@ -28,16 +28,6 @@ export function pythonFaults(text: string): SyntaxFault[] {
     backToCause({ start: offsetOf(start_location), end: offsetOf(end_location), message }, text)
   );
   return ours.concat(theirs.filter(({ start }) => !explained.has(document.lineAt(start))));
-}
-
-function check(text: string): Ruff.Diagnostic[] {
-  workspace ??= start();
-  try {
-    return workspace.check(text);
-  } catch (error) {
-    workspace = undefined;
-    throw new ParserCrash(error);
-  }
 }
 
 function start(): Ruff.Workspace {
