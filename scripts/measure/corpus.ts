@@ -26,25 +26,34 @@ const CONDA_ENVIRONMENTS = {
 };
 
 const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache");
-const CORPUS = join(CACHE, "hpatch/corpus");
+export const CORPUS = join(CACHE, "hpatch/corpus");
 export const PYTHON = join(CORPUS, "conda/python/bin/python3");
 
 /** Build products, and the folders in which packages keep files that are broken on purpose. */
 const LEFT_OUT = /(^|\/)(dist|build|build-\w+|esm|cjs|tests?|testdata|fixtures|__\w+__)\//;
 const MAX_SAMPLE_LENGTH = 1_000_000;
 
-export async function fetchCorpus(): Promise<void> {
-  for (const name of NPM_PACKAGES) {
-    await fetchOnce(join(CORPUS, "npm", name), async (folder) => {
+export function fetchCorpus(): Promise<void> {
+  return fetchPackages(CORPUS, NPM_PACKAGES, CONDA_ENVIRONMENTS);
+}
+
+/** Puts each package in `corpus`/npm, and each environment in `corpus`/conda, unless it is there. */
+export async function fetchPackages(
+  corpus: string,
+  npm: readonly string[],
+  conda: Record<string, string[]>,
+): Promise<void> {
+  for (const name of npm) {
+    await fetchOnce(join(corpus, "npm", name), async (folder) => {
       await Deno.mkdir(folder, { recursive: true });
       const archive =
         (await capture("npm", ["pack", "--silent", name], "", { cwd: folder })).stdout;
       await run("tar", ["xzf", archive.trim(), "--strip-components=1"], { cwd: folder });
     });
   }
-  for (const [name, packages] of Object.entries(CONDA_ENVIRONMENTS)) {
+  for (const [name, packages] of Object.entries(conda)) {
     await fetchOnce(
-      join(CORPUS, "conda", name),
+      join(corpus, "conda", name),
       (folder) => installFromCondaForge(folder, packages),
     );
   }
