@@ -10,7 +10,12 @@ export function filesMatching(
   passOver: (message: string) => void = () => {},
 ): { path: string; location: string }[] {
   const errors: string[] = [];
-  const files = Array.from(new Walker(tree, { globs: [glob] }, passOver).files(["."], errors));
+  const files = Array.from(
+    new Walker(tree, { globs: [glob] }, (fault) => passOver(`not searched: ${fault}`)).files(
+      ["."],
+      errors,
+    ),
+  );
   if (errors.length > 0) throw new RequestError(errors[0]);
   return files.filter((file) => searchableText(file, tree, passOver))
     .map(({ path, location }) => ({ path, location }));

@@ -88,7 +88,11 @@ class Search {
 
   files(): Iterable<Met> {
     const { query } = this;
-    const walker = new Walker(this.tree, query, (message) => this.#passOver(message));
+    const walker = new Walker(
+      this.tree,
+      query,
+      (fault) => this.#passOver(`not searched: ${fault}`),
+    );
     return walker.files(query.paths?.length ? query.paths : ["."], this.#page.errors);
   }
 

@@ -21,6 +21,8 @@ export interface Found {
 export interface Met extends Omit<Found, "entry"> {
   /** It was asked for itself, and not met in a directory. */
   isNamed: boolean;
+  /** The path of the nested repository, worktree or submodule that it lies in. */
+  checkout?: string;
 }
 
 export interface TextFile extends Omit<Found, "entry"> {

@@ -1,69 +1,106 @@
-// Globs as in a `.gitignore`, with `{a,b}` as ripgrep has it. They run as `Pattern`s, so that one
-// with many stars cannot hang a search either.
+// A glob is what ripgrep's `-g` takes: a line of a `.gitignore`, with `{a,b}` for alternatives.
 import { RequestError } from "../../fs/request_error.ts";
-import { literalSource } from "../pattern/characters.ts";
-import { compilePattern, type Pattern } from "../pattern/pattern.ts";
+import { RuleList } from "./rule_list.ts";
 
-const TOKEN = /(?<=^|\/)\*\*(?:\/|$)|\*+|\\[^]|\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]|[^]/gu;
+/** What a glob asks about the tree, to tell the folder `[id]` from the class `[id]`. */
+export interface Surroundings {
+  /** What is at this path from the root. */
+  kindAt(path: string): "file" | "directory" | undefined;
+  /** Whether any file or folder has this name. */
+  hasName(name: string): boolean;
+}
+
+const MAX_ALTERNATIVES = 1000;
+/** An escape or a class, in which braces are plain; or a pair of braces with no pair within. */
+const BRACES = /\\.|\[[^\]]*\]|\{((?:\\.|[^\\{}])*)\}/gs;
 
 export class Glob {
-  #text: string;
-  #only?: "files" | "directories";
-  /** With a slash it is matched against the whole path, and without against the last name. */
-  #isAnchored: boolean;
-  /** The plain text at its ends, which rules out most paths before a pattern is even compiled. */
-  #head: string;
-  #tail: string;
-  #pattern?: Pattern | null;
+  /** Each is a path from the root, without braces. */
+  #alternatives: string[];
+  #rules: RuleList;
 
-  constructor(glob: string, only?: "files") {
-    this.#only = glob.endsWith("/") ? "directories" : only;
-    const body = glob.replace(/\/$/, "");
-    this.#isAnchored = body.includes("/");
-    this.#text = body.replace(/^\//, "");
-    const plainParts = this.#text.split(/\*\*\/|[*?[\]{}\\]/);
-    [this.#head, this.#tail] = [plainParts[0], plainParts.at(-1)!];
+  constructor(glob: string, surroundings?: Surroundings) {
+    const body = glob.replace(/^\.?\//, "").replace(/\/$/, "");
+    const isAnchored = /\/./.test(glob);
+    const parts = (isAnchored ? body : `**/${body}`).split("/");
+    const spelled = surroundings ? withNamesEscaped(parts, surroundings) : parts;
+    const paths = withoutBraces(spelled.join("/"));
+    const isFolder = surroundings?.kindAt(body) === "directory";
+    // `src/` has one meaning, and so has `src` if that is a folder: all that is in it.
+    const folders = glob.endsWith("/") ? paths : isFolder ? [escaped(body)] : [];
+    const entries = glob.endsWith("/") ? [] : paths;
+    this.#alternatives = [...entries, ...folders.map((folder) => `${folder}/**`)];
+    this.#rules = new RuleList([
+      ...this.#alternatives.map((path) => `/${path}`),
+      ...folders.map((folder) => `/${folder}/`),
+    ]);
   }
 
-  /** Whether it fits the entry itself. The directories above it are not asked. */
-  fits(path: string, isDirectory: boolean): boolean {
-    if (this.#only === (isDirectory ? "files" : "directories")) return false;
-    if (!path.endsWith(this.#tail)) return false;
-    const subject = this.#isAnchored ? path : path.slice(path.lastIndexOf("/") + 1);
-    if (!subject.startsWith(this.#head)) return false;
-    if (this.#pattern === undefined) this.#pattern = compileGlob(this.#text);
-    return this.#pattern?.test(subject) ?? false;
+  fits(path: string, isDirectory = false): boolean {
+    return this.#rules.verdict(path.replace(/^\//, ""), isDirectory) === true;
+  }
+
+  /** False if nothing in this directory can fit, as with `docs` and `src/*.ts`. */
+  reaches(directory: string): boolean {
+    const names = directory.replace(/^\//, "").split("/");
+    return this.#alternatives.some((path) =>
+      plainStart(path).every((name, i) => i >= names.length || name === names[i])
+    );
+  }
+
+  /** Whether it spells out the path of this directory, with no wildcard. */
+  namesDirectory(directory: string): boolean {
+    return this.#alternatives.some((path) =>
+      `${plainStart(path).join("/")}/`.startsWith(`${directory}/`)
+    );
+  }
+
+  /** Whether it spells out the last name of this file, with no wildcard. */
+  namesFile(file: string): boolean {
+    const lastName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+    return this.#alternatives.some((path) => plainStart(lastName(path))[0] === lastName(file));
   }
 }
 
-/** Null for a glob such as `[z-a]`, which fits nothing, as in git. */
-function compileGlob(glob: string): Pattern | null {
-  const tokens: string[] = glob.match(TOKEN) ?? [];
-  const lastCloser = tokens.lastIndexOf("}");
-  let depth = 0;
-  const sources = tokens.map((token, i) => {
-    if (token === "{" && i < lastCloser && tokens.includes(",", i)) return depth++, "(?:";
-    if (token === "}" && depth > 0) return depth--, ")";
-    if (token === "," && depth > 0) return "|";
-    if (token === "**/") return "(?:[^]*/)?";
-    if (token === "**" && i === tokens.length - 1 && (tokens[i - 1] ?? "/").endsWith("/")) {
-      return "[^]+";
-    }
-    if (token.startsWith("*")) return "[^/]*";
-    if (token === "?") return "[^/]";
-    if (token.startsWith("[") && token !== "[") return classSource(token);
-    return literalSource(token.replace(/^\\(?=[^])/, ""));
+/** A part that is the name of an existing entry stands for that entry: `app/[id]/*.ts`. */
+function withNamesEscaped(parts: readonly string[], surroundings: Surroundings): string[] {
+  let isPlainSoFar = true;
+  return parts.map((part, i) => {
+    if (!/[[{*?]/.test(part)) return part;
+    const isName = !/[*?]/.test(part) &&
+      (isPlainSoFar
+        ? surroundings.kindAt(parts.slice(0, i + 1).join("/")) !== undefined
+        : surroundings.hasName(part));
+    isPlainSoFar &&= isName;
+    return isName ? escaped(part) : part;
   });
-  try {
-    return compilePattern(`^(?:${sources.join("")})$`, { multiline: false });
-  } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
-    return null;
-  }
 }
 
-function classSource(token: string): string {
-  const [, negation, members] = /^\[([!^]?)([^]*)\]$/.exec(token)!;
-  const escaped = members.replace(/^\]|\\/g, "\\$&");
-  return negation ? `[^/${escaped.replace(/^-/, "\\-")}]` : `[${escaped}]`;
+function escaped(name: string): string {
+  return name.replace(/[\\*?[\]{}]/g, "\\$&");
+}
+
+/** The names before the first part that has a wildcard. */
+function plainStart(path: string): string[] {
+  const parts = path.split("/");
+  const wild = parts.findIndex((part) => /[*?[]/.test(part.replace(/\\./gs, "")));
+  return parts.slice(0, wild < 0 ? undefined : wild).map((part) => part.replace(/\\(.)/gs, "$1"));
+}
+
+/** `*.{c,h}` gives `*.c` and `*.h`. */
+function withoutBraces(glob: string): string[] {
+  const done: string[] = [];
+  const pending = [glob];
+  for (let next; (next = pending.pop()) !== undefined;) {
+    const pair = Array.from(next.matchAll(BRACES)).find(([, choices]) => choices !== undefined);
+    if (!pair) done.push(next);
+    else {
+      const [before, after] = [next.slice(0, pair.index), next.slice(pair.index + pair[0].length)];
+      for (const choice of pair[1].split(/(?<!\\),/)) pending.push(before + choice + after);
+    }
+    if (done.length + pending.length > MAX_ALTERNATIVES) {
+      throw new RequestError(`a glob's braces can give at most ${MAX_ALTERNATIVES} alternatives`);
+    }
+  }
+  return done;
 }

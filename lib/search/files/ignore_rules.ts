@@ -3,12 +3,12 @@ import { isWithin, lineageOf } from "../../fs/resolver.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { splitLines } from "../../text/document.ts";
 import { globalExcludes, readSetting, repositoryExcludes } from "./git_files.ts";
-import { Glob } from "./glob.ts";
+import { RuleList } from "./rule_list.ts";
 
-/** One ignore file, with its last line first, and the directory that its globs start from. */
+/** One ignore file, and the directory that its rules start from. */
 interface RuleFile {
   directory: string;
-  rules: { glob: Glob; ignores: boolean }[];
+  rules?: RuleList;
 }
 
 /** The ignore rules that hold in one directory. */
@@ -48,11 +48,10 @@ export class IgnoreRules {
 
   ignores(location: string, isDirectory: boolean): boolean {
     for (const { directory, rules } of this.files) {
-      if (rules.length === 0) continue;
+      if (!rules) continue;
       const skipped = isWithin(location, directory) ? childOf(directory, "").length : 1;
-      const path = location.slice(skipped);
-      const rule = rules.find(({ glob }) => glob.fits(path, isDirectory));
-      if (rule) return rule.ignores;
+      const verdict = rules.verdict(location.slice(skipped), isDirectory);
+      if (verdict !== undefined) return verdict;
     }
     return false;
   }
@@ -63,10 +62,5 @@ export function childOf(directory: string, name: string): string {
 }
 
 function parse(directory: string, text: string): RuleFile {
-  const rules = splitLines(text)
-    // A blank at the end counts only after a backslash.
-    .map((line) => line.endsWith("\\ ") ? line : line.trimEnd())
-    .filter((line) => line !== "" && !line.startsWith("#"))
-    .map((line) => ({ glob: new Glob(line.replace(/^!/, "")), ignores: !line.startsWith("!") }));
-  return { directory, rules: rules.reverse() };
+  return { directory, rules: text ? new RuleList(splitLines(text)) : undefined };
 }

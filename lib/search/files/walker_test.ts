@@ -9,6 +9,7 @@ const RIPGREP = ["--files", "--hidden", "--no-require-git", "--no-ignore-dot", "
 const hasRipgrep = spawnSync("rg", ["--version"]).status === 0;
 
 const homeIn = (top) => ({ HOME: join(top, "home"), XDG_CONFIG_HOME: "" });
+const environmentIn = (top) => ({ PATH: Deno.env.get("PATH"), ...homeIn(top) });
 const filesAt = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
 
 async function listed(top, directory, ...args) {
@@ -25,7 +26,7 @@ async function listed(top, directory, ...args) {
 async function assertAsRipgrep(top, directory, ...args) {
   const { stdout } = spawnSync("rg", [...RIPGREP, "--no-config", ...args], {
     cwd: join(top, directory),
-    env: { PATH: Deno.env.get("PATH"), ...homeIn(top) },
+    env: environmentIn(top),
     encoding: "utf8",
   });
   assert.deepEqual(
@@ -67,34 +68,66 @@ Deno.test("repositories, worktrees and global excludes count as in ripgrep", {
     await assertAsRipgrep(top, "repo", "--no-ignore");
   }));
 
-Deno.test("random ignore files count as in ripgrep", { ignore: !hasRipgrep }, () => {
-  const name = fc.constantFrom("a", "b", "*", "**", "?", "*.c", "[a-b]", "[!a]*", "{a,x.c}", "\\#");
+const SMALL_TREE = filesAt(
+  ...["#", "x.c", "{a,x.c}", "(b)+", "a/a", "a/x.c", "a/b/a", "a/b/b/x.c", "b/a/b", "b/y.c/#"],
+);
+const NAMES = ["a", "b", "*", "**", "?", "*.c", "[a-b]", "[!a]*", "\\#", "(b)+"];
+const pathOf = (names) =>
+  fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 })
+    .map((parts) => parts.join("/"));
+
+Deno.test("random ignore files count as in git, where braces are plain", () => {
   const rule = fc.tuple(
     fc.constantFrom("", "", "!", "/", "!/"),
-    fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/")),
+    pathOf([...NAMES, "{a,x.c}"]),
     fc.constantFrom("", "", "/"),
   ).map((parts) => parts.join(""));
   const rules = fc.array(rule, { maxLength: 4 }).map((lines) => lines.join("\n"));
-  const files = filesAt(
-    ".git/HEAD",
-    "#",
-    "x.c",
-    "a/a",
-    "a/x.c",
-    "a/b/a",
-    "a/b/b/x.c",
-    "b/a/b",
-    "b/#",
-  );
   return fc.assert(
-    fc.asyncProperty(rules, rules, (outer, inner) =>
-      inTree(
-        { ...files, ".gitignore": outer, "a/.gitignore": inner },
-        (top) => assertAsRipgrep(top, "."),
-      )),
+    fc.asyncProperty(
+      rules,
+      rules,
+      (outer, inner) =>
+        inTree({ ...SMALL_TREE, ".gitignore": outer, "a/.gitignore": inner }, async (top) => {
+          const git = (...args) => spawnSync("git", args, { cwd: top, env: environmentIn(top) });
+          git("init", "--template=");
+          const untracked = String(git("ls-files", "--others", "--exclude-standard").stdout);
+          assert.deepEqual(await listed(top, "."), untracked.split("\n").filter(Boolean).sort());
+        }),
+    ),
     { seed: 1, numRuns: 60 },
   );
 });
+
+Deno.test("random globs choose what they do in ripgrep", { ignore: !hasRipgrep }, () => {
+  const glob = fc.tuple(
+    fc.constantFrom("", "", "/", "!", "!/"),
+    pathOf([...NAMES, "{b,*.c}", "{a/b,b}", "*.{c}"]),
+  ).map((parts) => parts.join("")).filter((glob) => !/^\/?[ab/]+$/.test(glob));
+  return inTree(SMALL_TREE, (top) =>
+    fc.assert(
+      fc.asyncProperty(glob, (glob) => assertAsRipgrep(top, ".", "-g", glob)),
+      { seed: 1, numRuns: 80 },
+    ));
+});
+
+Deno.test("a part of a glob that names an existing entry is that entry", () =>
+  inTree(
+    filesAt("app/[id]/a.ts", "app/[id]/in/b.ts", "app/i/a.ts", "[s].ts", "s.ts"),
+    async (top) => {
+      const expected = {
+        "app/[id]/*.ts": ["app/[id]/a.ts"],
+        "**/[id]/*.ts": ["app/[id]/a.ts"],
+        "app/[id]": ["app/[id]/a.ts", "app/[id]/in/b.ts"],
+        "in/": ["app/[id]/in/b.ts"],
+        "[s].ts": ["[s].ts"],
+        "app/[ix]/*.ts": ["app/i/a.ts"],
+      };
+      for (const [glob, paths] of Object.entries(expected)) {
+        assert.deepEqual(await listed(top, ".", "-g", glob), paths, glob);
+      }
+    },
+  ));
 
 Deno.test("an ignore file that is denied is not read", () =>
   inTree(REPOSITORIES, async (top) => {
