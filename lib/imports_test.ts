@@ -11,7 +11,7 @@ const LAYERS = [
   ["script", "patch"],
   ["search"],
   ["change", "languages"],
-  ["doubts"],
+  ["doubts", "deadline"],
   ["answer"],
   ["fs"],
   ["text"],

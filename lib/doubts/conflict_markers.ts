@@ -2,6 +2,10 @@ import type { Document } from "../text/document.ts";
 
 const MARKER = /^(?:<{7}|\|{7}|>{7})(?: |$)|^={7}$/;
 
+const BLOCK_MARKER = /^[ \t]*(?:[<-]{5,9} SEARCH|[>+]{5,9} REPLACE)[ \t]*$/m;
+/** Prose can be about such blocks. */
+const PROSE = /\.(?:md|markdown|mdx|mdc|rst|txt)$/i;
+
 interface Marker {
   line: number;
   sign: string;
@@ -21,6 +25,16 @@ export function findLeftMarker(before: Document, after: Document): number | unde
   const lineAbove = (file: Document, { line }: Marker) => line > 0 ? file.line(line - 1) : "";
   const headings = new Set(oldStrays.map((marker) => lineAbove(before, marker)));
   return (strays.find((marker) => !headings.has(lineAbove(after, marker))) ?? strays[0]).line;
+}
+
+/** The line of `after` with a marker of a SEARCH/REPLACE block, in a file that had none. */
+export function findBroughtMarker(
+  path: string,
+  before: Document,
+  after: Document,
+): number | undefined {
+  const marker = PROSE.test(path) ? null : BLOCK_MARKER.exec(after.text);
+  return marker && !BLOCK_MARKER.test(before.text) ? after.lineAt(marker.index) : undefined;
 }
 
 function markersOf(file: Document): Marker[] {

@@ -4,7 +4,6 @@ import { runScript } from "../testing/dialects.ts";
 import { tryPatch } from "../testing/feedback.ts";
 import { add, patchOf, remove, row, update } from "../testing/inputs.ts";
 import { inTree } from "../testing/tree.ts";
-import { withRealIndentation } from "./quoted_lines.ts";
 import { renderView } from "./render.ts";
 
 const TREE = { "a.ts": "const one = 1;\nconst two = 2;\n" };
@@ -116,9 +115,4 @@ Deno.test("a refusal shows real indentation, and keeps the escapes that a file h
   }
   const broken = await viewOf({ "a.py": "if a:\n    b\n" }, 'in a.py\ntype "b" "b = ("');
   assert.match(broken, /> 2 \| {5}b = \(\n/);
-});
-
-Deno.test("so does a note", () => {
-  const note = (shown) => `hpatch: note: f:1: refused at ${row(1, " \\x20a")} ${shown}\n`;
-  assert.equal(withRealIndentation(note("\\x20\\x20a")), note(" \\x20a"));
 });

@@ -13,7 +13,7 @@ import type { Header } from "../input/command.ts";
 import { blame } from "./blame.ts";
 import { correctShifts } from "./correct_shift.ts";
 import { correctWrappers } from "./correct_wrapper.ts";
-import { reviseFormatted } from "./format_go.ts";
+import { formattingNotes, reviseFormatted } from "./format_go.ts";
 
 interface Checked {
   /** Absent if there are faults. */
@@ -67,7 +67,13 @@ async function check(
   const { path, body: { baseline } } = file;
   const format = await checker.profile.formatter?.();
   const formatted = format && reviseFormatted(format, baseline, written);
-  if (formatted) return { revision: formatted, notes: [], faults: [] };
+  if (formatted) {
+    return {
+      revision: formatted,
+      notes: formattingNotes(path, written, formatted.document),
+      faults: [],
+    };
+  }
 
   let edited = await correctWrappers(checker, baseline, written) ?? written;
   const found = await checker.faults(edited);

@@ -1,6 +1,6 @@
 // Doubts that show only in a file's final text.
 import { describeImbalance, findImbalance } from "../../doubts/brackets.ts";
-import { findLeftMarker } from "../../doubts/conflict_markers.ts";
+import { findBroughtMarker, findLeftMarker } from "../../doubts/conflict_markers.ts";
 import { Document } from "../../text/document.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 import { applyEdits } from "../files/revision.ts";
@@ -40,5 +40,19 @@ export function leftMarker({ body }: PendingFile): MutationDoubt | undefined {
     lines: line < 0 ? undefined : [line],
     fact: "a marker of a merge conflict is left, although others of it are removed",
     advice: "remove all the markers of a conflict in one script, or none",
+  };
+}
+
+export function broughtMarker({ path, body }: PendingFile): MutationDoubt | undefined {
+  const edited = applyEdits(body.baseline, body.edits.toArray());
+  const final = new Document(edited.text);
+  const line = findBroughtMarker(path, body.baseline, final);
+  if (line === undefined) return undefined;
+  const writer = edited.extents.findIndex(({ end }) => end > final.start(line));
+  return {
+    kind: "conflict-markers",
+    mutation: edited.splices.at(writer)!.mutation,
+    fact: "the value has the markers of a SEARCH/REPLACE block, which would be written as text",
+    advice: "give only the new lines as the value",
   };
 }

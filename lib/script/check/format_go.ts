@@ -1,12 +1,15 @@
+import type { DraftNote } from "../../answer/note.ts";
 import { FormatMap } from "../../languages/format_map.ts";
 import type { Formatter } from "../../languages/languages.ts";
 import { diff } from "../../text/diff.ts";
-import { Document, withCrlf } from "../../text/document.ts";
+import { Document, type Span, withCrlf } from "../../text/document.ts";
 import { groupBy, partitionPoint } from "../../text/lists.ts";
 import type { Spliced } from "../../text/splice.ts";
 import { BOM } from "../../text/utf8.ts";
 import type { Edit } from "../files/edit_set.ts";
 import { revise, type Revision } from "../files/revision.ts";
+
+const MAX_RANGES = 8;
 
 /** The formatted revision of a file, or undefined if the edited text does not parse. */
 export function reviseFormatted(
@@ -43,4 +46,29 @@ function undoneTest(baseline: Document, final: Document): (edit: Edit) => boolea
       before.start === before.end ? before.start <= past : before.start < past && before.end > first
     );
   };
+}
+
+/** Tells of the lines that the formatter has changed although no command touched them. */
+export function formattingNotes(
+  path: string,
+  written: Spliced<Edit>,
+  final: Document,
+): DraftNote[] {
+  if (written.text === final.text) return [];
+  const before = new Document(written.text);
+  const hasUntouchedLine = ({ start, end }: Span) => {
+    for (let line = start; line < Math.max(end, start + 1) && line < before.lineCount; line++) {
+      if (!written.touches({ start: before.start(line), end: before.start(line + 1) })) return true;
+    }
+    return false;
+  };
+  const ranges = diff(before.lines(), final.lines())
+    .filter((difference) => hasUntouchedLine(difference.before))
+    .map(({ after: { start, end } }) => end > start + 1 ? `${start + 1}-${end}` : `${start + 1}`);
+  if (ranges.length === 0) return [];
+  const more = ranges.length > MAX_RANGES ? `, and ${ranges.length - MAX_RANGES} more places` : "";
+  const message = `gofmt also changed lines that no command touched: ${
+    ranges.slice(0, MAX_RANGES).join(", ")
+  }${more}`;
+  return [{ kind: "formatted", path, line: parseInt(ranges[0]), message }];
 }

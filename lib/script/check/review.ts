@@ -64,10 +64,12 @@ async function doubtsOfFile(
     mutations.some(({ edits }) =>
       edits.some(({ start, end, text }) => /[()[\]{}]/.test(text + baseline.text.slice(start, end)))
     );
-  if (!hasConflict && !countsBrackets) return [];
-  const { leftMarker, unbalancedBrackets } = await loadFileDoubts();
+  const hasBlock = mutations.some(({ edits }) => / (?:SEARCH|REPLACE)\b/.test(edits[0].text));
+  if (!hasConflict && !hasBlock && !countsBrackets) return [];
+  const { broughtMarker, leftMarker, unbalancedBrackets } = await loadFileDoubts();
   return [
     hasConflict ? leftMarker(file) : undefined,
+    hasBlock ? broughtMarker(file) : undefined,
     countsBrackets ? unbalancedBrackets(file) : undefined,
   ];
 }

@@ -12,7 +12,7 @@ const MAX_SCANNED = 20_000;
 /** A block that lacks its closing line runs on to that of the next block. */
 export function swallowedCommand(mutation: Mutation): MutationDoubt | undefined {
   const { block, value, line, index } = mutation.command;
-  if (block !== "PATCH" || !value.includes(" <<PATCH")) return undefined;
+  if (block?.closer !== "PATCH" || !value.includes(" <<PATCH")) return undefined;
   const row = splitLines(value).findIndex((line) =>
     /^(type|add|before|after) (.* )?<<PATCH-?[ \t]*$/.test(line)
   );

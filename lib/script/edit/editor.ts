@@ -1,6 +1,9 @@
 import type { DraftNote } from "../../answer/note.ts";
+import { quoted } from "../../answer/parts.ts";
 import type { RunOptions } from "../../change/run_options.ts";
+import { erasedLines } from "../../doubts/erasure.ts";
 import { isRefused } from "../../doubts/kinds.ts";
+import { counted } from "../../text/escape.ts";
 import { cached } from "../../text/lists.ts";
 import { type CommandDoubt, noteOf, Refusal, refusalOf, refuse } from "../fault.ts";
 import { Budget } from "../files/budget.ts";
@@ -57,16 +60,36 @@ export class Editor {
     this.notes.push(noteOf(doubt, path));
   }
 
+  /** For a command that does away with all of a file's text, and leaves `kept` in its place. */
+  heedErasure(file: PendingFile, kept = ""): void {
+    const { source, file: text } = file.body;
+    const added = source && this.context.history?.unseenAdditions(source) || [];
+    const lines = erasedLines(text.document, added, kept);
+    if (lines.length === 0) return;
+    this.heed({
+      kind: "file-changed",
+      line: lines[0] + 1,
+      fact: `this erases ${
+        counted(lines.length, "line")
+      } that another writer has added since the file was shown`,
+      advice: "keep what is needed of them, or send the same script again",
+      context: lines.map((line) => quoted(text, line)),
+    }, file);
+  }
+
   writeValue(aim: Aim): void {
     const { command, file: { body }, spans } = aim;
     refuseBadValue(command, spans, body.file, this.context);
+    if (command.target?.kind === "file") this.heedErasure(aim.file, command.value);
     this.write(aim, valueIn(body.baseline, command, spans[0]));
   }
 
   write({ command, file, spans }: Aim, text: string): void {
     const { body } = file;
     const mutation: Mutation = { command, file, spans: [], edits: [] };
-    for (const [i, splice] of splicesOf(command, spans, text, this.#budget).entries()) {
+    for (
+      const [i, splice] of splicesOf(command, spans, text, body.baseline, this.#budget).entries()
+    ) {
       const { start, end, text } = splice;
       if (body.baseline.text.slice(start, end) === text) continue;
       mutation.spans.push({ start: spans[i].start, end: spans[i].end });

@@ -111,6 +111,7 @@ class Evaluator {
         scope: "multi-command",
       });
     }
+    if (!file.referent) this.#editor.heedErasure(file);
     this.files.remove(file);
     this.active = undefined;
   }

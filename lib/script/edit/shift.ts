@@ -82,7 +82,7 @@ async function stringsOf({ path, referent, origin, body }: PendingFile): Promise
   }
 }
 
-/** Lines of `source`, each with its terminator, moved by levels of `destination`. */
+/** Lines of `source`, each with its terminator, shifted for their place in `destination`. */
 export async function shiftLines(
   source: PendingFile,
   lines: Span,
@@ -91,8 +91,9 @@ export async function shiftLines(
 ): Promise<string> {
   const layout = await layoutOf(source);
   const { baseline } = layout;
-  const unit = (await layoutOf(destination)).unit ?? layout.unitIn(lines) ?? layout.unit ??
-    soleUnit(layout, lines) ?? customaryUnit(destination.path);
+  // Lines lose the levels that they had, and gain those of the place where they go.
+  const unit = (levels < 0 ? layout : await layoutOf(destination)).unit ?? layout.unitIn(lines) ??
+    layout.unit ?? soleUnit(layout, lines) ?? customaryUnit(destination.path);
   if (Math.abs(levels) * unit.length * (lines.end - lines.start) > MAX_FILE_BYTES) {
     refuseTooMuchText();
   }

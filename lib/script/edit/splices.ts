@@ -10,15 +10,30 @@ export function splicesOf(
   command: EditCommand,
   spans: readonly Match[],
   text: string,
+  baseline: Document,
   budget: Budget,
 ): Splice[] {
   const isInserted = isInsertion(command);
   return spans.map(({ start, end, groups }) => {
     budget.spendOnEdit(text);
-    const written = groups ? expand(text, groups, budget) : text;
+    const value = hasOwnLineEnd(command, { start, end }, baseline)
+      ? text.replace(/\r?\n$/, "")
+      : text;
+    const written = groups ? expand(value, groups, budget) : value;
     if (command.op === "after") start = end;
     return { start, end: isInserted ? start : end, text: written };
   });
+}
+
+/** A block always ends its last line. If the text that it replaces stops at a line end, that one does. */
+function hasOwnLineEnd(
+  { op, target, block }: EditCommand,
+  span: Span,
+  baseline: Document,
+): boolean {
+  if (op !== "type" || target?.kind !== "text" || !block?.endsLastLine) return false;
+  const { text } = baseline;
+  return endsLine(text[span.end] ?? "") && !endsLine(text.slice(span.start, span.end));
 }
 
 /** The value in the file's own line endings, with a last one if it stands for whole lines. */

@@ -15,6 +15,8 @@ export interface TextTarget {
   place?: LinesTarget;
   needle: Needle;
   count: number | "all";
+  /** No count was written, so the text is taken to have just one match. */
+  isUncounted?: boolean;
 }
 
 export type Target = LinesTarget | TextTarget | { kind: "eof" } | { kind: "file" };
@@ -54,6 +56,13 @@ export interface EachCommand extends Header {
   edits: EditCommand[];
 }
 
+export interface Block {
+  /** The word of its closing line. */
+  closer: string;
+  /** False for `<<PATCH-` and `<<TEXT-`. */
+  endsLastLine: boolean;
+}
+
 /** A command that aims at text of the active file. */
 export interface EditCommand extends Header {
   op: typeof EDIT_OPS[number];
@@ -61,8 +70,8 @@ export interface EditCommand extends Header {
   target?: Target;
   /** Empty for a command that takes none. */
   value: string;
-  /** The closing word, if the value was a block. A diagnostic can point at a block's rows. */
-  block?: string;
+  /** Present if the value was a block, whose rows a diagnostic can point at. */
+  block?: Block;
   /** The levels of indentation that `indent` or `paste` adds. */
   shift?: number;
   /** The `each` that it runs under. */

@@ -1,5 +1,6 @@
 // Which lines of a script belong to one command.
 import { describeLimit, exceeds, MAX_BLOCK_BYTES } from "../../text/limits.ts";
+import type { Block } from "./command.ts";
 import { badSyntax, type Token } from "./tokens.ts";
 
 export class LineReader {
@@ -33,7 +34,7 @@ export function readFrame(
   tokens: Token[],
   headerEnd: number,
   lines: LineReader,
-): { closer: string; body: string } | undefined {
+): { block: Block; body: string } | undefined {
   const opener = tokens.find((token) => token.kind === "word" && token.text.includes("<<"));
   if (!opener) {
     const reached = tokens.at(-1)?.end ?? 0;
@@ -55,7 +56,8 @@ export function readFrame(
   if (exceeds(body, MAX_BLOCK_BYTES)) {
     badSyntax(`the block is over ${describeLimit(MAX_BLOCK_BYTES)}; split it among commands`);
   }
-  return { closer: match[1], body: match[2] ? body.replace(/\r?\n$/, "") : body };
+  const block = { closer: match[1], endsLastLine: !match[2] };
+  return { block, body: block.endsLastLine ? body : body.replace(/\r?\n$/, "") };
 }
 
 function readBody(closer: string, lines: LineReader): string {

@@ -1,5 +1,6 @@
 // What follows the first word of an edit: its target, and then its value or its shift.
 import { formatRow, type Row, type Span } from "../../text/document.ts";
+import { refuse } from "../fault.ts";
 import {
   type EditCommand,
   type LinesTarget,
@@ -8,7 +9,6 @@ import {
   type Target,
   type TextTarget,
 } from "./command.ts";
-import { refuse } from "../fault.ts";
 import { pointFromDressedRow } from "./hints.ts";
 import { badSyntax, decodeString, endOfPattern, excerpt, type Token } from "./tokens.ts";
 
@@ -136,7 +136,13 @@ function readText(tokens: readonly Token[], at: number, place?: LinesTarget) {
     : readPattern(tokens[at]);
   const next = tokens[at + 1];
   const hasCount = next && !isValue(next);
-  const target: TextTarget = { kind: "text", place, needle, count: hasCount ? readCount(next) : 1 };
+  const target: TextTarget = {
+    kind: "text",
+    place,
+    needle,
+    count: hasCount ? readCount(next) : 1,
+    isUncounted: !hasCount,
+  };
   return { target, length: at + (hasCount ? 2 : 1) };
 }
 

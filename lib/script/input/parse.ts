@@ -2,6 +2,7 @@ import { normalize } from "node:path";
 import { oddityOf } from "../../change/odd_paths.ts";
 import { MAX_COMMANDS } from "../../text/limits.ts";
 import { withoutBom } from "../../text/utf8.ts";
+import { type CommandFault, faultOf, MAX_FAULTS } from "../fault.ts";
 import {
   type Command,
   type EachCommand,
@@ -10,10 +11,9 @@ import {
   isEditOp,
   OPS,
 } from "./command.ts";
-import { type CommandFault, faultOf, MAX_FAULTS } from "../fault.ts";
 import { LineReader, readFrame } from "./frames.ts";
-import { readOperands } from "./operands.ts";
 import { pointFromRemove, pointFromUnknown } from "./hints.ts";
+import { readOperands } from "./operands.ts";
 import { badSyntax, scanTokens } from "./tokens.ts";
 
 export interface Script {
@@ -115,7 +115,7 @@ function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader):
   const end = start + text.length;
   const tokens = scanTokens(source, start + text.indexOf(op) + op.length, end);
   // The frame comes first, so that a bad target does not turn the body into commands.
-  const block = readFrame(tokens, end, lines);
+  const frame = readFrame(tokens, end, lines);
   requireColumnOne(text, op);
   const operands = readOperands(op, text[op.length] === " " ? tokens : []);
   const { target, targetSource, shift } = operands;
@@ -124,8 +124,8 @@ function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader):
     line,
     op,
     target,
-    value: block?.body ?? operands.value,
-    block: block?.closer,
+    value: frame?.body ?? operands.value,
+    block: frame?.block,
     shift,
     source: { start, end: lines.end },
     targetSource,

@@ -1,4 +1,3 @@
-import { quoted, say, target as cite } from "../../answer/parts.ts";
 import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
 import { take } from "../../text/lists.ts";
@@ -6,7 +5,7 @@ import { type CommandDoubt, Refusal } from "../fault.ts";
 import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
 import type { Target, TextTarget } from "../input/command.ts";
-import { anchorDoubts } from "./anchor_doubts.ts";
+import { anchorDoubts, furtherMatch, overlappingMatch } from "./match_doubts.ts";
 import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Remembered } from "./remembered.ts";
 import { Repair } from "./repair.ts";
@@ -73,7 +72,7 @@ export class Targets {
     const range = place && this.rows.lines(place);
     const wanted = count === "all" ? Infinity : count;
     const spans = this.#require(target, this.find(target, wanted + 1, range), range);
-    const further = spans.length > wanted ? [this.#furtherMatch(spans.pop()!, spans[0])] : [];
+    const further = this.#further(target, spans[0], spans.splice(wanted)[0]);
     return { spans, doubts: [...range?.doubts ?? [], ...further] };
   }
 
@@ -84,8 +83,12 @@ export class Targets {
     const lines = { ...anchor, last: baseline.lineCount - 1 };
     const wanted = target.count === "all" ? Infinity : target.count;
     const spans = this.#require(target, this.find(target, wanted, lines), lines);
-    const further = anchorDoubts(this.repair.file, anchor.first, target, spans);
-    return { spans, doubts: [...anchor.doubts, ...further] };
+    const doubts = [
+      ...anchor.doubts,
+      ...anchorDoubts(this.repair.file, anchor.first, target, spans),
+      ...this.#further(target, spans[0], this.#secondOnLine(target, spans[0], anchor)),
+    ];
+    return { spans, doubts };
   }
 
   /** An anchor that does not resolve is needless if the file has just the matches asked for. */
@@ -102,7 +105,7 @@ export class Targets {
       advice: "use a current row",
       context: this.repair.rowsAround(at, "the text is first found at"),
     };
-    return { spans, doubts: [doubt] };
+    return { spans, doubts: [doubt, ...this.#further(target, spans[0])] };
   }
 
   #require(target: TextTarget, found: Match[], lines?: Lines): Match[] {
@@ -110,15 +113,19 @@ export class Targets {
     throw new Refusal(this.repair.missingOccurrence(target, found.length, lines));
   }
 
-  #furtherMatch(further: Span, first: Span): CommandDoubt {
-    const { file } = this.repair;
-    const lines = [first, further].map(({ start }) => file.document.lineNear(start));
-    return {
-      kind: "further-matches",
-      line: lines[1] + 1,
-      fact: `the text also matches at line ${lines[1] + 1}`,
-      advice: say("write all after it, or put its line before it, as in ", cite(file, lines[0])),
-      context: [...new Set(lines)].map((line) => quoted(file, line)),
-    };
+  /** The doubt about a text that has a `next` match, or one that overlaps its `first`. */
+  #further(target: TextTarget, first: Span, next?: Span): CommandDoubt[] {
+    const overlap = target.isUncounted &&
+      overlappingMatch(this.#baseline.text, target.needle, first);
+    const further = overlap || next;
+    return further ? [furtherMatch(this.repair.file, first, further)] : [];
+  }
+
+  /** An anchor picks a line, but not one of the matches on it. */
+  #secondOnLine(target: TextTarget, first: Span, anchor: Lines): Span | undefined {
+    const baseline = this.#baseline;
+    if (!target.isUncounted || baseline.lineNear(first.start) !== anchor.first) return undefined;
+    return this.find(target, 2, { ...anchor, last: baseline.lineNear(first.end) })
+      .slice(1).find(({ start }) => baseline.lineNear(start) === anchor.first);
   }
 }
