@@ -1,13 +1,19 @@
+import { withEscapesMasked } from "../../search/escapes.ts";
 import { type Document, type Span, withCrlf } from "../../text/document.ts";
 import type { Needle } from "../input/command.ts";
 
 export interface Match extends Span {
   /** For a pattern: the whole match, then each group. */
   groups?: (string | undefined)[];
+  /** The name of each of those, or "" if it has none. */
+  names?: readonly string[];
 }
 
-/** Gives the matches within some whole lines, from left to right and without overlap. */
-export type Search = (document: Document, within: Span) => Iterable<Match>;
+/**
+ * Gives the matches within some whole lines, from left to right and without overlap. It can stop
+ * after `limit` of them.
+ */
+export type Search = (document: Document, within: Span, limit?: number) => Iterable<Match>;
 
 /** The search for each pattern of a script. */
 export type Patterns = ReadonlyMap<Needle, Search>;
@@ -29,19 +35,30 @@ function* findLiteral(needle: Needle, document: Document, within: Span): Generat
   const searched = text.slice(0, within.end);
   for (let from = within.start, start; (start = searched.indexOf(literal, from)) >= 0;) {
     const end = start + literal.length;
-    if (needle.form === "literal" || isWholeWord(text, { start, end })) {
+    if (needle.form === "literal" || isWholeWord(document, { start, end })) {
       yield { start, end };
       from = end;
     } else {
       NOT_WORD.lastIndex = start;
-      const wordEnd = NOT_WORD.exec(text)!.index;
+      const wordEnd = NOT_WORD.exec(wordsOf(document))!.index;
       from = wordEnd + 1;
     }
   }
 }
 
-function isWholeWord(text: string, { start, end }: Span): boolean {
-  return !holdsAt(FOLLOWS_WORD, text, start) && !holdsAt(STARTS_WORD, text, end);
+const masked = new WeakMap<Document, string>();
+
+/** The text in which to look for the ends of words. */
+function wordsOf(document: Document): string {
+  if (!masked.has(document)) masked.set(document, withEscapesMasked(document.text));
+  return masked.get(document)!;
+}
+
+function isWholeWord(document: Document, { start, end }: Span): boolean {
+  const words = wordsOf(document);
+  const startsInEscape = words[start] !== document.text[start];
+  return !startsInEscape && !holdsAt(FOLLOWS_WORD, words, start) &&
+    !holdsAt(STARTS_WORD, document.text, end);
 }
 
 /** Whether either end of a span lies in the middle of a word. */

@@ -1,0 +1,32 @@
+// Between quotes, `\n`, `\r` and `\t` part words: "x\ntotal" has the word `total`, and no `n`.
+// Elsewhere a backslash means nothing, as in `App\User` or LaTeX's `\text`.
+
+const raw = String.raw;
+
+const oneLine = (quote: string) =>
+  raw`${quote}[^${quote}\\\r\n]*(?:\\[^][^${quote}\\\r\n]*)*${quote}`;
+const manyLines = (quote: string) => raw`${quote}[^${quote}\\]*(?:\\[^][^${quote}\\]*)*${quote}`;
+
+const STRING_OR_ESCAPE = new RegExp(
+  [
+    raw`\\[^]`,
+    `"""[^]*?"""`,
+    "'''[^]*?'''",
+    oneLine('"'),
+    // After a letter it is an apostrophe, unless that is a prefix as in f'…'.
+    raw`(?:(?<![\p{L}\p{N}])|(?<=\b[bfruBFRUL]{1,2}))${oneLine("'")}`,
+    // A backtick in prose seldom has a partner, so only a value's can reach past its line.
+    raw`(?<=(?:[=(]|return) ?)${manyLines("`")}`,
+    oneLine("`"),
+  ].join("|"),
+  "gu",
+);
+
+/** The text with a backslash in place of the letter of each such escape. No offset changes. */
+export function withEscapesMasked(text: string): string {
+  if (!/\\[nrt]/.test(text)) return text;
+  return text.replace(
+    STRING_OR_ESCAPE,
+    (found) => found.startsWith("\\") ? found : found.replace(/\\[nrt\\]/g, "\\\\"),
+  );
+}
