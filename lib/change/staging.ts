@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { type Entry, failureOf, type FileSystem } from "../fs/file_system.ts";
-import { newTag, temporaryName } from "../fs/temporary_names.ts";
+import { newEditId, temporaryName } from "../fs/temporary_names.ts";
 import type { Attributes } from "./step.ts";
 
 const SET_ID_BITS = 0o6000;
@@ -10,7 +10,7 @@ export class Staging {
   #temporaries = new Set<string>();
 
   /** Every name has the `tag`, by which a later run can find what a crash has left. */
-  constructor(private readonly fs: FileSystem, private readonly tag = newTag()) {}
+  constructor(private readonly fs: FileSystem, private readonly tag = newEditId()) {}
 
   /** An unused name beside `location`. */
   reserve(location: string): string {

@@ -58,6 +58,7 @@ function stat(path: string): Entry | undefined {
     size: info.size,
     accessed: info.atime?.getTime() ?? 0,
     modified: info.mtime?.getTime() ?? 0,
+    born: info.birthtime?.getTime() ?? 0,
     target: info.isSymlink ? Deno.readLinkSync(path) : undefined,
   };
 }

@@ -15,6 +15,8 @@ export interface Entry {
   size: number;
   accessed: number;
   modified: number;
+  /** When it was made, or 0 where the filesystem does not tell. */
+  born: number;
   /** The raw target of a symlink. */
   target?: string;
 }

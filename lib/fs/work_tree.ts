@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
@@ -6,6 +6,7 @@ import { type Entry, failureOf, type FileSystem, SystemError } from "./file_syst
 import { type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 import { type Environment, environment } from "./system.ts";
+import { editIdOf } from "./temporary_names.ts";
 
 export interface WorkTreeOptions {
   permissions?: Permissions;
@@ -24,6 +25,8 @@ export class WorkTree {
   readonly encoding: Encoding;
   readonly environment: Environment;
   readonly openedAt = Date.now();
+  /** The temporary files of edits that this run has come across. */
+  readonly temporaries = new Set<string>();
   #names: EntryNames;
   #entries = new Map<string, Entry | undefined>();
   #contents = new Map<string, Uint8Array>();
@@ -71,6 +74,13 @@ export class WorkTree {
   writeError(location: string): SystemError | undefined {
     const check = () => this.fs.checkWritable(location, this.entry(location)!);
     return cached(this.#writeErrors, location, () => failureOf(check));
+  }
+
+  /** Whether a directory's entry is a temporary file of an edit, which is then remembered. */
+  meetsTemporary(directory: string, name: string): boolean {
+    const isTemporary = editIdOf(name) !== undefined;
+    if (isTemporary) this.temporaries.add(join(directory, name));
+    return isTemporary;
   }
 
   /** Forgets what was seen, once others have had a chance to change it. */

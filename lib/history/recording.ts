@@ -3,7 +3,7 @@ import type { Printed } from "../answer/printed.ts";
 import type { Execution } from "../change/execute.ts";
 import type { Proposal } from "../change/plan.ts";
 import { failureOf } from "../fs/file_system.ts";
-import { newTag } from "../fs/temporary_names.ts";
+import { newEditId } from "../fs/temporary_names.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { Effect } from "./effect.ts";
 import { type EditRecord, enterInLog, putRecord } from "./journal.ts";
@@ -14,7 +14,7 @@ import { isChange, isInState, isSameState, type State, type Transition } from ".
 
 /** Writes one edit down: what it is about to do, and then what came of that. */
 export class Recording {
-  readonly tag = newTag();
+  readonly tag = newEditId();
   #effect: Effect;
   #record: EditRecord;
   #isRecorded = false;
