@@ -4,6 +4,7 @@ import type { Access } from "../fs/permissions.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { isOurs } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
+import { countNames } from "./name_count.ts";
 import type { Image } from "./step.ts";
 import { forbid, refuse } from "./tree_fault.ts";
 
@@ -15,6 +16,7 @@ const STICKY = 0o1000;
  */
 export class Guards {
   #mounts: Mount[];
+  #nameCounts?: Map<string, number>;
 
   /** A real run finds out about mounts by trying, so only a dry run `readsMounts`. */
   constructor(private readonly tree: WorkTree, readsMounts = false) {
@@ -38,6 +40,14 @@ export class Guards {
   requireOwner(file: Image, location: string): void {
     if (isOurs(file.attributes)) return;
     forbid(`only the owner of ${this.tree.display(location)} can change its mode`);
+  }
+
+  /** Why a change must not reach all the hard links of a file: one of them can be a denied one. */
+  sharingObstacle(file: Image, location: string): string | undefined {
+    if (file.links <= 1 || !file.origin || !this.tree.hasWriteDenials) return undefined;
+    const { id, links } = this.tree.entry(file.origin)!;
+    if ((this.#nameCounts ??= countNames(this.tree)).get(id) === links) return undefined;
+    return `${this.tree.display(location)} has a hard link that is not known to be writable`;
   }
 
   requireEntryChangeable(location: string, directory?: Image, occupant?: Image): void {

@@ -226,7 +226,7 @@ Deno.test("a run that is not meant to write gives up the right to", () =>
     assert.deepEqual(await givenUp(), ["net"]);
   }));
 
-Deno.test("--strict refuses to correct indentation, which --agent lets through", async () => {
+Deno.test("--strict refuses to correct indentation, which is let through otherwise", async () => {
   const inputs = [
     `in a.py\ntype ${row(2, "    x = 1")} "x = 2"\n`,
     patchOf(update("a.py", "x = 1", "x = 2")),
@@ -234,8 +234,42 @@ Deno.test("--strict refuses to correct indentation, which --agent lets through",
   for (const input of inputs) {
     await inTree({ "a.py": "if a:\n    x = 1\n" }, async (root) => {
       assert.equal((await hpatch(root, ["--strict"], input)).code, 1);
-      assert.equal((await hpatch(root, ["--agent"], input)).code, 0);
+      assert.equal((await hpatch(root, [], input)).code, 0);
       assert.equal(readTree(root)["a.py"], "if a:\n    x = 2\n");
     });
   }
+});
+
+Deno.test("dots after a symlink are refused where they have two readings", async () => {
+  const tree = { "f": "old\n", "deep/f": "old\n", "deep/er/k": "", "link": { symlink: "deep/er" } };
+  await inTree(tree, async (root) => {
+    const calls = [
+      [[], patchOf(update("link/../f", "old", "new"))],
+      [[], patchOf(move("f", "link/../g"))],
+      [["read", "link/../f"]],
+      [["grep", "old", "link/.."]],
+      [["read", "f", "--deny-read=link/../f"]],
+      [["read", "f", `--root=${root}/link/..`]],
+    ];
+    for (const [args, input] of calls) {
+      const { code, stderr } = await hpatch(root, args, input);
+      assert.deepEqual([code > 0, readTree(root)], [true, tree], `${args} ${input}`);
+      assert.match(stderr, /comes after a symlink/);
+    }
+    assert.equal((await hpatch(root, ["read", "deep/er/../f"])).code, 0);
+  });
+});
+
+Deno.test("a denied file is not changed through a hard link", async () => {
+  const tree = { "kept/f": "old\n", "twin": { hardLink: "kept/f" } };
+  const refused = [[["--in-place"], 'in twin\ntype "old" "new"'], [[], "in twin\nmode 755"]];
+  await inTree(tree, async (root) => {
+    for (const [flags, input] of refused) {
+      const { stderr } = await hpatch(root, ["--deny-write=kept", ...flags], input);
+      assert.match(stderr, /twin has a hard link that is not known to be writable/);
+    }
+    await hpatch(root, ["--deny-write=elsewhere"], patchOf(update("twin", "old", "both")));
+    await hpatch(root, ["--deny-write=kept"], patchOf(update("twin", "both", "new")));
+    assert.deepEqual(readTree(root), { "kept/f": "both\n", "twin": "new\n" });
+  });
 });

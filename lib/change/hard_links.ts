@@ -1,11 +1,8 @@
-import { join } from "node:path";
 import { type Entry, failureOf } from "../fs/file_system.ts";
-import type { WorkTree } from "../fs/work_tree.ts";
 import type { Note } from "../answer/note.ts";
+import { countNames } from "./name_count.ts";
 import type { Overlay } from "./overlay.ts";
 import { isWrite, type Step } from "./step.ts";
-
-const MAX_SEARCHED_ENTRIES = 5000;
 
 /** What steps that have run did to the other names of a file. */
 export function hardLinkNotes(steps: readonly Step[], { tree, hardLinks }: Overlay): Note[] {
@@ -27,19 +24,4 @@ export function hardLinkNotes(steps: readonly Step[], { tree, hardLinks }: Overl
     const message = "the file has hard links, and its other names have changed with it";
     return isAllInRoot ? [] : [{ kind: "hard-link-shared", path, message }];
   });
-}
-
-/** How many names each inode has among the entries nearest to the top of the root. */
-function countNames({ fs, root, policy }: WorkTree): Map<string, number> {
-  const counts = new Map<string, number>();
-  const queue = [root];
-  for (let i = 0; i < Math.min(queue.length, MAX_SEARCHED_ENTRIES); i++) {
-    failureOf(() => {
-      const entry = policy.refusal("write", queue[i]) && i > 0 ? undefined : fs.stat(queue[i]);
-      if (entry) counts.set(entry.id, (counts.get(entry.id) ?? 0) + 1);
-      if (entry?.type !== "directory" || queue.length >= MAX_SEARCHED_ENTRIES) return;
-      for (const name of fs.list(queue[i])) queue.push(join(queue[i], name));
-    });
-  }
-  return counts;
 }

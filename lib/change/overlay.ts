@@ -127,6 +127,8 @@ export class Overlay extends VirtualTree {
   setMode(location: string, mode: number): Step[] {
     const file = this.changeable(location)!;
     this.#guards.requireOwner(file, location);
+    const sharingObstacle = this.#guards.sharingObstacle(file, location);
+    if (sharingObstacle) forbid(`${sharingObstacle}, and whose mode would change too`);
     const before = { ...file };
     file.attributes = { ...file.attributes, mode };
     return [{ kind: "set-mode", location, before, after: { ...file } }];
@@ -166,7 +168,11 @@ export class Overlay extends VirtualTree {
   /** A rename is the safer way, so a file is written in place only for a reason. */
   #wayFor(location: string, file: Image, hardLinks: HardLinks): Write["way"] {
     const hasOtherNames = file.links > 1;
-    if (this.options.inPlace || (hasOtherNames && hardLinks === "share")) return "in-place";
+    if (this.options.inPlace || (hasOtherNames && hardLinks === "share")) {
+      const sharingObstacle = this.#guards.sharingObstacle(file, location);
+      if (!sharingObstacle) return "in-place";
+      if (this.options.inPlace) forbid(`${sharingObstacle}, and that --in-place would change too`);
+    }
     const path = this.tree.display(location);
     const obstacle = isOurs(file.attributes)
       ? this.#guards.entryObstacle(location, this.at(dirname(location)), file)

@@ -26,7 +26,7 @@ export class VirtualTree {
   }
 
   locate(path: string): string {
-    return this.resolver.locate(this.tree.absolute(path));
+    return this.resolver.locate(this.tree.absolute(path, this.resolver));
   }
 
   at(location: string): Image | undefined {

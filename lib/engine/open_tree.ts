@@ -8,7 +8,7 @@ import type { Host } from "./pipeline.ts";
 /** Throws a system error for a bad root, and a `RequestError` for an unknown encoding. */
 export async function openTree(
   { root = ".", permissions, encoding: label }: RunOptions,
-  { fs = disk, history, environment }: Host,
+  { fs = disk, history, environment, limits }: Host,
 ): Promise<WorkTree> {
   const encoding = label === undefined ? UTF8 : await encodingOf(label);
   if (!encoding) throw new RequestError(unknownEncoding(label!));
@@ -17,5 +17,6 @@ export async function openTree(
     offLimits: history?.offLimits,
     encoding,
     environment,
+    limits,
   });
 }

@@ -14,6 +14,7 @@ import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
 import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import { LockTimeout } from "../fs/lock.ts";
+import type { ClientLimits } from "../fs/permissions.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { Environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
@@ -35,6 +36,8 @@ const MAX_TRIES = 3;
 export interface Host {
   fs?: FileSystem;
   environment?: Environment;
+  /** What an agent's client forbids. */
+  limits?: ClientLimits;
   /** Keep other hpatch processes out while the edit is planned and written. */
   locks?: boolean;
   /** Refuse to overwrite what another program has changed since it was read. */

@@ -111,7 +111,12 @@ export class HostedWorkspace implements Workspace {
   #memory?: Memory;
   #host: Host & { history: History };
 
-  constructor(readonly options: WorkspaceOptions, host: Host & { history: History }) {
+  /** Workspaces that are given one `memory` share a session. */
+  constructor(
+    readonly options: WorkspaceOptions,
+    { memory, ...host }: Host & { history: History; memory?: Memory },
+  ) {
+    this.#memory = memory;
     this.#host = { locks: true, checksDrift: true, ...host };
   }
 

@@ -1,7 +1,7 @@
-import { dirname } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 import { exceeds } from "../text/limits.ts";
 import type { EntryNames } from "./entry_names.ts";
-import { type Entry, SystemError } from "./file_system.ts";
+import { type Entry, failureOf, SystemError } from "./file_system.ts";
 
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 4095;
@@ -14,7 +14,28 @@ export type Lookup = (location: string) => Pick<Entry, "type" | "target"> | unde
  * with no symlink among its parents; the entry need not exist.
  */
 export class Resolver {
-  constructor(private readonly lookup: Lookup, private readonly names: EntryNames) {}
+  /** `linksCrossed` is told of each symlink that is followed, and where it leads. */
+  constructor(
+    private readonly lookup: Lookup,
+    private readonly names: EntryNames,
+    private readonly linksCrossed?: Map<string, string>,
+  ) {}
+
+  /**
+   * Makes a path absolute, and takes out its dots as text. For the system, `link/../f` lies beside
+   * the link's target, and as text beside the link. If those are two entries, this throws.
+   */
+  withoutDots(path: string, start: string): string {
+    const asText = resolve(start, path);
+    if (!path.includes("..")) return asText;
+    let asWalked: string | undefined;
+    failureOf(() => asWalked = this.locate(isAbsolute(path) ? path : `${start}/${path}`));
+    if (asWalked === undefined || this.#isOnePlace(asWalked, asText)) return asText;
+    throw new SystemError(
+      "EINVAL",
+      `its .. comes after a symlink, so it can mean ${asWalked} or ${asText}; name one of those`,
+    );
+  }
 
   /** The entry that `path` names, which can be a symlink. */
   locate(path: string): string {
@@ -36,11 +57,16 @@ export class Resolver {
     }
   }
 
+  /** `link/sub/..` ends in the link as text, and in its target when it is walked. */
+  #isOnePlace(location: string, path: string): boolean {
+    return location === this.locate(path) || location === this.follow(path);
+  }
+
   #walk(start: string, path: string, followLast: boolean, budget = { symlinks: 40 }): string {
     const names = path.split("/").filter((name) => name !== "" && name !== ".");
     let location = path.startsWith("/") ? "/" : start;
     for (const [i, name] of names.entries()) {
-      // Only a symlink's target has "..", and nothing climbs out of a directory that is not there.
+      // Nothing climbs out of a directory that is not there.
       if (name === ".." && this.lookup(location)?.type !== "directory") {
         throw new SystemError("ENOENT", "no such file or directory");
       }
@@ -52,6 +78,7 @@ export class Resolver {
         throw new SystemError("ELOOP", "too many levels of symlinks");
       }
       const reached = target === undefined ? next : this.#walk(location, target, true, budget);
+      if (target !== undefined) this.linksCrossed?.set(next, reached);
       // A dangling symlink stays in the path, where it blocks the way as a file would.
       location = isLast || this.lookup(reached) ? reached : next;
     }

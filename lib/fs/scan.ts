@@ -30,3 +30,16 @@ export function readBriefly(location: string): Uint8Array | undefined {
     }
   });
 }
+
+/** The first bytes of a regular file. */
+export function readStart(location: string, length: number): Uint8Array {
+  return call(() => {
+    const file = Deno.openSync(location);
+    try {
+      const bytes = new Uint8Array(length);
+      return bytes.subarray(0, file.readSync(bytes) ?? 0);
+    } finally {
+      file.close();
+    }
+  });
+}

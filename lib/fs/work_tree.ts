@@ -1,9 +1,9 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
 import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
-import { type Permissions, Policy } from "./permissions.ts";
+import { type ClientLimits, type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 import { type Environment, environment } from "./system.ts";
 import { editIdOf } from "./temporary_names.ts";
@@ -15,6 +15,7 @@ export interface WorkTreeOptions {
   /** That of the files whose text is read or written. */
   encoding?: Encoding;
   environment?: Environment;
+  limits?: ClientLimits;
 }
 
 /** One run's view of a root directory: its paths, its permissions, and its entries as first seen. */
@@ -24,22 +25,28 @@ export class WorkTree {
   readonly resolver: Resolver;
   readonly encoding: Encoding;
   readonly environment: Environment;
+  /** Whether a flag or a client forbids some writes that would be allowed otherwise. */
+  readonly hasWriteDenials: boolean;
   readonly openedAt = Date.now();
   /** The temporary files of edits that this run has come across. */
   readonly temporaries = new Set<string>();
   #names: EntryNames;
+  #linksCrossed = new Map<string, string>();
+  #whyAbsolute?: string;
   #entries = new Map<string, Entry | undefined>();
   #contents = new Map<string, Uint8Array>();
   #writeErrors = new Map<string, SystemError | undefined>();
 
   /** Throws a system error if `root` is not a directory. */
   constructor(readonly fs: FileSystem, root: string, options: WorkTreeOptions = {}) {
-    const { permissions = {}, offLimits = [] } = options;
+    const { permissions = {}, offLimits = [], limits } = options;
     this.encoding = options.encoding ?? UTF8;
     this.environment = options.environment ?? environment;
     this.#names = new EntryNames(fs);
     this.resolver = this.resolverOver((location) => this.entry(location));
-    this.root = this.resolver.follow(resolve(root));
+    this.root = this.resolver.follow(
+      this.resolver.withoutDots(root, isAbsolute(root) ? "/" : resolve()),
+    );
     const entry = this.entry(this.root);
     if (!entry) throw new SystemError("ENOENT", "no such file or directory");
     if (entry.type !== "directory") throw new SystemError("ENOTDIR", "not a directory");
@@ -57,7 +64,11 @@ export class WorkTree {
         failureOf(() => path = this.resolver.follow(path));
         return path !== this.root && isWithin(this.root, path) ? [] : [path];
       }),
+      veto: limits?.veto,
+      linksCrossed: this.#linksCrossed,
     }, (location) => this.display(location));
+    this.hasWriteDenials = Boolean(permissions.denyWrite?.length || limits?.veto);
+    this.#whyAbsolute = limits?.whyAbsolute;
   }
 
   /** What was at `location` when this run first looked. */
@@ -88,18 +99,19 @@ export class WorkTree {
     for (const cache of [this.#entries, this.#contents, this.#writeErrors]) cache.clear();
   }
 
-  /** Resolves `.` and `..` as text. */
-  absolute(path: string): string {
-    return resolve(this.root, path);
+  /** A user's path from `/`, without `.` and `..`. Throws a system error if it has two readings. */
+  absolute(path: string, resolver = this.resolver): string {
+    if (this.#whyAbsolute && !isAbsolute(path)) throw new SystemError("EINVAL", this.#whyAbsolute);
+    return resolver.withoutDots(path, this.root);
   }
 
   /** Relative to the root if it lies within, else absolute. */
   display(location: string): string {
-    if (!isWithin(location, this.root)) return location;
+    if (this.#whyAbsolute || !isWithin(location, this.root)) return location;
     return location.slice(this.root === "/" ? 1 : this.root.length + 1) || ".";
   }
 
   resolverOver(lookup: Lookup): Resolver {
-    return new Resolver(lookup, this.#names);
+    return new Resolver(lookup, this.#names, this.#linksCrossed);
   }
 }

@@ -3,9 +3,11 @@ import { say, target as cite } from "../../answer/parts.ts";
 import type { Fate, Recollection } from "../../change/file_history.ts";
 import { type Document, formatRow, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
+import { append } from "../../text/lists.ts";
 import { type CommandDoubt, Refusal, refuse } from "../fault.ts";
 import type { Body } from "../files/pending_files.ts";
 import {
+  type Command,
   type EditCommand,
   formatTarget,
   isInsertion,
@@ -196,3 +198,19 @@ export class RowFinder {
 }
 
 const END_LABELS = ["range start", "range end"];
+
+/** The rows that a script names in each file, by the path after its `in`. */
+export function rowsByPath(commands: readonly Command[]): Map<string, Row[]> {
+  const rows = new Map<string, Row[]>();
+  let path: string | undefined;
+  for (const command of commands) {
+    if (command.op === "in") path = command.path;
+    else if (command.op === "new" || command.op === "each") path = undefined;
+    else if (path !== undefined && "target" in command) {
+      const { target } = command;
+      const named = rowsOf(target?.kind === "text" ? target.place : target);
+      for (const row of named ?? []) append(rows, path, row);
+    }
+  }
+  return rows;
+}
