@@ -73,6 +73,10 @@ export function quoted(file: FileText, line: number): Phrase {
   return [{ kind: "line", file, first: line }];
 }
 
+export function header(file: FileText): Phrase {
+  return [{ kind: "header", file }];
+}
+
 export function partsOf(role: Part["role"], phrases: readonly Phrase[]): Part[] {
   return phrases.map((phrase) => ({ phrase, role }));
 }

@@ -27,8 +27,10 @@ export interface ViewLine {
 const ROW_PREVIEW = 64;
 const TAG_PREVIEW = 200;
 
-export function headerOf({ path, bytes }: FileText): string {
-  return `in ${escapeControls(path)} @${tagOf(bytes)}`;
+/** The very line that a script starts with. `in` takes a JSON string for a name with controls. */
+export function headerOf({ path, bytes }: Pick<FileText, "path" | "bytes">): string {
+  const name = escapeControls(path) === path ? path : escapeControls(JSON.stringify(path));
+  return `in ${name} @${tagOf(bytes)}`;
 }
 
 export class Printer {
@@ -43,7 +45,7 @@ export class Printer {
     if (this.form === "rows") return phrases.map((phrase) => this.#sentence(phrase));
     const lines = new TaggedLines();
     for (const phrase of phrases) {
-      lines.add(isListedLine(phrase) ? undefined : this.#sentence(phrase), citationsIn(phrase));
+      lines.add(isListed(phrase) ? undefined : this.#sentence(phrase), citationsIn(phrase));
     }
     return lines.finish();
   }
@@ -100,10 +102,10 @@ function withTabs(text: string): string {
   return text.replace(/[^\t]+/g, escapeControls);
 }
 
-/** Whether a phrase is only a line with its text, however it is indented. */
-function isListedLine(phrase: Phrase): boolean {
+/** Whether a phrase is only a header, or a line with its text, however it is indented. */
+function isListed(phrase: Phrase): boolean {
   const pieces = piecesOf(phrase).filter((piece) => typeof piece !== "string" || piece.trim());
-  return pieces.length === 1 && citationsIn(pieces)[0]?.kind === "line";
+  return pieces.length === 1 && ["line", "header"].includes(citationsIn(pieces)[0]?.kind);
 }
 
 /** Lays out an answer under tags, where a number means nothing without its file's header. */
@@ -123,7 +125,7 @@ class TaggedLines {
       this.#previous = undefined;
     }
     for (const citation of citations) {
-      if (citation.kind === "header") this.#headed = citation.file;
+      if (citation.kind === "header") this.#head(citation.file);
       else if (citation.kind === "line") this.#list(citation.file, citation.first);
       else this.#owed = citation.file;
     }

@@ -3,6 +3,7 @@
 // then looks over for doubts. `finalize` makes a checked `Revision` of each file, and the
 // net `Action`s become one batch of steps. A refused command is a `Fault`.
 import { foldNotes } from "../answer/note.ts";
+import type { Form } from "../answer/printer.ts";
 import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
@@ -21,7 +22,8 @@ import {
   type ScriptFacts,
   scriptOutcome,
 } from "./answer/outcomes.ts";
-import { rowReport } from "./answer/report.ts";
+import { eachNotes, rowReport } from "./answer/report.ts";
+import { shortReport } from "./answer/short_report.ts";
 import { finalize, type Revisions } from "./check/finalize.ts";
 import { review } from "./check/review.ts";
 import { evaluate, type Evaluation } from "./edit/evaluate.ts";
@@ -55,7 +57,7 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
     const patterns = await patternsOf(commands, faults);
-    if (faults.length > 0) return announce(rejected(faults), options);
+    if (faults.length > 0) return announce(rejected(faults, formOf(commands, options)), options);
     const evaluation = await evaluate(
       commands,
       patterns,
@@ -67,10 +69,10 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
     if (revisions && evaluation.faults.length === 0) {
       const actions = netActions(evaluation, revisions, tree.encoding);
       if (evaluation.faults.length === 0) {
-        return proposalOf(evaluation, revisions, actions, tree, options);
+        return proposalOf(evaluation, revisions, actions, formOf(commands, options), tree, options);
       }
     }
-    return announce(rejected(evaluation.faults), options);
+    return announce(rejected(evaluation.faults, formOf(commands, options)), options);
   },
 
   decline(_input, setback, options) {
@@ -79,6 +81,13 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
     return announce(failed(stage, lead + setback.detail), options);
   },
 };
+
+/** A script that has a tag, or a number that needs one, is answered in kind. */
+function formOf(commands: readonly Command[], { agent }: ScriptOptions): Form {
+  const speaksTags = (command: Command) =>
+    isEdit(command) ? command.target?.kind === "numbers" : "tag" in command && command.tag;
+  return agent || commands.some(speaksTags) ? "tags" : "rows";
+}
 
 async function patternsOf(commands: readonly Command[], faults: CommandFault[]): Promise<Patterns> {
   const searches = commands.filter(isEdit)
@@ -93,6 +102,7 @@ function proposalOf(
   evaluation: Evaluation,
   revisions: Revisions,
   actions: readonly Action[],
+  form: Form,
   tree: WorkTree,
   options: HostedOptions,
 ): Proposal<HostTranslation> | Outcome<HostTranslation> {
@@ -105,7 +115,10 @@ function proposalOf(
   }
   const files = finalFilesOf(evaluation.files, revisions, actions);
   const effects = effectsOf(revisions, files);
-  const report = rowReport(evaluation, files, effects, actions);
+  const report = form === "tags"
+    ? shortReport(actions, files, revisions)
+    : rowReport(evaluation, files, effects, actions);
+  const notes = [...evaluation.notes, ...form === "rows" ? eachNotes(evaluation.files) : []];
   const alreadySatisfied = actions.length === 0;
   const change = { files: actions.length, alreadySatisfied, applied: false };
 
@@ -127,8 +140,9 @@ function proposalOf(
       succeeded: true,
       tree: applied ? "changed" : "unchanged",
       changedPaths: actions.map(changedPathOf),
+      form,
       parts: report,
-      notes: foldNotes(evaluation.notes),
+      notes: foldNotes(notes),
       outcome: alreadySatisfied
         ? { stage: "evaluated", status: "already-satisfied" }
         : { stage: isPreview ? "translated" : "applied", status: "succeeded" },
@@ -152,7 +166,7 @@ function proposalOf(
 /** Echoes the attempt, lets a session settle the facts, and tells the hook of each rejection. */
 function announce(found: ScriptFacts, options: HostedOptions): Outcome<HostTranslation> {
   const { attempt, settle = (facts) => facts } = options;
-  const facts = settle({ ...found, attempt, form: options.agent ? "tags" : "rows" });
+  const facts = settle({ ...found, attempt });
   for (const rejection of facts.rejections) {
     try {
       options.onRejection?.({ ...rejection, category: categoryOf(rejection) });

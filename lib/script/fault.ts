@@ -15,6 +15,8 @@ export interface Fault {
   context?: Phrase[];
   /** Present if the command could be carried out, and `accept` can let it through. */
   doubt?: DoubtKind;
+  /** The later commands still mean what they meant, so their faults are worth telling too. */
+  isOfTarget?: boolean;
   /** Only where the reason alone does not settle it. */
   scope?: Failure["scope"];
   locations?: Pick<Rejection, "generatedLine" | "generatedColumn" | "valueLine">[];

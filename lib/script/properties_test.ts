@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { runPatch } from "../testing/dialects.ts";
+import { runPatch, runScript } from "../testing/dialects.ts";
 import { row } from "../testing/inputs.ts";
 import { inTree, readTree } from "../testing/tree.ts";
 import { splitLines } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
-import { runScript } from "../testing/dialects.ts";
 
 const SETTINGS = { seed: 2, numRuns: 300 };
 
@@ -47,6 +46,9 @@ function spliced(lines) {
   ).join("");
 }
 
+/** Random lines repeat their neighbours, and random counts leave further matches. */
+const AS_WRITTEN = { accept: ["line-repeated", "further-matches"] };
+
 const check = (...args) => fc.assert(fc.asyncProperty(...args), SETTINGS);
 
 Deno.test("a script gives what plain splicing gives, and changes no other byte", () =>
@@ -55,7 +57,7 @@ Deno.test("a script gives what plain splicing gives, and changes no other byte",
     fc.constantFrom("", "\uFEFF"),
     (lines, mark) =>
       inTree({ f: mark + contentOf(lines), other: "x" }, async (root) => {
-        await runScript(scriptFor(lines), "apply", { root });
+        await runScript(scriptFor(lines), "apply", { root, ...AS_WRITTEN });
         assert.deepEqual(readTree(root), { f: mark + spliced(lines), other: "x" });
       }),
   ));
@@ -71,7 +73,7 @@ Deno.test("a counted literal is replaced as String.replace would", () =>
       const count = 1 + n % (content.split(literal).length - 1);
       return inTree({ f: content }, async (root) => {
         const command = `type ${JSON.stringify(literal)} ${count} ${JSON.stringify(value)}`;
-        await runScript(`in f\n${command}\n`, "apply", { root });
+        await runScript(`in f\n${command}\n`, "apply", { root, ...AS_WRITTEN });
         let left = count;
         assert.equal(
           readTree(root).f,
@@ -84,7 +86,7 @@ Deno.test("a counted literal is replaced as String.replace would", () =>
 Deno.test("applying equals translating and then applying the patch", () =>
   check(plainFiles, (lines) =>
     inTree({ f: contentOf(lines) }, async (root) => {
-      const { patch } = await runScript(scriptFor(lines), "translate", { root });
+      const { patch } = await runScript(scriptFor(lines), "translate", { root, ...AS_WRITTEN });
       assert.equal(readTree(root).f, contentOf(lines));
       if (patch) await runPatch(patch, { root });
       assert.equal(readTree(root).f, spliced(lines));
@@ -93,7 +95,7 @@ Deno.test("applying equals translating and then applying the patch", () =>
 Deno.test("every reported row resolves in the next script", () =>
   check(mixedFiles, (lines) =>
     inTree({ f: contentOf(lines) }, async (root) => {
-      const { report } = await runScript(scriptFor(lines), "apply", { root });
+      const { report } = await runScript(scriptFor(lines), "apply", { root, ...AS_WRITTEN });
       fc.pre(splitLines(spliced(lines)).length > 0);
       const probes = report.match(/^\d+:\w{4}/gm)!.map((row) => `add ${row} "!"`);
       const next = await runScript(joinLines(["in f", ...probes]), "apply", { root, strict: true });

@@ -1,14 +1,19 @@
 // A refused script's faults, for a model to read and for a program to log.
 import { type Part, partsOf, say } from "../../answer/parts.ts";
-import type { Printer } from "../../answer/printer.ts";
+import type { Form, Printer } from "../../answer/printer.ts";
 import { clip, quote } from "../../text/escape.ts";
 import { type CommandFault, MAX_FAULTS } from "../fault.ts";
-import { isEdit, OPS, type Target } from "../input/command.ts";
+import { isEdit, isOneLine, OPS, type Target } from "../input/command.ts";
 import type { Failure, Reason, Rejection } from "../result.ts";
 
-export function diagnosticParts(faults: readonly CommandFault[]): Part[] {
+const MAX_QUOTED = 32;
+
+export function diagnosticParts(faults: readonly CommandFault[], form: Form): Part[] {
   const parts = faults.flatMap((fault): Part[] => [
-    { role: "failure", phrase: say(headingOf(fault), fault.message) },
+    {
+      role: "failure",
+      phrase: say(headingOf(fault), form === "tags" ? sourceLineOf(fault) : "", fault.message),
+    },
     ...partsOf("context", (fault.context ?? []).map((line) => say("  ", line))),
   ]);
   if (faults.length < MAX_FAULTS) return parts;
@@ -18,6 +23,12 @@ export function diagnosticParts(faults: readonly CommandFault[]): Part[] {
 function headingOf({ command, path, reason }: CommandFault): string {
   const file = path === undefined ? "" : `, path ${quote(clip(path, 4096))}`;
   return `${clip(command.op, 40)}: command ${command.index}${file}, reason ${reason}: `;
+}
+
+/** A model finds its own line more easily than its fifth command. */
+function sourceLineOf({ command: { line, text } }: CommandFault): string {
+  const start = clip(text, MAX_QUOTED);
+  return `script line ${line} [${start}${start === text ? "" : "…"}]: `;
 }
 
 const NEEDS_NEW_SCRIPT: Reason[] = ["active-file", "initialization", "file-path"];
@@ -58,6 +69,8 @@ function formOf(target?: Target): Rejection["target"] {
       return "line";
     case "range":
       return "range";
+    case "numbers":
+      return isOneLine(target) ? "line" : "range";
     case "text":
       return target.count === 1 ? "text-single" : "text-multiple";
   }

@@ -1,5 +1,5 @@
 import { partsOf } from "../../answer/parts.ts";
-import type { Printer } from "../../answer/printer.ts";
+import type { Form, Printer } from "../../answer/printer.ts";
 import type { Outcome } from "../../change/plan.ts";
 import type { CommandFault } from "../fault.ts";
 import type { Failure, HostTranslation } from "../result.ts";
@@ -53,9 +53,9 @@ export function failed(
   };
 }
 
-export function rejected(faults: readonly CommandFault[]): ScriptFacts {
+export function rejected(faults: readonly CommandFault[], form: Form): ScriptFacts {
   const rejections = faults.flatMap(rejectionsOf);
-  return { ...blankFacts(), parts: diagnosticParts(faults), faults, rejections };
+  return { ...blankFacts(), form, parts: diagnosticParts(faults, form), faults, rejections };
 }
 
 export function scriptOutcome(facts: ScriptFacts): Outcome<HostTranslation> {

@@ -1,6 +1,8 @@
+import type { DraftNote } from "../../answer/note.ts";
 import { type FileText, type Part, partsOf, type Phrase, quoted } from "../../answer/parts.ts";
+import { counted } from "../../text/escape.ts";
 import type { Evaluation } from "../edit/evaluate.ts";
-import { isMoved } from "../files/pending_files.ts";
+import { isMoved, type PendingFile } from "../files/pending_files.ts";
 import type { Action } from "./actions.ts";
 import { type Effect, type FinalFiles, linesBetween } from "./effects.ts";
 
@@ -57,4 +59,14 @@ function filesLine(actions: readonly Action[]): string {
     ` update=${count(({ file, document }) => file.origin && (document || file.mode))}` +
     ` move=${count(({ file }) => !file.removed && isMoved(file))}` +
     ` delete=${count(({ file }) => file.removed)}`;
+}
+
+/** The report has no place for the counts of `each`. */
+export function eachNotes(files: readonly PendingFile[]): DraftNote[] {
+  return files.flatMap(({ path, referent, body }): DraftNote[] => {
+    const count = body.mutations
+      .reduce((sum, { command, edits }) => sum + (command.each ? edits.length : 0), 0);
+    const message = `each edited ${counted(count, "match", "matches")}`;
+    return count > 0 && !referent ? [{ kind: "files-edited", path, message }] : [];
+  });
 }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { joinLines } from "../../text/escape.ts";
+import { runScript } from "../../testing/dialects.ts";
 import { row } from "../../testing/inputs.ts";
 import { inTree, readTree } from "../../testing/tree.ts";
-import { runScript } from "../../testing/dialects.ts";
+import { joinLines } from "../../text/escape.ts";
 
 const functions = (count) =>
   Array.from({ length: count }, (_, i) => ["", `func F${i}() int {`, `\treturn ${i}`, "}"]).flat();
@@ -92,12 +92,12 @@ Deno.test("an error that shows in a good edit is blamed on the edit that caused 
   });
 });
 
-Deno.test("a watched file with no verdict gets a note, or a refusal if a flag asks", async () => {
+Deno.test("a file with no verdict is refused, or gets a note if broken files are accepted", async () => {
   await inTree({}, async (root) => {
     const script = `new deep.json\ntype "${"[".repeat(500_000)}"\n`;
-    const refused = await runScript(script, "apply", { root, strict: true });
+    const refused = await runScript(script, "apply", { root });
     assert.match(refused.diagnostic, /language-syntax.*ran out of stack.*--no-check-syntax/);
-    const written = await runScript(script, "apply", { root });
+    const written = await runScript(script, "apply", { root, accept: ["syntax-broken"] });
     assert.deepEqual(written.notes.map(({ kind }) => kind), ["syntax-unchecked"]);
     assert.deepEqual(Object.keys(readTree(root)), ["deep.json"]);
   });

@@ -3,8 +3,8 @@ import { shrink, type Specimen } from "../../languages/trials.ts";
 import { Document, indentationOf } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
-import { rowsOf } from "../input/command.ts";
 import type { Edit } from "../files/edit_set.ts";
+import { isLines } from "../input/command.ts";
 
 // Past this many, the values are shifted together or not at all.
 const MAX_TRIED_ALONE = 32;
@@ -70,7 +70,7 @@ function shift(
   isInString: (offset: number) => boolean,
 ): string | undefined {
   const { op, target } = edit.mutation.command;
-  if (op !== "type" || !rowsOf(target)) return undefined;
+  if (op !== "type" || !isLines(target)) return undefined;
   const old = baseline.text.slice(edit.start, edit.end);
   const [from, to] = [edit.text, old].map(firstIndentation);
   if (from === undefined || to === undefined || from === to) return undefined;

@@ -5,6 +5,7 @@ import { loadParser } from "../../languages/tree_sitter.ts";
 import { Document, indentationOf } from "../../text/document.ts";
 import { Spliced } from "../../text/splice.ts";
 import type { Edit } from "../files/edit_set.ts";
+import { isOneLine } from "../input/command.ts";
 
 /** A value that is just the line it replaces, inside an `if`. */
 interface Wrapper {
@@ -57,7 +58,7 @@ function asWrapper(
   isPython: boolean,
 ): Wrapper | undefined {
   const { op, target } = edit.mutation.command;
-  if (op !== "type" || target?.kind !== "row") return undefined;
+  if (op !== "type" || !isOneLine(target)) return undefined;
   const value = new Document(edit.text);
   if (value.lineCount !== (isPython ? 2 : 3)) return undefined;
   const old = baseline.line(baseline.lineAt(edit.start));

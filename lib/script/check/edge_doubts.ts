@@ -4,7 +4,7 @@ import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import type { Edit } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import { takesValue } from "../input/command.ts";
+import { isOneLine, takesValue } from "../input/command.ts";
 import type { MutationDoubt } from "./mutation_doubt.ts";
 
 const MAX_REPEATED_LINES = 1000;
@@ -14,7 +14,7 @@ const MAX_JOINED_LINE = 4096;
 export function joinedLine(edit: Edit, next: Edit | undefined): MutationDoubt | undefined {
   const { text, mutation } = edit;
   const { op, target } = mutation.command;
-  if (op !== "add" || target?.kind !== "row" || endsLine(text)) return undefined;
+  if (op !== "add" || !isOneLine(target) || endsLine(text)) return undefined;
   const isContinued = next?.end === edit.start;
   if (isContinued || /[ \t]/.test(text.at(-1)!) || !/[\p{L}\p{N}]/u.test(text)) return undefined;
   return {

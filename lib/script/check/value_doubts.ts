@@ -1,6 +1,7 @@
 // Values that look as if they were framed or escaped wrongly.
 import { type Document, splitLines } from "../../text/document.ts";
 import type { Mutation } from "../files/edit_set.ts";
+import { isLines, isOneLine } from "../input/command.ts";
 import type { MutationDoubt } from "./mutation_doubt.ts";
 
 /** An escape, or a stretch in quotes or between the slashes of a pattern. */
@@ -30,7 +31,7 @@ export function swallowedCommand(mutation: Mutation): MutationDoubt | undefined 
 /** A value that was escaped twice has `\n` where its lines should end. */
 export function escapedNewlines(mutation: Mutation, baseline: Document): MutationDoubt | undefined {
   const { command: { op, target, value }, file, spans: [{ start, end }] } = mutation;
-  const replacesMany = !target || target.kind === "range" || target.kind === "file";
+  const replacesMany = !target || (isLines(target) && !isOneLine(target)) || target.kind === "file";
   if (op !== "type" || !replacesMany || !value.includes("\\n")) return undefined;
   // In TeX, \newline and \noindent are commands.
   if (splitLines(value).length > 1 || /\.(tex|sty|cls)$/.test(file.path)) return undefined;

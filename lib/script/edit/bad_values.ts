@@ -17,6 +17,7 @@ export function refuseBadValue(
   { checkSyntax }: RunOptions,
 ): void {
   refusePastedRows(command.value, file.document);
+  refusePastedNumbers(command, spans[0], file.document);
   refuseEscapedIndent(command, spans[0], file);
   if (checkSyntax !== false && command.op === "type") refuseElision(command.value, spans, file);
 }
@@ -29,6 +30,22 @@ function refusePastedRows(value: string, baseline: Document): void {
       "edit-conflict",
       `the value starts with ${match[0]}, a row of this file as read prints it; ` +
         "remove the LINE:HASH and the space from each line",
+    );
+  }
+}
+
+/** `12` and a tab are a paste if 12 is a line of the target or beside it, or has that very text. */
+function refusePastedNumbers({ value, target }: EditCommand, span: Span, baseline: Document): void {
+  const [, digits, text] = /^([1-9][0-9]*)\t(.*)/.exec(value) ?? [];
+  if (!digits || /^[0-9]+\t/m.test(baseline.text)) return;
+  const line = Number(digits) - 1;
+  const isNear = baseline.lineCount > 0 && Math.abs(line - baseline.lineNear(span.start)) <= 1;
+  const isAsWritten = target?.kind === "numbers" && Math.abs(line + 1 - target.first) <= 1;
+  if (isNear || isAsWritten || (line < baseline.lineCount && baseline.line(line) === text)) {
+    refuse(
+      "edit-conflict",
+      `the value starts with ${digits} and a tab, as read prints a line; ` +
+        "remove the number and the tab from each line",
     );
   }
 }

@@ -44,11 +44,11 @@ export class Editor {
     );
   }
 
-  aim(file: PendingFile, written: EditCommand): Aim {
+  async aim(file: PendingFile, written: EditCommand, tag?: string): Promise<Aim> {
     const targets = this.targetsOf(file);
     requireFittingTarget(file, written);
     const { command, notes } = targets.rows.followAlias(written);
-    const { spans, doubts } = targets.resolve(command.target);
+    const { spans, doubts } = await targets.resolve(command.target, tag);
     for (const note of notes) this.notes.push({ ...note, path: file.path });
     for (const doubt of doubts) this.heed(doubt, file);
     return { command, file, spans };
@@ -66,12 +66,11 @@ export class Editor {
     const added = source && this.context.history?.unseenAdditions(source) || [];
     const lines = erasedLines(text.document, added, kept);
     if (lines.length === 0) return;
+    const count = counted(lines.length, "line");
     this.heed({
       kind: "file-changed",
       line: lines[0] + 1,
-      fact: `this erases ${
-        counted(lines.length, "line")
-      } that another writer has added since the file was shown`,
+      fact: `this erases ${count} that another writer has added since the file was shown`,
       advice: "keep what is needed of them, or send the same script again",
       context: lines.map((line) => quoted(text, line)),
     }, file);
@@ -87,10 +86,8 @@ export class Editor {
   write({ command, file, spans }: Aim, text: string): void {
     const { body } = file;
     const mutation: Mutation = { command, file, spans: [], edits: [] };
-    for (
-      const [i, splice] of splicesOf(command, spans, text, body.baseline, this.#budget).entries()
-    ) {
-      const { start, end, text } = splice;
+    const splices = splicesOf(command, spans, text, body.baseline, this.#budget);
+    for (const [i, { start, end, text }] of splices.entries()) {
       if (body.baseline.text.slice(start, end) === text) continue;
       mutation.spans.push({ start: spans[i].start, end: spans[i].end });
       mutation.edits.push({ start, end, text, mutation });

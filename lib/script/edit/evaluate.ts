@@ -1,11 +1,10 @@
 import type { DraftNote } from "../../answer/note.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
-import { counted } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
 import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
 import { type PendingFile, PendingFiles } from "../files/pending_files.ts";
-import type { Command, EditCommand, TextTarget } from "../input/command.ts";
+import type { Command, EditCommand, PathCommand, TextTarget } from "../input/command.ts";
 import type { Selection } from "../place/each.ts";
 import type { Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
@@ -46,7 +45,7 @@ export async function evaluate(
       const isOfAll = "each" in command && found.reason === "occurrence-missing";
       const path = "path" in command ? command.path : isOfAll ? undefined : evaluator.active?.path;
       const fault = { command, path, ...found };
-      const goesOn = COLLECTED.includes(fault.reason);
+      const goesOn = fault.isOfTarget || COLLECTED.includes(fault.reason);
       if (!goesOn) faults = [];
       if (faults.push(fault) === MAX_FAULTS || !goesOn) break;
     }
@@ -54,11 +53,13 @@ export async function evaluate(
   const { files: { all: files }, active, notes, clipboard } = evaluator;
   if (faults.length > 0) return { files, active, notes, faults };
   const fault = clipboard.lostCut();
-  return { files, active, notes: [...notes, ...eachNotes(files)], faults: fault ? [fault] : [] };
+  return { files, active, notes, faults: fault ? [fault] : [] };
 }
 
 class Evaluator {
   active?: PendingFile;
+  /** The version of the active file that numbers count in. */
+  #tag?: string;
   readonly notes: DraftNote[] = [];
   readonly clipboard = new Clipboard();
   #editor: Editor;
@@ -71,12 +72,12 @@ class Evaluator {
   async run(command: Command): Promise<void> {
     switch (command.op) {
       case "in":
-        return void (this.active = this.files.open(command.path));
+        return this.#open(command);
       case "new":
-        return void (this.active = this.files.create(command));
+        return this.#activate(this.files.create(command));
       case "each":
-        this.active = undefined;
-        this.#selection = (await loadEach()).select(command, this.files, this.patterns);
+        this.#activate(undefined);
+        this.#selection = await (await loadEach()).select(command, this.files, this.patterns);
         return this.#selection.notes.forEach((note) => this.notes.push(note));
       case "mv":
         return this.files.move(this.#requireActive(), command);
@@ -93,8 +94,23 @@ class Evaluator {
         return this.#indent(this.#requireActive(), command);
       default:
         if (command.each) return this.#writeInEach(this.#selection!, command);
-        return this.#editor.writeValue(this.#editor.aim(this.#requireActive(), command));
+        return this.#editor.writeValue(
+          await this.#editor.aim(this.#requireActive(), command, this.#tag),
+        );
     }
+  }
+
+  #open(command: PathCommand): void {
+    // A file whose name really ends like a tag is that file.
+    const whole = `${command.path} @${command.tag}`;
+    if (command.tag && this.files.exists(whole)) {
+      Object.assign(command, { path: whole, tag: undefined });
+    }
+    this.#activate(this.files.open(command.path), command.tag);
+  }
+
+  #activate(file: PendingFile | undefined, tag?: string): void {
+    [this.active, this.#tag] = [file, tag];
   }
 
   #requireActive(): PendingFile {
@@ -111,36 +127,37 @@ class Evaluator {
         scope: "multi-command",
       });
     }
+    if (this.#tag) this.#editor.targetsOf(file).numbers.version(this.#tag, []);
     if (!file.referent) this.#editor.heedErasure(file);
     this.files.remove(file);
     this.active = undefined;
   }
 
-  #hold(file: PendingFile, command: EditCommand): void {
+  async #hold(file: PendingFile, command: EditCommand): Promise<void> {
     const clip = this.clipboard.open(command, file);
-    const aim = this.#editor.aim(file, command);
+    const aim = await this.#editor.aim(file, command, this.#tag);
     clip.span = aim.spans[0];
     if (command.op === "cut") this.#editor.write(aim, "");
   }
 
   async #paste(file: PendingFile, command: EditCommand): Promise<void> {
     const clip = this.clipboard.takeFor(file);
-    const aim = this.#editor.aim(file, command);
+    const aim = await this.#editor.aim(file, command, this.#tag);
     this.#editor.write(aim, await pastedText(clip, command.shift, file, aim.spans[0].start));
   }
 
   async #indent(file: PendingFile, command: EditCommand): Promise<void> {
-    const aim = this.#editor.aim(file, command);
+    const aim = await this.#editor.aim(file, command, this.#tag);
     this.#editor.write(aim, await linesIn(file, aim.spans[0], command.shift));
   }
 
-  #writeInEach({ files, noMatch }: Selection, command: EditCommand): void {
+  async #writeInEach({ files, noMatch }: Selection, command: EditCommand): Promise<void> {
     const target = command.target as TextTarget;
     let [lastEdited, hasMatch] = [this.active, false];
     for (const file of files.filter((file) => !file.removed)) {
       // A refusal names the active file.
       this.active = file;
-      const spans = this.#editor.targetsOf(file).find(target);
+      const spans = await this.#editor.targetsOf(file).texts.all(target);
       if (spans.length > 0) this.#editor.writeValue({ command, file, spans });
       if (file.body.mutations.at(-1)?.command === command) lastEdited = file;
       hasMatch ||= spans.length > 0;
@@ -148,13 +165,4 @@ class Evaluator {
     this.active = lastEdited;
     if (!hasMatch) throw new Refusal(noMatch(target));
   }
-}
-
-function eachNotes(files: readonly PendingFile[]): DraftNote[] {
-  return files.flatMap(({ path, referent, body }): DraftNote[] => {
-    const count = body.mutations
-      .reduce((sum, { command, edits }) => sum + (command.each ? edits.length : 0), 0);
-    const message = `each edited ${counted(count, "match", "matches")}`;
-    return count > 0 && !referent ? [{ kind: "files-edited", path, message }] : [];
-  });
 }

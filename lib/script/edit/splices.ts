@@ -2,7 +2,7 @@
 import { type Document, endsLine, type Span, withCrlf } from "../../text/document.ts";
 import type { Splice } from "../../text/splice.ts";
 import type { Budget } from "../files/budget.ts";
-import { type EditCommand, insertsLines, isInsertion, rowsOf } from "../input/command.ts";
+import { type EditCommand, insertsLines, isInsertion, isLines } from "../input/command.ts";
 import type { Match } from "../place/matches.ts";
 
 /** One splice for each span. `text` is the value, or the lines that are pasted or indented. */
@@ -40,7 +40,7 @@ function hasOwnLineEnd(
 export function valueIn(baseline: Document, command: EditCommand, span: Span): string {
   const { op, target, value } = command;
   const text = value.includes("\n") && baseline.isCrlf ? withCrlf(value) : value;
-  if (text === "" || endsLine(text) || op === "add" || !rowsOf(target)) return text;
+  if (text === "" || endsLine(text) || op === "add" || !isLines(target)) return text;
   const line = baseline.lineAt(span.end - 1);
   return text + (insertsLines(op) ? baseline.endingAt(line) : baseline.terminator(line));
 }

@@ -77,6 +77,10 @@ export class PendingFiles {
     });
   }
 
+  exists(path: string): boolean {
+    return this.#refusing(() => this.overlay.at(this.overlay.locate(path)) !== undefined);
+  }
+
   create(command: PathCommand): PendingFile {
     const location = this.#claim(command.path, (at) => this.overlay.create(at, newFile(EMPTY, {})));
     const body = new Body({ path: command.path, bytes: EMPTY, document: new Document("") });

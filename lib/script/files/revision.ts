@@ -1,5 +1,5 @@
 import { diff } from "../../text/diff.ts";
-import { Document, endsLine } from "../../text/document.ts";
+import { Document, endsLine, type Span } from "../../text/document.ts";
 import { compose, type LineMap, linesAround, linesKept } from "../../text/line_map.ts";
 import { Spliced } from "../../text/splice.ts";
 import { insertsLines } from "../input/command.ts";
@@ -18,6 +18,8 @@ export interface Placement {
 export interface Revision {
   document: Document;
   placements: Map<Mutation, Placement>;
+  /** Where each single edit lies, in the order of the text. */
+  placedEdits(): (Placement & { edit: Edit })[];
   /** Where the baseline's untouched lines are now. */
   lines?: () => LineMap;
 }
@@ -53,7 +55,7 @@ export function revise(
   map: (offset: number, leans: "forward" | "back") => number = (offset) => offset,
 ): Revision {
   const placements = new Map<Mutation, Placement>();
-  if (text === baseline.text) return { document: baseline, placements };
+  if (text === baseline.text) return { document: baseline, placements, placedEdits: () => [] };
   for (const [i, { mutation }] of edited.splices.entries()) {
     const { start, end } = edited.extents[i];
     placements.set(mutation, { start: placements.get(mutation)?.start ?? start, last: 0, end });
@@ -63,12 +65,16 @@ export function revise(
   const markLength = text.length - document.text.length;
   const follow = (offset: number, leans: "forward" | "back") =>
     Math.max(0, map(offset, leans) - markLength);
-  for (const placement of placements.values()) {
-    const { start, end } = placement;
-    placement.start = follow(start, "forward");
-    placement.last = follow(Math.max(start, end - 1), "back");
-    placement.end = start === end ? placement.start : follow(end, "back");
-  }
+  const place = ({ start, end }: Span): Placement => ({
+    start: follow(start, "forward"),
+    last: follow(Math.max(start, end - 1), "back"),
+    end: follow(end, start === end ? "forward" : "back"),
+  });
+  for (const [mutation, extent] of placements) placements.set(mutation, place(extent));
+  const placedEdits = () =>
+    edited.splices.flatMap((edit, i) =>
+      placements.has(edit.mutation) ? { ...place(edited.extents[i]), edit } : []
+    );
   const lines = () => {
     const written = markLength === 0 && text === edited.text ? document : new Document(edited.text);
     const kept = linesKept(baseline, written, edited);
@@ -76,5 +82,5 @@ export function revise(
     // A formatter does not say which lines it has changed.
     return compose(kept, linesAround(diff(written.lines(), document.lines()), written.lineCount));
   };
-  return { document, placements, lines };
+  return { document, placements, placedEdits, lines };
 }

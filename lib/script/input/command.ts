@@ -1,6 +1,15 @@
 import { formatRow, type Row, type Span } from "../../text/document.ts";
 
-export type LinesTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
+export type RowsTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
+
+/** `5` or `5..9`, from 1. They count in the version of the file that its tag names. */
+export interface NumbersTarget {
+  kind: "numbers";
+  first: number;
+  last?: number;
+}
+
+export type LinesTarget = RowsTarget | NumbersTarget;
 
 /** What a text target looks for: `"x"`, `word "x"` or `/x/`. */
 export interface Needle {
@@ -11,7 +20,7 @@ export interface Needle {
 
 export interface TextTarget {
   kind: "text";
-  /** The search starts at a row, which is the anchor, or stays within a range. */
+  /** The search starts at a row, which is the anchor, and stays within any other place. */
   place?: LinesTarget;
   needle: Needle;
   count: number | "all";
@@ -32,12 +41,16 @@ export interface Header {
   index: number;
   /** Its line in the script, from 1. */
   line: number;
+  /** The text of that line. */
+  text: string;
   op: string;
 }
 
 export interface PathCommand extends Header {
   op: typeof PATH_OPS[number];
   path: string;
+  /** The version of the file that the commands below an `in` speak of. */
+  tag?: string;
 }
 
 export interface RemoveCommand extends Header {
@@ -110,14 +123,27 @@ export function rowsOf(target?: Target): [Row, Row] | undefined {
   return target?.kind === "range" ? [target.first, target.last] : undefined;
 }
 
+export function isLines(target?: Target): target is LinesTarget {
+  return target?.kind === "row" || target?.kind === "range" || target?.kind === "numbers";
+}
+
+export function isOneLine(target?: Target): boolean {
+  return target?.kind === "row" || (target?.kind === "numbers" && target.last === undefined);
+}
+
 /** One spelling for all targets that mean the same. */
 export function formatTarget(target: Target): string {
   if (target.kind === "eof") return "EOF";
   if (target.kind === "file") return "ALL";
+  if (target.kind === "numbers") {
+    return [...new Set([target.first, target.last ?? target.first])].join("..");
+  }
   if (target.kind !== "text") return [...new Set(rowsOf(target)!.map(formatRow))].join("..");
   const { place, needle, count } = target;
   // Before a text, `R..R` is not `R`: it ends the search at that line.
-  const rows = rowsOf(place)?.slice(place?.kind === "row" ? 1 : 0).map(formatRow).join("..");
+  const rows = place?.kind === "range"
+    ? rowsOf(place)!.map(formatRow).join("..")
+    : place && formatTarget(place);
   return [rows, formatNeedle(needle), count !== 1 && count].filter(Boolean).join(" ");
 }
 

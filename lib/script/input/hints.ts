@@ -63,5 +63,8 @@ export function pointFromLiteral(literal: string): string | undefined {
 export function pointFromPath(path: string): string | undefined {
   const lines = BEHIND_PATH.exec(path)?.[1];
   if (lines) return `write the path alone, and the bare ${lines} as the target of the next command`;
+  if (/ ?@[0-9a-f]{3,12}$/i.test(path)) {
+    return "a tag is a blank, an @ and six hex digits, as read prints it";
+  }
   if (path !== path.trim()) return "the blanks around a path count as part of it; remove them";
 }

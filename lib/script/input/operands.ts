@@ -1,8 +1,9 @@
 // What follows the first word of an edit: its target, and then its value or its shift.
-import { formatRow, type Row, type Span } from "../../text/document.ts";
+import type { Row, Span } from "../../text/document.ts";
 import { refuse } from "../fault.ts";
 import {
   type EditCommand,
+  isOneLine,
   type LinesTarget,
   type Needle,
   takesValue,
@@ -66,11 +67,11 @@ function readAll(op: Op, tokens: readonly Token[]): Operands {
 /** Refuses a kind of target that the command does not take, and points to one that it does. */
 export function requireFitting(op: Op, target: Target): void {
   const { usage, targets } = FORMS[op];
-  if (targets.includes(target.kind)) return;
+  const kind = target.kind !== "numbers" ? target.kind : isOneLine(target) ? "row" : "range";
+  if (targets.includes(kind)) return;
   if (target.kind === "eof" && takesValue(op)) badSyntax('to append, write "add EOF VALUE"');
-  if (target.kind === "range") {
-    const row = formatRow(op === "after" ? target.last : target.first);
-    badSyntax(`${op} takes a row, not a range; write ${row} alone`);
+  if (kind === "range") {
+    badSyntax(`${op} takes one line, not a range; write its first or last alone`);
   }
   if (target.kind === "file") badSyntax(`only type takes ALL; write "${op} ${usage}"`);
   badSyntax(`${op} works on whole lines; write "${op} ${usage}", with rows such as 12:9f3a`);
@@ -182,6 +183,8 @@ function readCount(token: Token): number | "all" {
 }
 
 function readLines(token: Token): LinesTarget {
+  const [, from, to] = /^([1-9][0-9]*)(?:(?:\.\.|-)([1-9][0-9]*))?$/.exec(token.text) ?? [];
+  if (from) return { kind: "numbers", first: toCount(from), last: to ? toCount(to) : undefined };
   const [start, end, ...more] = token.text.split("..");
   if (more.length > 0) badRow(token);
   const first = readRow(start, token);
@@ -202,7 +205,7 @@ function toCount(digits: string): number {
 
 function badRow(token: Token): never {
   badSyntax(
-    `${excerpt(token)} is not a target; write LINE:HASH as read prints it (12:9f3a), ` +
-      "a range (12:9f3a..15:07be), or text in double quotes",
+    `${excerpt(token)} is not a target; write a line as read prints it (12:9f3a, or under a ` +
+      "tag 12), a range of two (12..15), or text in double quotes",
   );
 }

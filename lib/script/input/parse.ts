@@ -32,7 +32,7 @@ export function parseScript(input: string): Script {
   for (let index = 1; script.faults.length < MAX_FAULTS && lines.next();) {
     const op = /\S+/.exec(lines.text)?.[0];
     if (op === undefined || lines.text.startsWith("#")) continue;
-    const header = { index: index++, line: lines.number, op };
+    const header = { index: index++, line: lines.number, text: lines.text, op };
     if (header.index > MAX_COMMANDS) {
       const message = `the script passes the limit of ${MAX_COMMANDS} commands; split it`;
       script.faults.push({ command: header, reason: "other", message });
@@ -101,8 +101,13 @@ function parseCommand(header: Header, lines: LineReader): Command {
       return { ...header, op, glob: rest, edits: [] };
   }
   if (rest === "") badSyntax(`a path is missing; write "${op} PATH"`);
-  if (op === "in") return { ...header, op, path: cleanPath(rest) };
+  if (op === "in") return { ...header, op, ...readTaggedPath(rest) };
   return { ...header, op: op as "new" | "mv", path: cleanDestination(rest) };
+}
+
+function readTaggedPath(written: string): { path: string; tag?: string } {
+  const [, path = written, tag] = /^(.+) @([0-9a-f]{6})[ \t]*$/.exec(written) ?? [];
+  return { path: cleanPath(path), tag };
 }
 
 function requireColumnOne(text: string, op: string): void {
@@ -122,6 +127,7 @@ function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader):
   return {
     index,
     line,
+    text,
     op,
     target,
     value: frame?.body ?? operands.value,

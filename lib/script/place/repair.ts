@@ -1,15 +1,19 @@
 import { type FileText, type Phrase, quoted, say, sayList, target } from "../../answer/parts.ts";
-import { type Document, formatRow, type Row, splitLines } from "../../text/document.ts";
-import { counted } from "../../text/escape.ts";
+import { type Document, formatRow, type Row, type Span, splitLines } from "../../text/document.ts";
+import { clip, counted, quote } from "../../text/escape.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Fault } from "../fault.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import type { Needle, TextTarget } from "../input/command.ts";
+import { isOneLine, type Needle, type TextTarget } from "../input/command.ts";
 import { pointFromLiteral } from "../input/hints.ts";
+import { findNearMiss } from "./nearest_text.ts";
 
 const MAX_REPEATED_LIST = 16;
 const MAX_JOINED_LINE = 4096;
+/** Each reads the whole file. */
+const MAX_NEAR_MISSES = 5;
+const MAX_NEAR_LINES = 7;
 
 /** Words the target failures of one file. All that it shows comes from the baseline. */
 export class Repair {
@@ -19,6 +23,7 @@ export class Repair {
   /** The command that wrote a line with each hash, for the first `#hashed` mutations. */
   #authors = new Map<string, Mutation>();
   #hashed = 0;
+  #nearMisses = 0;
 
   constructor(private readonly body: Body) {
     this.baseline = body.baseline;
@@ -85,6 +90,8 @@ export class Repair {
       : place.kind === "row"
       ? [`from line ${first + 1} on`, this.rowsAround(first, "the anchor is verified at")]
       : [`in ${describeLines(first, last)}`, this.#rowsAt(first, last)];
+    const isWorthSeeking = found === 0 && needle.form !== "pattern" && place?.kind !== "row";
+    const nearest = isWorthSeeking ? this.#nearest(needle.text, first) : [];
     const amount = count === "all"
       ? "no match"
       : `${found} of ${counted(count, "match", "matches")}`;
@@ -97,8 +104,28 @@ export class Repair {
     return {
       reason: "occurrence-missing",
       message: `found ${amount} of the ${needle.form} ${where}; ${dependsOn(author) ?? advice}`,
-      context,
+      context: [...context, ...author ? [] : nearest],
     };
+  }
+
+  /** Where the file has the text after all, or comes nearest to it. It was sought at line `near`. */
+  #nearest(text: string, near: number): Phrase[] {
+    const { baseline } = this;
+    if (this.#nearMisses++ >= MAX_NEAR_MISSES) return [];
+    const from = baseline.start(near);
+    const [at] = [baseline.text.lastIndexOf(text, from), baseline.text.indexOf(text, from)]
+      .filter((at) => at >= 0).sort((a, b) => Math.abs(a - from) - Math.abs(b - from));
+    if (at !== undefined) return ["those characters are in:", this.listed(baseline.lineAt(at))];
+    const miss = findNearMiss(baseline, text);
+    if (!miss) return [];
+    const { lines, line, sought, found } = miss;
+    const start = Math.max(lines.start, Math.min(line - 3, lines.end - MAX_NEAR_LINES));
+    const count = Math.min(MAX_NEAR_LINES, lines.end - start);
+    return [
+      `the nearest text first differs at line ${line + 1}, which has ${quote(clip(found, 30))} ` +
+      `for ${quote(clip(sought, 30))}:`,
+      ...Array.from({ length: count }, (_, i) => this.listed(start + i)),
+    ];
   }
 
   conflict(earlier: Mutation, start: number, end: number): Fault {
@@ -184,7 +211,7 @@ export class Repair {
   }
 }
 
-function describeLines(first: number, last: number): string {
+export function describeLines(first: number, last: number): string {
   return first === last ? `line ${first + 1}` : `lines ${first + 1}-${last + 1}`;
 }
 
@@ -192,7 +219,7 @@ export function adviceOnNoMatch({ form, text }: Needle): string {
   if (form === "pattern") return String.raw`try it with grep; to match across lines it needs a \n`;
   if (form === "word") return "check its spelling, or leave out word to match inside longer words";
   return pointFromLiteral(text) ??
-    "copy the text from the file, with its blanks, or target its row";
+    "copy the text from the file, with its blanks, or target its lines";
 }
 
 /** For a text that the file has, but for its line endings. */

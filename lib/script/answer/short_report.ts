@@ -1,0 +1,132 @@
+// The report under tags. It says what a model cannot know, and no more: each file's new tag, where
+// the edits now lie, and any text that hpatch has worked out.
+import {
+  type FileText,
+  header,
+  type Part,
+  partsOf,
+  type Phrase,
+  quoted,
+  say,
+  sayList,
+} from "../../answer/parts.ts";
+import { type Document, endsLine, splitLines } from "../../text/document.ts";
+import { counted } from "../../text/escape.ts";
+import type { Revisions } from "../check/finalize.ts";
+import type { Edit } from "../files/edit_set.ts";
+import { isMoved, type PendingFile } from "../files/pending_files.ts";
+import type { Placement, Revision } from "../files/revision.ts";
+import type { EditCommand } from "../input/command.ts";
+import type { Action } from "./actions.ts";
+import { type FinalFiles, linesBetween } from "./effects.ts";
+
+const MAX_FILES = 20;
+const MAX_LINES = 20;
+const MAX_LINES_OF_FILE = 6;
+/** Of the places that a search has found. Those that a command has named are all listed. */
+const MAX_FOUND_RANGES = 8;
+
+/** The final lines of one edit, from 0. A deletion has none, and lies above `first`. */
+interface Written {
+  edit: Edit;
+  first: number;
+  last?: number;
+}
+
+export function shortReport(
+  actions: readonly Action[],
+  files: FinalFiles,
+  revisions: Revisions,
+): Part[] {
+  if (actions.length === 0) return partsOf("outcome", ["no file needed a change"]);
+  const listed = actions.slice(0, MAX_FILES);
+  const room = Math.min(MAX_LINES_OF_FILE, Math.floor(MAX_LINES / listed.length));
+  const parts = listed.flatMap(({ file }) => {
+    const { origin, path, body } = file;
+    if (file.removed) return partsOf("outcome", [`removed ${origin!.path}`]);
+    if (file.referent) return partsOf("outcome", [`moved the symlink ${origin!.path} to ${path}`]);
+    return fileReport(file, files.get(body)!, revisions.get(body)!, room);
+  });
+  const more = actions.length - listed.length;
+  return [...parts, ...partsOf("outcome", more > 0 ? [`and ${counted(more, "more file")}`] : [])];
+}
+
+function fileReport(file: PendingFile, final: FileText, revision: Revision, room: number): Part[] {
+  const written = revision.placedEdits().map((placed) =>
+    linesOf(placed, file.body.baseline, final.document)
+  );
+  const matches = written.filter(({ edit }) => isSearch(edit.mutation.command)).length;
+  const clauses = [
+    !file.origin && "new file",
+    isMoved(file) && `moved from ${file.origin!.path}`,
+    file.mode && `mode ${file.mode.mode.toString(8)}`,
+    matches > 0 && counted(matches, "match", "matches"),
+    listOf("wrote ", written.filter(({ last }) => last !== undefined), ({ first, last }) => [
+      { kind: "written", file: final, first, last: last! },
+    ]),
+    listOf(
+      "deleted ",
+      written.filter(({ last }) => last === undefined),
+      ({ first }) => first === 0 ? "at the top" : `after ${first}`,
+    ),
+  ].filter((clause): clause is Phrase => Boolean(clause));
+  const news = [...new Set(written.flatMap((one) => workedOutLines(one, final.document)))];
+  const more = news.length - room;
+  return [
+    ...partsOf("outcome", [header(final), sayList(clauses, "; ")]),
+    ...partsOf("context", news.slice(0, room).map((line) => quoted(final, line))),
+    ...partsOf("context", more > 0 ? [`and ${counted(more, "more line")}`] : []),
+  ];
+}
+
+function listOf(
+  lead: string,
+  all: readonly Written[],
+  word: (one: Written) => Phrase,
+): Phrase | undefined {
+  const distinct = all.filter(({ first, last }, i) =>
+    first !== all[i - 1]?.first || last !== all[i - 1].last
+  );
+  let found = 0;
+  const listed = distinct.filter(({ edit }) =>
+    !isSearch(edit.mutation.command) || found++ < MAX_FOUND_RANGES
+  );
+  const more = distinct.length > listed.length
+    ? ` and ${distinct.length - listed.length} more`
+    : "";
+  return listed.length > 0 ? say(lead, sayList(listed.map(word), ", "), more) : undefined;
+}
+
+function linesOf(
+  { edit, start, last, end }: Placement & { edit: Edit },
+  baseline: Document,
+  final: Document,
+): Written {
+  const startsLine = (offset: number) => offset === 0 || endsLine(baseline.text[offset - 1]);
+  const endsWhole = startsLine(edit.end) || edit.end === baseline.text.length;
+  if (edit.text === "" && startsLine(edit.start) && endsWhole) {
+    return { edit, first: final.lineAt(start) };
+  }
+  // A line end that was supplied to the line above is no part of what was written.
+  const skipsLine = edit.start === edit.end && !startsLine(edit.start) &&
+    /^[\r\n]+[^\r\n]/.test(edit.text);
+  const [top, bottom] = linesBetween(final, start, endsWhole ? last : end);
+  return { edit, first: Math.min(top + Number(skipsLine), bottom), last: bottom };
+}
+
+/** Whether it took a search to tell how many places a command changes, or what it writes there. */
+function isSearch({ target }: EditCommand): boolean {
+  return target?.kind === "text" && (target.count !== 1 || target.needle.form === "pattern");
+}
+
+/** The lines that a search has made, or that a correction or the formatter has changed. */
+function workedOutLines({ edit, first, last }: Written, final: Document): number[] {
+  const { command } = edit.mutation;
+  if (last === undefined) return [];
+  const lines = Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  if (isSearch(command)) return lines;
+  const authored = splitLines(command.value);
+  if (lines.map((line) => final.line(line)).join("\n").includes(authored.join("\n"))) return [];
+  const known = new Set(authored);
+  return lines.filter((line) => !known.has(final.line(line)));
+}

@@ -1,0 +1,75 @@
+// Where a file comes nearest to a text that it lacks, so that the refusal can spare a read.
+import { type Document, endsLine, type Span, splitLines } from "../../text/document.ts";
+
+/** The share of a line's pairs of characters that a line of the file must have to be near it. */
+const MIN_LIKENESS = 0.45;
+/** Longer lines are compared by their start. */
+const MAX_COMPARED = 300;
+const MAX_RIVALS = 50;
+
+export interface NearMiss {
+  /** The lines of the file that stand where the text's would. */
+  lines: Span;
+  /** The first of those that differs, and what each side has from the difference on. */
+  line: number;
+  sought: string;
+  found: string;
+}
+
+export function findNearMiss(document: Document, text: string): NearMiss | undefined {
+  const sought = splitLines(text);
+  const model = sought.reduce(
+    (best, line, i) => line.trim().length > sought[best].trim().length ? i : best,
+    0,
+  );
+  // The longest line finds the candidates, and all the lines choose among them.
+  const starts = likeliestLines(document, sought[model]).map((line) => line - model)
+    .filter((start) => start >= 0);
+  const agreement = (start: number) =>
+    sought.filter((line, i) =>
+      start + i < document.lineCount && document.line(start + i).includes(line.trim())
+    ).length;
+  const [start] = starts.map((start) => [start, agreement(start)]).sort((a, b) => b[1] - a[1])[0] ??
+    [];
+  if (start === undefined) return undefined;
+
+  const end = Math.min(start + sought.length, document.lineCount);
+  for (let line = start; line < end; line++) {
+    const [wanted, actual] = [sought[line - start], document.line(line)];
+    const offset = line === start ? bestOffset(wanted, actual) : 0;
+    const isOpenEnded = line - start === sought.length - 1 && !endsLine(text);
+    const rest = actual.slice(offset);
+    if (isOpenEnded ? rest.startsWith(wanted) : rest === wanted) continue;
+    let same = 0;
+    while (same < wanted.length && wanted[same] === rest[same]) same++;
+    // From the start of the word, as "ullo" against "ello" is hard to place.
+    same -= /\w{0,20}$/.exec(wanted.slice(Math.max(0, same - 20), same))![0].length;
+    return { lines: { start, end }, line, sought: wanted.slice(same), found: rest.slice(same) };
+  }
+}
+
+/** The best first. */
+function likeliestLines(document: Document, text: string): number[] {
+  const model = text.trim().slice(0, MAX_COMPARED).toLowerCase();
+  const pairs = [...new Set(Array.from(model.slice(1), (_, i) => model.slice(i, i + 2)))];
+  const rated: [line: number, likeness: number][] = [];
+  for (let line = 0; line < document.lineCount; line++) {
+    const actual = document.line(line).slice(0, MAX_COMPARED).toLowerCase();
+    const likeness = pairs.filter((pair) => actual.includes(pair)).length / pairs.length;
+    // Of two lines that hold as much of the text, the shorter is more like it.
+    if (likeness >= MIN_LIKENESS) rated.push([line, likeness - actual.trim().length / 1000]);
+  }
+  return rated.sort((a, b) => b[1] - a[1]).slice(0, MAX_RIVALS).map(([line]) => line);
+}
+
+/** Where in a line of the file a text would start so that most of its first characters agree. */
+function bestOffset(text: string, line: string): number {
+  const head = text.slice(0, 40);
+  let [best, most] = [0, 0];
+  for (let offset = 0; offset < Math.min(line.length, MAX_COMPARED); offset++) {
+    let agreed = 0;
+    for (let i = 0; i < head.length; i++) if (head[i] === line[offset + i]) agreed++;
+    if (agreed > most) [best, most] = [offset, agreed];
+  }
+  return best;
+}

@@ -1,0 +1,95 @@
+// Plain line numbers. They count in the version that a tag names, and the history says where those
+// lines are now.
+import { header, quoted } from "../../answer/parts.ts";
+import type { FileHistory, TaggedVersion } from "../../change/file_history.ts";
+import { counted } from "../../text/escape.ts";
+import { tagOf } from "../../text/tag.ts";
+import { type Fault, Refusal, refuse } from "../fault.ts";
+import type { Body } from "../files/pending_files.ts";
+import { formatTarget, type NumbersTarget } from "../input/command.ts";
+import { describeLines } from "./repair.ts";
+import type { Lines } from "./rows.ts";
+
+/** A longer range is shown by its ends. */
+const MAX_LINES_SHOWN = 16;
+
+export class NumberFinder {
+  constructor(private readonly body: Body, private readonly history?: FileHistory) {}
+
+  /** The lines that the numbers stand for. With `hasText`, a text vouches for them, and not a read. */
+  lines(numbers: NumbersTarget, tag: string | undefined, hasText: boolean): Lines {
+    const written = [numbers.first - 1, (numbers.last ?? numbers.first) - 1];
+    const name = describeLines(written[0], written[1]);
+    if (written[0] > written[1]) {
+      refuse(
+        "target-order",
+        `the range ${formatTarget(numbers)} runs backwards; write the upper line first`,
+      );
+    }
+    if (tag === undefined && !hasText) {
+      const message =
+        "a line number needs its file's tag; check the lines below, and use their header";
+      throw new Refusal({ ...this.#stale(message, written), reason: "script-syntax" });
+    }
+    const version = tag === undefined ? this.#present() : this.version(tag, written);
+    if (written[1] >= version.lineCount) {
+      refuse(
+        "row-missing",
+        `line ${written[1] + 1} is past the ${
+          counted(version.lineCount, "line")
+        } of that version; ` +
+          "read the file again, or append with add EOF",
+      );
+    }
+    const { fates, intrusion } = version.follow([...new Set(written)]);
+    const [first, last] = [fates[0].line, fates.at(-1)!.line];
+    if (intrusion !== undefined || fates.some(({ kind }) => kind !== "untouched")) {
+      const isDoubtful = intrusion === undefined && fates.every(({ kind }) => kind !== "changed");
+      const fact = isDoubtful ? "cannot be placed for sure" : "changed";
+      const message = `${name} of @${tag} ${fact} in a later edit; ${USE_BELOW}`;
+      throw new Refusal(this.#stale(message, [first, last], intrusion));
+    }
+    if (!hasText && written.some((line) => version.isUnshown(line))) {
+      const advice = first === written[0] && last === written[1]
+        ? "if it is what you mean, send the script again"
+        : USE_BELOW;
+      const message = `${name} of @${tag} was never shown with that number, which may be from ` +
+        `another version; ${advice}`;
+      throw new Refusal(this.#stale(message, [first, last]));
+    }
+    return { first, last, doubts: [] };
+  }
+
+  /** Refuses a tag that is unknown, and shows the `lines` that the command wanted. */
+  version(tag: string, lines: readonly number[]): TaggedVersion {
+    const { source, file } = this.body;
+    const known = source && this.history?.tagged(source, tag);
+    if (known) return known;
+    if (tag === tagOf(file.bytes)) return this.#present();
+    const message = `@${tag} is no version of this file that is known; ${USE_BELOW}`;
+    throw new Refusal(this.#stale(message, lines));
+  }
+
+  #present(): TaggedVersion {
+    return {
+      lineCount: this.body.baseline.lineCount,
+      follow: (lines) => ({ fates: lines.map((line) => ({ kind: "untouched", line })) }),
+      isUnshown: () => false,
+    };
+  }
+
+  /** Shows the lines between some `ends`, and a neighbour on each side. */
+  #stale(message: string, ends: readonly number[], inside?: number): Fault {
+    const { file, baseline } = this.body;
+    const [first, last] = [Math.min(...ends), Math.max(...ends)];
+    const centres = last - first < MAX_LINES_SHOWN
+      ? Array.from({ length: last - first + 1 }, (_, i) => first + i)
+      : [first, inside ?? first, last];
+    const lines = [...new Set(centres.flatMap((line) => [line - 1, line, line + 1]))]
+      .filter((line) => line >= 0 && line < baseline.lineCount).sort((a, b) => a - b);
+    const context = lines.length > 0 ? lines.map((line) => quoted(file, line)) : [header(file)];
+    return { reason: "row-stale", message, context, isOfTarget: true };
+  }
+}
+
+const USE_BELOW = "use the header and the numbers below, after checking their text";

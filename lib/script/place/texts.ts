@@ -1,0 +1,134 @@
+// Finds the matches that a text target stands for: a literal, a word or a pattern.
+import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
+import { MAX_EDITS } from "../../text/limits.ts";
+import { take } from "../../text/lists.ts";
+import { type CommandDoubt, Refusal } from "../fault.ts";
+import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
+import type { Body } from "../files/pending_files.ts";
+import type { Needle, TextTarget } from "../input/command.ts";
+import { anchorDoubts, furtherMatch, overlappingMatch } from "./match_doubts.ts";
+import { type Match, type Patterns, searchFor } from "./matches.ts";
+import type { Repair } from "./repair.ts";
+import type { Lines } from "./rows.ts";
+
+export interface Resolution {
+  spans: Match[];
+  doubts: CommandDoubt[];
+}
+
+export class TextFinder {
+  #baseline: Document;
+
+  constructor(
+    private readonly body: Body,
+    private readonly repair: Repair,
+    private readonly patterns: Patterns,
+    private readonly budget: Budget,
+  ) {
+    this.#baseline = body.baseline;
+  }
+
+  /** Every match in the file. */
+  all({ needle }: TextTarget): Promise<Match[]> {
+    return this.#find(needle, Infinity);
+  }
+
+  /** The matches in some lines, or in the whole file. There must be no more than were asked for. */
+  async within(target: TextTarget, lines?: Lines): Promise<Resolution> {
+    const wanted = countOf(target);
+    const spans = this.#require(target, await this.#find(target.needle, wanted + 1, lines), lines);
+    const [next] = spans.splice(wanted);
+    return { spans, doubts: [...lines?.doubts ?? [], ...this.#further(target, spans[0], next)] };
+  }
+
+  /** The matches that start on one line. A count says which of them are meant. */
+  async onLine(target: TextTarget, line: Lines): Promise<Resolution> {
+    const wanted = countOf(target);
+    const spans = this.#require(
+      target,
+      await this.#startingOn(line, target.needle, wanted + 1),
+      line,
+    );
+    const [next] = spans.splice(wanted);
+    return { spans, doubts: target.isUncounted ? this.#further(target, spans[0], next) : [] };
+  }
+
+  /** The first matches from a row on. It picks a line, but not one of the matches on that. */
+  async fromAnchor(target: TextTarget, anchor: Lines): Promise<Resolution> {
+    const { needle, isUncounted } = target;
+    const lines = { ...anchor, last: this.#baseline.lineCount - 1 };
+    const spans = this.#require(target, await this.#find(needle, countOf(target), lines), lines);
+    const [, second] = isUncounted ? await this.#startingOn(anchor, needle, 2) : [];
+    const doubts = [
+      ...anchor.doubts,
+      ...anchorDoubts(this.body.file, anchor.first, target, spans),
+      ...this.#further(target, spans[0], second),
+    ];
+    return { spans, doubts };
+  }
+
+  /** An anchor that does not resolve is needless if the file has just the matches asked for. */
+  async withoutAnchor(target: TextTarget, anchor: Row): Promise<Resolution> {
+    const { needle, count } = target;
+    const spans = count === "all" ? [] : await this.#find(needle, count + 1);
+    if (spans.length !== count) throw new Refusal(this.repair.unresolvedRow(anchor, "anchor"));
+    const at = this.#baseline.lineNear(spans[0].start);
+    const doubt: CommandDoubt = {
+      kind: "anchor-ignored",
+      reason: "row-stale",
+      line: at + 1,
+      fact: `the stale anchor ${formatRow(anchor)} was ignored`,
+      advice: "use a current row",
+      context: this.repair.rowsAround(at, "the text is first found at"),
+    };
+    return { spans, doubts: [doubt, ...this.#further(target, spans[0])] };
+  }
+
+  async #find(
+    needle: Needle,
+    wanted: number,
+    lines?: Pick<Lines, "first" | "last">,
+  ): Promise<Match[]> {
+    const baseline = this.#baseline;
+    const within = lines ? spanOf(baseline, lines) : { start: 0, end: baseline.text.length };
+    const limit = Math.min(wanted, MAX_EDITS + 2);
+    const found = take(await searchFor(needle, this.patterns)(baseline, within, limit), limit);
+    if (found.length > MAX_EDITS + 1) refuseTooManyEdits();
+    const reached = found.length === limit ? found.at(-1)!.end : within.end;
+    this.budget.spendOnSearch(reached - within.start);
+    return found;
+  }
+
+  /** A match that starts on the line can end below it. */
+  async #startingOn({ first }: Lines, needle: Needle, limit: number): Promise<Match[]> {
+    const baseline = this.#baseline;
+    const reach = needle.form === "pattern" ? Infinity : needle.text.split("\n").length - 1;
+    const found = await this.#find(needle, limit, {
+      first,
+      last: Math.min(first + reach, baseline.lineCount - 1),
+    });
+    return found.filter(({ start }) => baseline.lineNear(start) === first);
+  }
+
+  #require(target: TextTarget, found: Match[], lines?: Lines): Match[] {
+    if (found.length >= (target.count === "all" ? 1 : target.count)) return found;
+    throw new Refusal(this.repair.missingOccurrence(target, found.length, lines));
+  }
+
+  /** The doubt about a text that has a `next` match, or one that overlaps its `first`. */
+  #further(target: TextTarget, first: Span, next?: Span): CommandDoubt[] {
+    const overlap = target.isUncounted &&
+      overlappingMatch(this.#baseline.text, target.needle, first);
+    const further = overlap || next;
+    return further ? [furtherMatch(this.body.file, first, further)] : [];
+  }
+}
+
+function countOf({ count }: TextTarget): number {
+  return count === "all" ? Infinity : count;
+}
+
+/** Whole lines, with the last one's ending. */
+export function spanOf(document: Document, { first, last }: Pick<Lines, "first" | "last">): Span {
+  return { start: document.start(first), end: document.start(last + 1) };
+}
