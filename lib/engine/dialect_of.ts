@@ -1,12 +1,36 @@
-const COMMAND = /^(?:(?:in|new|mv|type|add|each|before|after|cut|copy|paste|indent|mode) |rm\s*$)/;
-const PATCH_MARKER = /^(?:\*\*\* |[ \t]+\*\*\* (?:Begin Patch|(?:Add|Delete|Update) File: ))/m;
-const DIFF_HEADER = /^[ \t]*(?:diff --git |--- .*\r?\n[ \t]*\+\+\+ )/m;
+import { findForm } from "../patch/input/form.ts";
 
-/** A unified diff counts as a patch. So does a patch inside JSON, which is then told so. */
-export function dialectOf(input: string): "script" | "patch" {
-  const text = input.trimStart();
-  const firstCommand = /^[ \t]*([^#\s].*)/m.exec(text)?.[1] ?? "";
-  if (COMMAND.test(firstCommand)) return "script";
-  const isInJson = /^[{["]/.test(text) && text.includes("*** Begin Patch");
-  return isInJson || PATCH_MARKER.test(text) || DIFF_HEADER.test(text) ? "patch" : "script";
+const OPS = "in|new|mv|rm|type|add|delete|each|before|after|cut|copy|paste|indent|mode|set|unset";
+const COMMAND = new RegExp(`^(?:(?:${OPS}) |rm\\s*$)`);
+/** A command in any letter case or without its operands, or any word before a script's operands. */
+const NEAR_COMMAND = new RegExp(
+  String.raw`^(?:${OPS})(?:\s+\S+)?\s*$|^\S+ +(?:\d+:[0-9a-f]{4}\b|".*" +"|.*<<[A-Z]+-?\s*$)`,
+  "i",
+);
+const OPENS_BLOCK_VALUE = /^\S.* <<\S+\s*$/m;
+/** A script with a mistyped first line shows what it is within this many lines. */
+const LINES_TRIED = 3;
+
+/** Every form that is answered with the ledger counts as a patch. */
+export function dialectOf(input: string): "script" | "patch" | "unknown" {
+  const lines = firstStatements(input.trimStart());
+  const found = findForm(input);
+  if (COMMAND.test(lines[0] ?? "")) {
+    // Prose above a SEARCH block can start with "in" or "add". A script has one only in a value.
+    const isProse = found?.form === "blocks" && !OPENS_BLOCK_VALUE.test(input.slice(0, found.at));
+    return isProse ? "patch" : "script";
+  }
+  const looksLikeScript = lines.length === 0 || lines.some((line) => NEAR_COMMAND.test(line));
+  if (!found) return looksLikeScript ? "script" : "unknown";
+  return looksLikeScript && OPENS_BLOCK_VALUE.test(input.slice(0, found.at)) ? "script" : "patch";
+}
+
+/** The starts of the first lines that are neither blank nor comments. */
+function firstStatements(text: string): string[] {
+  const statement = /^[ \t]*([^#\s].{0,1000})/gm;
+  const lines: string[] = [];
+  for (let found; lines.length < LINES_TRIED && (found = statement.exec(text));) {
+    lines.push(found[1]);
+  }
+  return lines;
 }

@@ -1,30 +1,20 @@
-import { sha1 } from "@noble/hashes/legacy.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { BASE85, blobId, LENGTH_LETTERS } from "../patch/input/diff/binary.ts";
 import { joinLines } from "../text/escape.ts";
-import { encode } from "../text/utf8.ts";
-
-const UPPER = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const LETTERS = UPPER + UPPER.toLowerCase();
-const BASE85 = `0123456789${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`;
 
 /** The body of git's diff for content that is not text. A side with no file is undefined. */
 export async function binaryPatch(before?: Uint8Array, after?: Uint8Array): Promise<string> {
-  return `index ${blobId(before)}..${blobId(after)}\nGIT binary patch\n` +
+  const idOf = (bytes?: Uint8Array) => bytes ? blobId(bytes) : "0".repeat(40);
+  return `index ${await idOf(before)}..${await idOf(after)}\nGIT binary patch\n` +
     await literal(after) + await literal(before);
-}
-
-function blobId(bytes?: Uint8Array): string {
-  if (!bytes) return "0".repeat(40);
-  return bytesToHex(sha1.create().update(encode(`blob ${bytes.length}\0`)).update(bytes).digest());
 }
 
 async function literal(bytes: Uint8Array = new Uint8Array()): Promise<string> {
   const stream = new Blob([bytes.slice()]).stream().pipeThrough(new CompressionStream("deflate"));
   const deflated = new Uint8Array(await new Response(stream).arrayBuffer());
   const lines = [`literal ${bytes.length}`];
-  for (let at = 0; at < deflated.length; at += LETTERS.length) {
-    const piece = deflated.subarray(at, at + LETTERS.length);
-    lines.push(LETTERS[piece.length - 1] + base85(piece));
+  for (let at = 0; at < deflated.length; at += LENGTH_LETTERS.length) {
+    const piece = deflated.subarray(at, at + LENGTH_LETTERS.length);
+    lines.push(LENGTH_LETTERS[piece.length - 1] + base85(piece));
   }
   return joinLines([...lines, ""]);
 }

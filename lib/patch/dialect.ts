@@ -9,13 +9,13 @@ import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome } from "../change/plan.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { Cancellation } from "../fs/cancellation.ts";
-import { failureOf } from "../fs/file_system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
-import { aftermathOf } from "./answer/failed_write.ts";
+import { surveyFailedWrite } from "./answer/failed_write.ts";
 import { type Facts, feedbackLines } from "./answer/feedback.ts";
-import { type Instruction, withPaddedNames } from "./input/instruction.ts";
-import { parsePatch } from "./input/parse.ts";
+import type { Instruction } from "./input/instruction.ts";
+import { surroundingsOf } from "./input/surroundings.ts";
+import { instructionsWithoutTree, parsePatch } from "./input/parse.ts";
 import { type InstructionPlan, resultOf, type Verdict } from "./plan/plan.ts";
 import { validate } from "./plan/validate.ts";
 import type { InstructionResult, PatchFailure, PatchResult } from "./result.ts";
@@ -24,35 +24,34 @@ import type { InstructionResult, PatchFailure, PatchResult } from "./result.ts";
 export interface PatchOptions extends RunOptions {
   /** Hears of each instruction once it is finished. If it throws, the patch stops there. */
   onInstruction?: (result: InstructionResult) => void;
+  /** The input's bytes, if they are not UTF-8. A diff shows a file's lines in whatever encoding it has. */
+  inputBytes?: Uint8Array;
 }
 
 /** The whole patch is validated first. Then its instructions run in order, until one fails. */
 export const patches: Dialect<PatchResult, PatchOptions> = {
   async propose(input, tree, options) {
-    const { instructions: written, error } = parsePatch(input);
+    const { instructions, error } = await parsePatch(
+      input,
+      surroundingsOf(tree),
+      options.inputBytes,
+    );
     if (error?.owner) {
       const failed = resultOf(error.owner, { status: "failed", error: error.fault });
-      return outcomeOf(invalid(written, [], failed));
+      return answerWith(invalid(instructions, [], failed));
     }
-    if (error) return outcomeOf(notStarted(written, error.fault));
-    if (written.length === 0) return rejectRequest("the patch has no instructions");
-    const excess = excessOf(written);
+    if (error) return answerWith(notStarted(instructions, error.fault));
+    const excess = excessOf(instructions);
     if (excess) return rejectRequest(`the patch passes the limit of ${excess}; split it`);
 
     const overlay = new Overlay(tree, "share", options);
-    const exists = (path: string) => {
-      let isThere = false;
-      failureOf(() => isThere = overlay.at(overlay.locate(path)) !== undefined);
-      return isThere;
-    };
-    const instructions = written.map((instruction) => withPaddedNames(instruction, exists));
     const plans = await validate(instructions, overlay, new Cancellation(options.signal), options);
     if (!plans) {
-      return outcomeOf(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
+      return answerWith(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
     }
     const failed = plans.find(({ result }) => result.status === "failed");
     if (failed) {
-      return outcomeOf(invalid(instructions, plans, failed.result), failed.notes);
+      return answerWith(invalid(instructions, plans, failed.result), failed.notes);
     }
     return {
       overlay,
@@ -68,7 +67,7 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
       },
       label: (change, batch) => ({ ...change, instruction: batch + 1 }),
       conclude: (execution) =>
-        outcomeOf(
+        answerWith(
           conclude(instructions, plans, execution, tree),
           foldNotes(plans.slice(0, execution.finished).flatMap((plan) => plan.notes)),
         ),
@@ -83,7 +82,7 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
       ? `filesystem access failed for ${setback.root}: `
       : "";
     const failure = { kind: "setup-failed", detail: access + setback.detail } as const;
-    return outcomeOf(notStarted(parsePatch(input).instructions, failure));
+    return answerWith(notStarted(instructionsWithoutTree(input), failure));
   },
 };
 
@@ -94,7 +93,7 @@ function excessOf(instructions: readonly Instruction[]): string | undefined {
 }
 
 function rejectRequest(detail: string): Outcome<PatchResult> {
-  return outcomeOf(notStarted([], { kind: "request-rejected", detail }));
+  return answerWith(notStarted([], { kind: "request-rejected", detail }));
 }
 
 function asApplied({ result }: InstructionPlan): InstructionResult {
@@ -107,20 +106,22 @@ function conclude(
   { finished, breakdown, stop, isPreview }: Execution,
   tree: WorkTree,
 ): Facts {
-  const aftermath = breakdown && aftermathOf(breakdown, plans[finished], tree);
+  const failedWrite = breakdown && surveyFailedWrite(breakdown, plans[finished], tree);
   const done = plans.slice(0, finished);
-  const changed = [...done.flatMap((plan) => plan.changed ?? []), ...aftermath?.changed ?? []];
+  // Once all is done, nothing is left at the spare name of a swap.
+  const listed = done.filter((_, i) => finished < plans.length || !instructions[i].diff?.isDetour);
+  const changed = [...listed.flatMap((plan) => plan.changed ?? []), ...failedWrite?.changed ?? []];
   const results = done.map((plan) => isPreview ? plan.result : asApplied(plan));
-  if (aftermath) {
-    const { error, effects, finalStates } = aftermath;
+  if (failedWrite) {
+    const { error, effects, finalStates } = failedWrite;
     results.push({ ...plans[finished].result, ...FAILED, error, effects, finalStates });
   }
   const why = stop ? notRun(stop) : afterFailure(results.length);
-  const failed = Boolean(aftermath ?? stop);
+  const failed = Boolean(failedWrite ?? stop);
   return {
     dialect: "patch",
     status: failed ? "failed" : "succeeded",
-    tree: changed.length > 0 && !isPreview ? "changed" : aftermath?.tree ?? "unchanged",
+    tree: changed.length > 0 && !isPreview ? "changed" : failedWrite?.tree ?? "unchanged",
     changedPaths: distinct(failed ? changed : byAction(changed)),
     instructions: instructions.map((instruction, i) => results[i] ?? resultOf(instruction, why)),
     failure: stop && { kind: stop, afterInstruction: finished },
@@ -174,7 +175,7 @@ function distinct(changed: readonly ChangedPath[]): ChangedPath[] {
   return [...new Map(changed.map((entry) => [entry.action + entry.path, entry])).values()];
 }
 
-function outcomeOf(facts: Facts, notes: readonly DraftNote[] = []): Outcome<PatchResult> {
+function answerWith(facts: Facts, notes: readonly DraftNote[] = []): Outcome<PatchResult> {
   const { status, tree, changedPaths } = facts;
   const parts = partsOf("outcome", feedbackLines(facts));
   return {

@@ -6,10 +6,10 @@ import type { FileChange } from "../fs/file_change.ts";
 /** An instruction's kind and its paths, as they were written. */
 export interface OperationLabel {
   /** What it does. */
-  kind: "add" | "delete" | "update" | "move" | "update-and-move";
+  kind: "add" | "delete" | "update" | "move" | "update-and-move" | "copy" | "update-and-copy";
   /** The path in its header. */
   path: string;
-  /** Where it moves the file. */
+  /** Where it moves or copies the file. */
   destination?: string;
 }
 
@@ -33,7 +33,11 @@ export type FileEntry = { entryType: "regular-file" } | { entryType: "symlink"; 
 /** Something visible on the filesystem that the instruction's label does not tell. */
 export type InstructionEffect =
   | { kind: "replaced"; path: string; previousEntry: FileEntry; replacementEntry: FileEntry }
-  | { kind: "updated-through-symlink" | "symlink-removed"; path: string; target: string }
+  | {
+    kind: "updated-through-symlink" | "symlink-created" | "symlink-removed";
+    path: string;
+    target: string;
+  }
   | { kind: "symlink-moved"; path: string; destination: string; target: string }
   | {
     kind:
@@ -59,7 +63,7 @@ export interface FinalPathState {
 export interface FormatError {
   /** Tells this from other errors. */
   kind: "format";
-  /** From 1, which is the `*** Begin Patch` line. */
+  /** From 1, which is the first line inside any fence or heredoc. */
   line: number;
   /** The start of that line. */
   text: string;
@@ -78,9 +82,18 @@ export interface FormatError {
     | "no-json"
     | "diff-line"
     | "diff-names"
-    | "text-diff"
-    | "same-endings"
-    | "same-mark";
+    | "utf8-name"
+    | "git-mode"
+    | "binary-part"
+    | "binary-data"
+    | "both-sides"
+    | "no-submodule"
+    | "no-merge"
+    | "block-start"
+    | "block-path"
+    | "block-end"
+    | "one-divider"
+    | "known-form";
 }
 
 /** Why an instruction failed, unless that was its matching. Later releases can add kinds. */
@@ -99,6 +112,11 @@ export type InstructionError =
       | "cyclic"
       | "missing-source"
       | "path-taken"
+      | "has-content"
+      | "other-version"
+      | "damaged-binary"
+      | "no-symlink"
+      | "bad-target"
       | "link-to-destination"
       | "drift";
     path: string;
@@ -118,6 +136,8 @@ export type InstructionError =
     path: string;
     /** The line of the patch that shows the mistake, from 1. */
     patchLine: number;
+    /** Present if that is a line of a string in JSON. */
+    within?: "new_string";
   }
   | {
     kind: "system";
@@ -146,12 +166,14 @@ export interface MatchingEvidence {
     | "too-many-mappings"
     | "numbered-ambiguous"
     | "numbered-without-old-side"
-    | "stated-line-differs"
+    | "several-occurrences"
+    | "several-readings"
+    | "other-endings"
     | "result-at-stated-line"
     | "unclear-indentation";
   /** The places that it concerns. */
   ranges: LineRange[];
-  /** With `too-many-locations`, how many there are. */
+  /** With `too-many-locations` and `several-occurrences`, how many there are. */
   count?: number;
 }
 

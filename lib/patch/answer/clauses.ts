@@ -1,16 +1,14 @@
-import type { DoubtKind } from "../../answer/note.ts";
 import type { PathState } from "../../change/inspect.ts";
 import { nameOfDoubt } from "../../doubts/kinds.ts";
 import { describeType } from "../../fs/text_file.ts";
-import { MAX_CANDIDATES, MAX_MAPPINGS } from "../place/limits.ts";
 import type {
   FileEntry,
   InstructionEffect,
   InstructionError,
   InstructionReason,
   InstructionResult,
-  MatchingEvidence,
 } from "../result.ts";
+import { adviceFor, again, wordMatching } from "./advice.ts";
 import { wordFormatError } from "./format_clauses.ts";
 
 /** All that there is to say of an instruction beyond its status and label, in both renderings. */
@@ -81,6 +79,8 @@ function wordEffect(effect: InstructionEffect, { status, effects }: InstructionR
         `(target: ${effect.target})`,
         `the symlink ${tense("was not", "would not be")} modified`,
       ];
+    case "symlink-created":
+      return [`${path} ${isNow} a symlink to ${effect.target}`];
     case "symlink-removed":
       return [`${tense("Removed", "Would remove")} the symlink ${path} (target: ${effect.target})`];
     case "symlink-moved":
@@ -140,6 +140,19 @@ function wordError(error: InstructionError, result: InstructionResult): string {
     case "path-taken":
       return `The diff creates ${error.path}, which already exists. Read it, and then update it ` +
         "or delete it first";
+    case "has-content":
+      return `An empty old text creates a file, and ${error.path} already has content. Read it, ` +
+        "and then quote the text to replace";
+    case "other-version":
+      return `${error.path} is not the version that the diff's "index" line names. Make the diff ` +
+        "again from the current file";
+    case "damaged-binary":
+      return `The binary part for ${error.path} is damaged, as it does not give the content that ` +
+        'its "index" line names';
+    case "no-symlink":
+      return `The diff is for a symlink, and ${error.path} is none`;
+    case "bad-target":
+      return `The target of the symlink ${error.path} is empty, too long, or not UTF-8 text`;
     case "link-to-destination":
       return `The source ${error.path} is a symlink to the destination`;
     case "drift":
@@ -154,9 +167,11 @@ function wordError(error: InstructionError, result: InstructionResult): string {
       return `Refused: ${error.detail}`;
     case "doubt":
       return `Refused at ${error.path}${error.line ? `:${error.line}` : ""}: ${error.detail}. ` +
-        `${ADVICE[error.doubt] ?? BE_SPECIFIC} ${nameOfDoubt(error.doubt)}`;
+        `${adviceFor(error.doubt)} ${nameOfDoubt(error.doubt)}`;
     case "elision":
-      return `Line ${error.patchLine} of the patch is a comment that stands for code left out, ` +
+      return `Line ${error.patchLine} of ${
+        error.within ?? "the patch"
+      } is a comment that stands for code left out, ` +
         `and it would replace that code. Use ${again("the code written out or left untouched")}` +
         ", or pass --no-check-syntax if the comment is meant";
     case "indented-lines":
@@ -182,58 +197,6 @@ function wordFailedStep(
   if (effects.some(({ kind }) => kind === "previous-deleted")) return "replacement failed";
   const words = FAILED_STEPS[step];
   return effects.at(-1)?.kind === "directory-created" ? words.toLowerCase() : words;
-}
-
-const again = (how: string) => `apply_patch again with ${how} if needed`;
-const BE_SPECIFIC = `Use ${again("more specific surrounding context or smaller changes")}`;
-const INSPECT = `Inspect the reported lines and use ${again("updated instructions")}`;
-const ADVICE: Partial<Record<DoubtKind, string>> = {
-  "conflict-markers": `Use ${again("all the markers of that conflict removed")}`,
-  "syntax-broken": `Use ${again("changes after which the file parses")}`,
-};
-
-function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
-  const places = ranges
-    .map(({ first, last }) => first === last ? `line ${first}` : `lines ${first}-${last}`)
-    .join(" and ");
-  switch (kind) {
-    case "not-found":
-      return `Old content was not found. Read the current file and use ${
-        again("updated instructions")
-      }`;
-    case "replacement-found":
-      return `Requested replacement found at ${places}, but old content was not found. ` +
-        INSPECT;
-    case "reverse-order":
-      return `The requested changes match in reverse source-file order at ${places}. ` +
-        `Use ${again("the requested changes in source-file order")}`;
-    case "overlap":
-      return `The requested changes overlap at ${places}. ` +
-        `Use ${again("the requested changes separated, so that they do not overlap,")}`;
-    case "different-results":
-      return `Matching locations at ${places} produce different results. ${BE_SPECIFIC}`;
-    case "too-many-locations":
-      return `${count} matching locations were found, which is over the limit of ` +
-        `${MAX_CANDIDATES}. ${BE_SPECIFIC}`;
-    case "too-many-mappings":
-      return `More than ${MAX_MAPPINGS} possible ways to apply the requested changes were found. ` +
-        BE_SPECIFIC;
-    case "numbered-ambiguous":
-      return `The line numbers after "@@" are not used, and the change fits at ${places}. ` +
-        BE_SPECIFIC;
-    case "numbered-without-old-side":
-      return 'The line numbers after "@@" are not used, and the change has no context. ' +
-        BE_SPECIFIC;
-    case "stated-line-differs":
-      return `The change fits at ${places}, and the line number after "@@" does not settle ` +
-        `which is meant. ${BE_SPECIFIC}`;
-    case "result-at-stated-line":
-      return `Requested replacement found at ${places}, where the line number after "@@" points, ` +
-        `and old content was found only elsewhere. ${INSPECT}`;
-    case "unclear-indentation":
-      return `The change fits at ${places} only with other indentation, and the indentation of ` +
-        `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;
-  }
 }
 
 const STATES: Record<PathState, (path: string) => string> = {

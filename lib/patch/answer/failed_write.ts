@@ -12,7 +12,7 @@ import type {
 } from "../result.ts";
 
 /** What an instruction that failed on the disk has left there. */
-export interface Aftermath {
+export interface FailedWrite {
   error: InstructionError;
   effects: InstructionEffect[];
   finalStates: FinalPathState[];
@@ -24,11 +24,11 @@ export interface Aftermath {
  * Puts the findings of a breakdown in the ledger's terms. What was found outranks the record of
  * finished calls, which speaks only for a path that can no longer be inspected.
  */
-export function aftermathOf(
+export function surveyFailedWrite(
   breakdown: Breakdown,
   plan: InstructionPlan,
   tree: WorkTree,
-): Aftermath {
+): FailedWrite {
   const { findings, leftovers } = breakdown;
   const pathOf = (location: string) =>
     plan.places?.find((place) => place.location === location)?.path ?? tree.display(location);
@@ -53,7 +53,7 @@ export function aftermathOf(
   for (const location of leftovers) {
     survey.confirm({ kind: "temporary-remains", path: tree.display(location) });
   }
-  return survey.aftermath;
+  return survey.failedWrite;
 }
 
 function errorOf(
@@ -69,16 +69,17 @@ function errorOf(
 }
 
 function nameOf({ kind }: Step, { result: { operation } }: InstructionPlan) {
+  if (kind === "set-mode") return "write";
   if (operation.kind === "move" || kind === "respell" || kind === "rename") return "move";
   if (kind !== "remove") return "write";
   return operation.kind === "delete" ? "delete" : "remove-source";
 }
 
 class Survey {
-  readonly aftermath: Aftermath;
+  readonly failedWrite: FailedWrite;
 
   constructor(error: InstructionError) {
-    this.aftermath = { error, effects: [], finalStates: [], changed: [], tree: "unchanged" };
+    this.failedWrite = { error, effects: [], finalStates: [], changed: [], tree: "unchanged" };
   }
 
   directory(path: string, found: Finding): void {
@@ -112,7 +113,7 @@ class Survey {
   source(path: string, found: Finding, isWorthTelling: boolean): void {
     const { state, changed, entry, wasReached } = this.#record(path, found);
     if (state === "unchanged") {
-      if (isWorthTelling) this.aftermath.effects.push({ kind: "source-remains", path });
+      if (isWorthTelling) this.failedWrite.effects.push({ kind: "source-remains", path });
     } else if (changed ?? wasReached) {
       this.confirm(entry ? undefined : { kind: "deleted", path }, entry ? "M" : "D", path);
     }
@@ -120,17 +121,17 @@ class Survey {
 
   /** Records a change that is known to have happened. */
   confirm(effect?: InstructionEffect, action?: ChangedPath["action"], path = effect!.path): void {
-    const { aftermath } = this;
-    aftermath.tree = "changed";
-    if (effect) aftermath.effects.push(effect);
-    if (action) aftermath.changed.push({ action, path });
+    const { failedWrite } = this;
+    failedWrite.tree = "changed";
+    if (effect) failedWrite.effects.push(effect);
+    if (action) failedWrite.changed.push({ action, path });
   }
 
   #record(path: string, found: Finding): Finding {
-    const { aftermath } = this;
-    aftermath.finalStates.push({ path, state: found.state });
-    if (found.state === "not-verified" && aftermath.tree === "unchanged") {
-      aftermath.tree = "not-verified";
+    const { failedWrite } = this;
+    failedWrite.finalStates.push({ path, state: found.state });
+    if (found.state === "not-verified" && failedWrite.tree === "unchanged") {
+      failedWrite.tree = "not-verified";
     }
     return found;
   }

@@ -61,6 +61,8 @@ const LABELS: Record<OperationLabel["kind"], string> = {
   "update": "Update",
   "move": "Move",
   "update-and-move": "Update & Move",
+  "copy": "Copy",
+  "update-and-copy": "Update & Copy",
 };
 
 function wordLabel({ kind, path, destination }: OperationLabel, arrow: string): string {

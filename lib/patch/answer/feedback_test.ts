@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { failing } from "../../testing/faulty_disk.ts";
 import { ledgerRows, tryPatch } from "../../testing/feedback.ts";
 import { add, patchOf, remove, update } from "../../testing/inputs.ts";
@@ -108,16 +109,15 @@ Deno.test("a fulfilled move without its earlier instruction is an internal error
 });
 
 Deno.test("no string that feedback is worded from has a banned word", () => {
-  const wordings = ["clauses.ts", "feedback.ts", "match.ts", "dialect.ts", "recovery/recover.ts"]
-    .concat("../change/guards.ts", "../change/odd_paths.ts", "../change/overlay.ts")
-    .concat(
-      "../fs/permissions.ts",
-      "../fs/text_file.ts",
-      "../text/limits.ts",
-      "../output/render.ts",
-    )
-    .map((name) => Deno.readTextFileSync(new URL(name, import.meta.url)))
-    .flatMap((source) => source.replace(/\/\*[^]*?\*\/|\/\/.*/g, "").match(/"[^"\n]*"|`[^`]*`/g));
+  const own = readdirSync(new URL("..", import.meta.url), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts") && !name.endsWith("_test.ts"));
+  const wordings = own.map((name) => `patch/${name}`)
+    .concat("change/guards.ts", "change/odd_paths.ts", "change/overlay.ts", "output/render.ts")
+    .concat("fs/permissions.ts", "fs/text_file.ts", "text/limits.ts")
+    .map((name) => Deno.readTextFileSync(new URL(`../../${name}`, import.meta.url)))
+    .flatMap((source) =>
+      source.replace(/\/\*[^]*?\*\/|\/\/.*/g, "").match(/"[^"\n]*"|`[^`]*`/g) ?? []
+    );
   assert.ok(wordings.length > 200);
   assert.deepEqual(wordings.filter((words) => BANNED_WORDS.test(words!)), []);
 });

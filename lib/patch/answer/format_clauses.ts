@@ -19,9 +19,20 @@ const ALLOWED: Record<FormatError["expected"], string> = {
     'each line of a hunk starts with " ", "-" or "+" (in a new file, only "+")',
   "diff-names": 'the "---" and "+++" lines must name one file; a move needs "diff --git", ' +
     '"rename from" and "rename to" lines',
-  "text-diff": "use git apply for binary diffs, modes, links, copies and swapped names",
-  "same-endings": "this hunk changes line endings; use git apply for that",
-  "same-mark": "this hunk adds or removes a byte order mark; use git apply for that",
+  "utf8-name": "a file's name must be UTF-8",
+  "git-mode": "a file keeps its type, and its mode is 100644, 100755 or 120000",
+  "binary-part":
+    'a binary part has an "index" line, then "literal" or "delta" and whole lines of data',
+  "binary-data": "the diff does not show how these differ; make it with git diff --binary",
+  "both-sides": "the diff does not show this file's content; make it with diff -ruN",
+  "no-submodule": "a submodule cannot be changed; make the diff with --ignore-submodules",
+  "no-merge": "a merge's combined diff cannot be applied; make it with --first-parent",
+  "block-start": 'a block starts with "<<<<<<< SEARCH" in the first column',
+  "block-path": "the line above the first block must be the file's path alone",
+  "block-end": 'this block needs a "=======" line, and then ">>>>>>> REPLACE"',
+  "one-divider": 'a block has one "=======" line',
+  "known-form": 'the patch must begin with "*** Begin Patch". hpatch also reads a script, which ' +
+    'begins with "in PATH", a unified diff, SEARCH/REPLACE blocks, and JSON with old_string',
 };
 
 /** The errors in which the line itself would say nothing. */
@@ -30,8 +41,9 @@ const UNQUOTED: FormatError["expected"][] = [
   "end",
   "real-line-ends",
   "no-json",
-  "same-endings",
-  "same-mark",
+  "block-path",
+  "block-end",
+  "known-form",
 ];
 
 export function wordFormatError({ line, text, expected }: FormatError): string {

@@ -17,8 +17,8 @@ export interface ChunkLine {
 export interface Chunk {
   anchor?: string;
   lines: ChunkLine[];
-  /** Its header had line numbers, so it must fit one place only. */
-  numbered?: boolean;
+  /** Its header had line numbers, or in a diff nothing else. Then it needs an old side. */
+  numbered?: "in-patch" | "in-diff";
   /** In a unified diff, the line from 0 at which its header says that the old side starts. */
   statedStart?: number;
   /** The same for the new side. */
@@ -33,24 +33,58 @@ export interface Chunk {
 export interface Instruction {
   /** From 1. */
   index: number;
-  kind: "add" | "delete" | "update";
+  kind: "add" | "delete" | "update" | "copy";
   path: string;
+  /** Where an update moves the file, or a copy puts it. */
   destination?: string;
   /** The two paths with the whitespace that followed them, if any did. */
   padded?: { path?: string; destination?: string };
-  /** A unified diff says that the path which it adds, or moves to, is free. */
-  expectsFreePath?: boolean;
   /** An add has one chunk, of added lines. A delete has chunks only in a unified diff. */
   chunks: Chunk[];
+  /** Present if it comes from a unified diff. */
+  diff?: DiffDetails;
+  /** Present if it comes from a SEARCH/REPLACE block or from JSON. An update then has no chunks. */
+  replacement?: Replacement;
 }
 
-/** Whitespace after a path is padding, unless an entry is really named so, as `trail ` can be. */
-export function withPaddedNames(
-  instruction: Instruction,
-  exists: (path: string) => boolean,
-): Instruction {
-  const real = Object.entries(instruction.padded ?? {}).filter(([, path]) => exists(path));
-  return { ...instruction, ...Object.fromEntries(real) };
+export type Replacement =
+  /** A block has one reading for each of its dividers, and each removes lines and adds others. */
+  | { form: "block"; readings: Chunk[] }
+  | { form: "string"; old: string; fresh: string; all: boolean };
+
+/** What a unified diff says of a file, beside its hunks. */
+export interface DiffDetails {
+  /** It has a `diff --git` line. */
+  isGit?: boolean;
+  /** The content is the target of a symlink. */
+  isSymlink?: boolean;
+  /** Present if the diff gives the file a mode. */
+  isExecutable?: boolean;
+  /** From the `index` line: git's names for the old and the new content, or their starts. */
+  ids?: { old: string; fresh: string };
+  binary?: BinaryPart;
+  /** It only takes a file to a spare name, which a later instruction frees again. */
+  isDetour?: boolean;
+  /** The line of the input at which the diff stops, if that is short of what it announces. */
+  cutAt?: number;
+}
+
+export interface BinaryPart {
+  /** The new content itself, or how to make it from the old. */
+  kind: "literal" | "delta";
+  deflated: Uint8Array;
+  /** Its length once it is inflated. */
+  size: number;
+}
+
+/** Lines of the input from index `first` on, all with one sign. */
+export function signed(sign: ChunkLine["sign"], texts: readonly string[], first = 0): ChunkLine[] {
+  return texts.map((text, i) => ({ sign, text, number: first + i + 1 }));
+}
+
+/** The path that an instruction fills, if it fills one. */
+export function createdPath({ kind, path, destination }: Instruction): string | undefined {
+  return kind === "add" ? path : destination;
 }
 
 /** The anchors of each chunk that has lines: those stacked above it, then its own. */
@@ -75,7 +109,8 @@ export function newSide({ lines }: Chunk): string[] {
 }
 
 /** Whether an update asks for no change of content. */
-export function isInert({ chunks }: Instruction): boolean {
+export function isInert({ chunks, replacement, diff }: Instruction): boolean {
+  if (replacement || diff?.binary) return false;
   return chunks.every((chunk) => {
     const [old, fresh] = [oldSide(chunk), newSide(chunk)];
     return !chunk.unterminated && !chunk.wasUnterminated && old.length === fresh.length &&

@@ -1,59 +1,87 @@
-// The signs that a hunk which fits its place was meant for another.
-import { type Document, indentationOf } from "../../text/document.ts";
+// The signs that a hunk which fits its place was meant for another, or has been applied already.
+import type { DraftNote } from "../../answer/note.ts";
+import type { Document } from "../../text/document.ts";
 import { occurrences, take } from "../../text/lists.ts";
-import type { Note } from "../../answer/note.ts";
-import { lastLineOfBlock } from "../../doubts/blocks.ts";
 import { type Chunk, newSide, oldSide } from "../input/instruction.ts";
-import type { Hit } from "./line_index.ts";
+import { anchorLinesAbove, type SettledFit, strayAnchor } from "./ambiguity.ts";
+import type { AnchorBlocks } from "./anchor_blocks.ts";
+import { type Fit, isAppended } from "./first_fits.ts";
 
-export function doubtsAbout(document: Document, chunk: Chunk, hit: Hit, anchor?: Hit): Note[] {
-  const notes = inexactness(hit, anchor);
-  if (!anchor) return notes;
-  return notes.concat(
-    repetition(document, chunk, hit, anchor),
-    outsideBlock(document, chunk, hit, anchor),
-  );
+export function doubtsAbout(blocks: AnchorBlocks, fit: SettledFit): DraftNote[] {
+  const { document } = blocks;
+  const rival = fit.rival ?? fitAtAnchor(blocks, fit);
+  const result = isAppended(fit)
+    ? undefined
+    : resultInPlace(document, fit.chunk, fit.start) ?? resultOnTheWay(document, fit);
+  return [
+    ...rival === undefined ? [] : [ambiguityNote(fit.start, rival)],
+    ...result === undefined ? [] : [repetitionNote(fit.start, result)],
+    ...outsideBlock(blocks, fit),
+    ...fit.isLoose ? [loosenessNote(fit.start)] : [],
+  ];
 }
 
-function inexactness({ start, next, isLoose }: Hit, anchor?: Hit): Note[] {
-  const line = start + 1;
-  const notes: Note[] = [];
-  const isPinned = anchor && anchor.next === undefined && start <= anchor.start + 1;
-  if (next !== undefined && !isPinned) {
-    const message = `a hunk that was placed here also fits at line ${next + 1}`;
-    notes.push({ kind: "hunk-ambiguous", line, message });
-  }
-  if (isLoose) {
-    const message = "a hunk matched only loosely, with other whitespace or typography";
-    notes.push({ kind: "hunk-loose", line, message });
-  }
-  return notes;
+function ambiguityNote(start: number, rival: number): DraftNote {
+  const message = `a hunk that fits here also fits at line ${rival + 1}`;
+  return { kind: "hunk-ambiguous", line: start + 1, message };
 }
 
-/** A hunk that is sent twice passes its own result on the way from its anchor to a twin. */
-function repetition(document: Document, chunk: Chunk, { start }: Hit, anchor: Hit): Note[] {
-  if (!chunk.lines.some(({ sign, text }) => sign === "+" && text.trim() !== "")) return [];
-  const results = occurrences(
-    newSide(chunk),
-    (line) => document.line(line),
-    anchor.start + 1,
-    start,
-  );
-  return take(results, 1).map((line) => ({
-    kind: "hunk-repeated",
-    line: start + 1,
-    message: `a hunk was placed here although its result was already at line ${line + 1}`,
-  }));
+export function repetitionNote(start: number, result: number): DraftNote {
+  const message = `a hunk fits here, but its result is already at line ${result + 1}`;
+  return { kind: "hunk-repeated", line: start + 1, message };
+}
+
+export function loosenessNote(start: number): DraftNote {
+  const message = "a hunk matched only loosely, with other whitespace or typography";
+  return { kind: "hunk-loose", line: start + 1, message };
+}
+
+/** A hunk that shows its anchor as context is sought below it first, and so can find a namesake. */
+function fitAtAnchor(blocks: AnchorBlocks, { anchors, chunk, start, index }: Fit) {
+  const anchor = anchors.at(-1);
+  if (!anchor || anchor.isCarriedOver || !index || chunk.lines[0].sign !== " ") return undefined;
+  const fitsThere = oldSide(chunk).every((text, i) => index.isAt(text, anchor.line + i));
+  return fitsThere && !blocks.holds(anchor.line, start) ? anchor.line : undefined;
+}
+
+/** An insertion that is sent twice still fits, within the lines that it made the first time. */
+export function resultInPlace(document: Document, chunk: Chunk, start: number): number | undefined {
+  const [old, fresh] = [oldSide(chunk), newSide(chunk)];
+  if (fresh.length <= old.length || !addsWords(chunk)) return undefined;
+  const from = Math.max(0, start + old.length - fresh.length);
+  const to = Math.min(document.lineCount, start + fresh.length);
+  return take(occurrences(fresh, (line) => document.line(line), from, to), 1)[0];
+}
+
+/** A replacement that is sent twice passes its own result on the way from its anchor to a twin. */
+function resultOnTheWay(document: Document, { chunk, anchors, start }: Fit): number | undefined {
+  const anchor = anchors.at(-1);
+  if (!anchor || anchor.isCarriedOver || !addsWords(chunk)) return undefined;
+  const lineAt = (line: number) => document.line(line);
+  return take(occurrences(newSide(chunk), lineAt, anchor.line + 1, start), 1)[0];
+}
+
+/** Blank lines and lone brackets are repeated on purpose all the time. */
+function addsWords({ lines }: Chunk): boolean {
+  return lines.some(({ sign, text }) => sign === "+" && /[\p{L}\p{N}]/u.test(text));
 }
 
 /** `@@ def a():` with lines from the body of `b`. A hunk that shows `def b():` knows where it is. */
-function outsideBlock(document: Document, chunk: Chunk, { start }: Hit, anchor: Hit): Note[] {
-  const depthOf = (line: number) => indentationOf(document.line(line)).length;
-  const depths = oldSide(chunk).flatMap((text, i) => /\w/.test(text) ? [depthOf(start + i)] : []);
-  const anchorDepth = depthOf(anchor.start);
-  if (depths.length === 0 || depths.some((depth) => depth <= anchorDepth)) return [];
-  const last = lastLineOfBlock(document, anchor.start, start);
+export function outsideBlock(
+  blocks: AnchorBlocks,
+  fit: Pick<Fit, "chunk" | "anchors" | "start">,
+): DraftNote[] {
+  if (fit.anchors.length === 0) return [];
+  const { chunk, start } = fit;
+  const lines = anchorLinesAbove(fit, start);
+  const stray = strayAnchor(blocks, lines);
+  const anchor = stray === undefined ? lines.at(-1)! : lines[stray - 1];
+  const depths = oldSide(chunk).slice(0, blocks.document.lineCount - start)
+    .flatMap((text, i) => /\w/.test(text) ? [blocks.depthOf(start + i)] : []);
+  if (stray !== undefined) depths.push(blocks.depthOf(lines[stray]));
+  if (depths.length === 0 || depths.some((depth) => depth <= blocks.depthOf(anchor))) return [];
+  const last = blocks.lastLine(anchor, start);
   if (last >= start) return [];
-  const message = `a hunk was placed past the block of its anchor, which ends at line ${last + 1}`;
+  const message = `a hunk fits here, past the block of its anchor, which ends at line ${last + 1}`;
   return [{ kind: "match-outside-block", line: start + 1, message }];
 }

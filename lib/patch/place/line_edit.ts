@@ -1,6 +1,7 @@
 import type { DraftNote } from "../../answer/note.ts";
 import type { Difference } from "../../text/diff.ts";
 import { type Document, endsLine, type Span } from "../../text/document.ts";
+import { type LineMap, linesAround } from "../../text/line_map.ts";
 import type { EditGroup } from "../input/instruction.ts";
 import type { LineRange, MatchingEvidence } from "../result.ts";
 
@@ -13,10 +14,38 @@ export interface LineEdit extends Span {
   indentation?: "corrected" | "unclear";
 }
 
-/** Where an update's groups go, or why they have no place. The notes have no path yet. */
-export type Placement =
-  | { edits: LineEdit[]; failure?: undefined; notes: DraftNote[] }
-  | { failure: MatchingEvidence; notes: DraftNote[] };
+/** Where an update's groups go. The notes have no path yet. */
+export interface Placed {
+  edits: LineEdit[];
+  notes: DraftNote[];
+  failure?: undefined;
+}
+
+/** Why they have no place. */
+export interface Unplaced {
+  failure: MatchingEvidence;
+  notes: DraftNote[];
+}
+
+export type Placement = Placed | Unplaced;
+
+/** What an update of any form makes of a file. */
+export interface Revision extends Placed {
+  edited: Document;
+  /** The lines that it keeps, if that is known. */
+  lines?: () => LineMap;
+}
+
+export function revisionOf(document: Document, placement: Placement): Revision | Unplaced {
+  if (placement.failure) return placement;
+  const { edits } = placement;
+  const kept = linesAround(differencesOf(edits), document.lineCount);
+  return {
+    ...placement,
+    edited: document.with(applyLineEdits(document, edits)),
+    lines: () => kept,
+  };
+}
 
 /** The text of the lines of `span` after `edits`, which are in order and lie within it. */
 export function applyLineEdits(
@@ -47,7 +76,7 @@ export function applyLineEdits(
 }
 
 /** The lines that each edit removes, and where its added lines are in the result. */
-export function differencesOf(edits: readonly LineEdit[]): Difference[] {
+function differencesOf(edits: readonly LineEdit[]): Difference[] {
   let shift = 0;
   return edits.map(({ start, end, added }) => {
     const after = { start: start + shift, end: start + shift + added.length };

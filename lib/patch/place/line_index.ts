@@ -51,6 +51,14 @@ export class LineIndex {
     }
   }
 
+  /** The starts of `lines` wherever they lie within `[from, to)`, from the last to the first. */
+  *hitsUpwards(lines: readonly string[], from: number, to: number): Generator<number> {
+    const reversed = lines.map((line) => this.#numberOf(line)).reverse();
+    for (const distance of occurrences(reversed, (i) => this.#file[to - 1 - i], 0, to - from)) {
+      yield to - distance - lines.length;
+    }
+  }
+
   #numberOf(line: string): number {
     return this.#numbers.get(this.keyOf(line))!;
   }
@@ -100,7 +108,7 @@ export class LineSearch {
   find(lines: readonly string[], from = 0): Hit | undefined {
     for (const index of this.passesFor(lines, from)) {
       const [start, next] = take(index.hits(lines, from), 2);
-      if (start !== undefined) return { start, next, isLoose: index !== this.#index(0) };
+      if (start !== undefined) return { start, next, index, isLoose: index !== this.#index(0) };
     }
   }
 
@@ -144,6 +152,9 @@ function indexStarts(document: Document, anchors: readonly string[]): Map<string
 
 export interface Hit {
   start: number;
+  /** Where the same pass finds the lines next. */
   next?: number;
+  /** The pass that found them, if they were searched for. */
+  index?: LineIndex;
   isLoose: boolean;
 }

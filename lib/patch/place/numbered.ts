@@ -6,8 +6,9 @@ import type { Hit } from "./line_index.ts";
 import type { MatchingEvidence } from "../result.ts";
 
 /**
- * A numbered chunk must fit once. In a unified diff, its number can pick one of its equal fits, or
- * speak against its only one. `drift` is how far from its stated line the chunk before was found.
+ * In a patch, a numbered chunk must fit once. In a unified diff, its number can pick one of its equal
+ * fits, or speak against its only one. `drift` is how far from its stated line the chunk before was
+ * found.
  */
 export function settleNumbered(
   document: Document,
@@ -24,12 +25,11 @@ export function settleNumbered(
     const result = findResult(document, chunk, stated, spanAt(hit.start));
     return result ? evidence("result-at-stated-line", [result]) : hit;
   }
-  const spans = [hit.start, hit.next].map(spanAt);
-  if (stated.length === 0) return evidence("numbered-ambiguous", spans);
+  if (chunk.numbered === "in-patch") {
+    return evidence("numbered-ambiguous", [hit.start, hit.next].map(spanAt));
+  }
   const fits = stated.filter((start) => start >= hit.start && document.hasLinesAt(start, old));
-  return fits.length === 1
-    ? { start: fits[0], isLoose: false }
-    : evidence("stated-line-differs", spans);
+  return fits.length === 1 ? { start: fits[0], isLoose: false } : hit;
 }
 
 /** A diff that is sent twice finds its result at a line that it states, and a twin elsewhere. */

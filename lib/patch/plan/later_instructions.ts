@@ -17,7 +17,7 @@ interface Index {
 }
 
 /** Picks out the later instructions that matter to a proof, so that many proofs stay cheap. */
-export class Future {
+export class LaterInstructions {
   /** Null if a link lets one name reach what another does. Then every instruction matters. */
   #index?: Index | null;
   #looks = 0;

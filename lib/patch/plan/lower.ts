@@ -1,26 +1,22 @@
-import { basename, dirname, join } from "node:path";
-import type { DraftNote } from "../../answer/note.ts";
-import type { FileText } from "../../answer/parts.ts";
-import { changesOf } from "../../change/file_changes.ts";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Overlay } from "../../change/overlay.ts";
-import type { RunOptions } from "../../change/run_options.ts";
-import { type Content, type Image, inheritance, newFile, type Step } from "../../change/step.ts";
-import { treeFaultOf } from "../../change/tree_fault.ts";
-import { inUtf8 } from "../../fs/file_change.ts";
+import { type Image, inheritance, newFile, type Step } from "../../change/step.ts";
 import { failureOf } from "../../fs/file_system.ts";
 import { bytesOf } from "../../fs/text_file.ts";
-import { linesAround } from "../../text/line_map.ts";
 import { addedText, type Instruction, isInert } from "../input/instruction.ts";
-import type { InstructionEffect, InstructionReason } from "../result.ts";
-import { replacement } from "./effects.ts";
+import type { InstructionEffect } from "../result.ts";
+import { replacementIfAny, symlinkRemoval } from "./effects.ts";
+import { heedDeletion, heedReplacement, type PlanOptions } from "./erasure.ts";
 import { Place, reject } from "./places.ts";
-import type { InstructionPlan, Verdict } from "./plan.ts";
-import { needsReview, review } from "./review.ts";
-import { reviseText } from "./revise.ts";
+import { applied, type Lowered, noChange } from "./plan.ts";
+import { type Revised, reviseText } from "./revise.ts";
+import { refuseElidedFile, refuseInertSlips } from "./slips.ts";
 
-type Text = ReturnType<Overlay["text"]>;
-
-export type Lowered = Partial<Omit<InstructionPlan, "result" | "watched">> & { verdict: Verdict };
+/** Makes the content that an instruction asks for. Git's diffs have more ways than text. */
+export interface ContentMaker {
+  added(place: Place, add: Instruction): Uint8Array | Promise<Uint8Array>;
+  revised(place: Place, update: Instruction): Promise<Revised>;
+}
 
 /**
  * Validates instructions in order and lowers each to steps. The overlay changes only once an
@@ -29,84 +25,70 @@ export type Lowered = Partial<Omit<InstructionPlan, "result" | "watched">> & { v
 export class Lowering {
   /** For each source and destination, the instruction that moved which file between them. */
   #moves = new Map<string, { index: number; file?: Image }>();
+  readonly text: ContentMaker;
 
-  constructor(private readonly overlay: Overlay, private readonly options: RunOptions) {}
-
-  async lower(instruction: Instruction): Promise<Lowered> {
-    const notes = this.#review(instruction);
-    const lowered = await this.#lower(instruction);
-    const [change] = this.options.checkSyntax === false
-      ? []
-      : changesOf(lowered.steps ?? [], this.overlay);
-    return {
-      ...lowered,
-      change: change && inUtf8(change, this.overlay.tree.encoding),
-      notes: [...notes, ...lowered.notes ?? []],
+  constructor(readonly overlay: Overlay, readonly options: PlanOptions) {
+    const { encoding } = overlay.tree;
+    this.text = {
+      added: (place, add) => place.use(() => bytesOf(addedText(add), encoding)),
+      revised: (place, update) => reviseText(place, update, encoding, options),
     };
   }
 
-  #lower(instruction: Instruction): Lowered | Promise<Lowered> {
+  async lower(instruction: Instruction, maker = this.text): Promise<Lowered> {
     const { kind, path, destination, chunks } = instruction;
+    const own = () => new Place(this.overlay, path, "path");
+    if (kind === "add") return await this.#add(own(), instruction, maker);
+    if (kind === "delete") return this.#delete(own(), instruction);
+    if (isInert(instruction)) refuseInertSlips(instruction, own);
     if (destination === undefined) {
-      if (kind === "update" && isInert(instruction)) {
-        return noChange(chunks.length === 0 ? "no-changes" : "identical-sides");
-      }
-      const place = new Place(this.overlay, path, "path");
-      if (kind === "add") return this.#add(place, instruction);
-      return kind === "delete" ? this.#delete(place) : this.#update(place, instruction);
+      if (!isInert(instruction)) return await this.#update(own(), instruction, maker);
+      return noChange(chunks.length === 0 ? "no-changes" : "identical-sides");
     }
+
     const source = new Place(this.overlay, path, "source");
     const to = new Place(this.overlay, destination, "destination");
-    if (to.location === source.location) return this.#moveOntoItself(source, to, instruction);
+    if (to.location === source.location) {
+      const edit = isInert(instruction) ? undefined : await this.#update(own(), instruction, maker);
+      return this.#respell(source, to, instruction, edit ?? noChange("same-entry"));
+    }
     to.use(() => this.overlay.requirePlausible(destination));
     return isInert(instruction)
       ? this.#move(source, to, instruction)
-      : this.#updateAndMove(source, to, instruction);
+      : await this.#updateAndMove(source, to, instruction, maker);
   }
 
-  /** An update with changes is reviewed when they are placed. */
-  #review(instruction: Instruction): DraftNote[] {
-    const { kind, path } = instruction;
-    if ((kind === "update" && !isInert(instruction)) || !needsReview(instruction)) return [];
-    let file: FileText | undefined;
-    try {
-      const location = this.overlay.locate(path);
-      const text = this.overlay.text(location);
-      if (kind === "update" || text.location === location) file = this.#fileText(path, text);
-    } catch (error) {
-      // There is no text to hold the instruction against. Only a bug is thrown on.
-      treeFaultOf(error);
-    }
-    return review(path, file, instruction, this.options);
-  }
-
-  #add(place: Place, instruction: Instruction): Lowered {
-    const { overlay } = this;
-    const previous = this.#changeable(place);
-    place.use(() => overlay.requirePlausible(instruction.path));
-    const bytes = place.use(() => bytesOf(addedText(instruction), overlay.tree.encoding));
-    if (overlay.holds(previous, bytes) && overlay.isSpelled(instruction.path, place.location)) {
+  async #add(place: Place, add: Instruction, maker: ContentMaker): Promise<Lowered> {
+    const { overlay, options } = this;
+    const previous = place.changeable();
+    place.use(() => overlay.requirePlausible(add.path));
+    const bytes = await maker.added(place, add);
+    if (overlay.holds(previous, bytes) && overlay.isSpelled(add.path, place.location)) {
       return noChange("content-present");
     }
-    refuseTaken(place, previous, instruction);
+    refuseTaken(place, previous, add);
+    if (previous && options.checkSyntax !== false) refuseElidedFile(place, add);
+    const notes = heedReplacement(overlay, place, previous, () => bytes, options);
     const steps = place.use((at) => overlay.create(at, newFile(bytes, inheritance(previous))));
-    return applied(steps, "A", [place], replaced(place, previous, {}));
+    return { ...applied(steps, "A", [place], replacementIfAny(place.path, previous, {})), notes };
   }
 
-  #delete(place: Place): Lowered {
-    const old = this.#changeable(place);
+  #delete(place: Place, { chunks, diff }: Instruction): Lowered {
+    const old = place.changeable();
     if (!old) return noChange("already-absent");
+    const isQuoted = chunks.length > 0 || diff?.ids !== undefined;
+    const notes = isQuoted ? [] : heedDeletion(this.overlay, place, old, this.options);
     const steps = place.use((at) => this.overlay.remove(at));
-    return applied(steps, "D", [place], symlinkRemoval(place, old));
+    return { ...applied(steps, "D", [place], symlinkRemoval(place.path, old)), notes };
   }
 
-  async #update(place: Place, instruction: Instruction): Promise<Lowered> {
+  async #update(place: Place, update: Instruction, maker: ContentMaker): Promise<Lowered> {
     const { overlay } = this;
     const { path } = place;
-    const text = place.use((at) => overlay.text(at));
-    const { location } = text;
+    // The lack of a permission is told before any fault of the hunks.
+    const { location } = place.bytes();
     place.use(() => overlay.changeable(location));
-    const { content, isSame, notes } = await this.#revise(place, text, instruction);
+    const { content, isSame, notes } = await maker.revised(place, update);
     if (isSame) return { ...noChange("same-result"), notes };
 
     const steps = place.use(() => overlay.rewrite(location, content));
@@ -117,25 +99,24 @@ export class Lowering {
     return { ...applied(steps, "M", [{ path, location }], effects), notes };
   }
 
-  async #moveOntoItself(source: Place, to: Place, instruction: Instruction): Promise<Lowered> {
-    const lowered = isInert(instruction)
-      ? noChange("same-entry")
-      : await this.#update(new Place(this.overlay, instruction.path, "path"), instruction);
+  /** A move onto the same entry, after any `edit`, changes at most the case or form of its name. */
+  #respell(source: Place, to: Place, { path, destination }: Instruction, edit: Lowered): Lowered {
     const { location } = to;
-    const [from, into] = [instruction.path, instruction.destination!]
-      .map((path) => join(dirname(location), basename(this.overlay.tree.absolute(path))));
-    if (from === into) return lowered;
+    const [from, into] = [path, destination!]
+      .map((name) => join(dirname(location), basename(resolve(this.overlay.tree.root, name))));
+    if (from === into) return edit;
 
-    const file = this.#changeable(source) ?? reject({ kind: "missing-source", path: source.path });
-    const before = { ...file };
+    const before = {
+      ...source.changeable() ?? reject({ kind: "missing-source", path: source.path }),
+    };
     const respell: Step = { kind: "respell", location, from, to: into, before, after: before };
-    const steps = [...lowered.steps ?? [], respell];
-    return { ...applied(steps, "M", [to], lowered.verdict.effects ?? []), notes: lowered.notes };
+    const steps = [...edit.steps ?? [], respell];
+    return { ...applied(steps, "M", [to], edit.verdict.effects ?? []), notes: edit.notes ?? [] };
   }
 
   #move(source: Place, to: Place, instruction: Instruction): Lowered {
-    const file = this.#changeable(source);
-    const previous = this.#changeable(to);
+    const { overlay } = this;
+    const [file, previous] = [source.changeable(), to.changeable()];
     if (!file) {
       const earlier = this.#moves.get(routeOf(source, to));
       if (!earlier || earlier.file !== previous) {
@@ -145,58 +126,40 @@ export class Lowering {
     }
     if (this.#leadsTo(source, to)) reject({ kind: "link-to-destination", path: source.path });
     refuseTaken(to, previous, instruction);
+    source.use((at) => overlay.permit("read", at));
+    const notes = heedReplacement(overlay, to, previous, () => overlay.peek(file), this.options);
 
-    const steps = to.use((at) => this.overlay.move(source.location, at));
+    const steps = to.use((at) => overlay.move(source.location, at));
     this.#moves.set(routeOf(source, to), { index: instruction.index, file });
-    const effects = replaced(to, previous, file);
+    const effects = replacementIfAny(to.path, previous, file);
     if (file.target !== undefined) {
       const { path } = source;
       effects.unshift({ kind: "symlink-moved", path, destination: to.path, target: file.target });
     }
-    return applied(steps, "M", [to, source], effects);
+    return { ...applied(steps, "M", [to, source], effects), notes };
   }
 
-  async #updateAndMove(source: Place, to: Place, instruction: Instruction): Promise<Lowered> {
+  async #updateAndMove(
+    source: Place,
+    to: Place,
+    instruction: Instruction,
+    maker: ContentMaker,
+  ): Promise<Lowered> {
     const { overlay } = this;
-    const old = this.#changeable(source);
-    const previous = this.#changeable(to);
-    const text = source.use((at) => overlay.text(at));
+    const [old, previous] = [source.changeable(), to.changeable()];
+    source.bytes();
     refuseTaken(to, previous, instruction);
-    const { content, notes } = await this.#revise(source, text, instruction);
+    const { content, notes } = await maker.revised(source, instruction);
+    notes.push(...heedReplacement(overlay, to, previous, () => content.bytes, this.options));
 
     const steps = to.use((at) => overlay.moveEdited(source.location, at, content));
     const moved = { index: instruction.index, file: overlay.at(to.location) };
     this.#moves.set(routeOf(source, to), moved);
-    const effects = [...replaced(to, previous, {}), ...symlinkRemoval(source, old!)];
+    const effects = [
+      ...replacementIfAny(to.path, previous, {}),
+      ...symlinkRemoval(source.path, old!),
+    ];
     return { ...applied(steps, "M", [to, source], effects), notes };
-  }
-
-  async #revise(
-    place: Place,
-    text: Text,
-    instruction: Instruction,
-  ): Promise<{ content: Content; isSame: boolean; notes: DraftNote[] }> {
-    const { document } = text;
-    const { edited, replaced, notes } = await reviseText(
-      this.#fileText(place.path, text),
-      instruction,
-      this.options,
-    );
-    const lines = linesAround(replaced, document.lineCount);
-    const bytes = place.use(() => bytesOf(edited.content, this.overlay.tree.encoding));
-    const content = { bytes, lines: () => lines };
-    return { content, isSame: edited.text === document.text, notes };
-  }
-
-  /** A text that an earlier instruction has made is on no disk, so the history does not hear of it. */
-  #fileText(path: string, { location, file, document }: Text): FileText {
-    const bytes = file.bytes!;
-    const isOnDisk = this.overlay.observed.get(location)?.bytes === bytes;
-    return { path, location: isOnDisk ? location : undefined, bytes, document };
-  }
-
-  #changeable(place: Place): Image | undefined {
-    return place.use((at) => this.overlay.changeable(at));
   }
 
   /** Whether a symlink's chain passes through an entry. */
@@ -212,37 +175,10 @@ export class Lowering {
   }
 }
 
-/** The first place is the one that the summary lists. */
-function applied(
-  steps: Step[],
-  action: "A" | "M" | "D",
-  places: NonNullable<InstructionPlan["places"]>,
-  effects: InstructionEffect[],
-): Lowered {
-  return { verdict: { effects }, steps, places, changed: { action, path: places[0].path } };
-}
-
-function noChange(reason: InstructionReason, relatedInstructions?: number[]): Lowered {
-  return {
-    verdict: { status: "no-change", reason, ...relatedInstructions && { relatedInstructions } },
-  };
-}
-
-/** A diff shows all that it removes, so its writer has not seen what would be replaced here. */
-function refuseTaken({ path }: Place, previous: Image | undefined, instruction: Instruction): void {
-  if (previous && instruction.expectsFreePath) reject({ kind: "path-taken", path });
-}
-
-function replaced(
-  { path }: Place,
-  previous: Image | undefined,
-  fresh: Pick<Image, "target">,
-): InstructionEffect[] {
-  return previous ? [replacement(path, previous, fresh)] : [];
-}
-
-function symlinkRemoval({ path }: Place, { target }: Image): InstructionEffect[] {
-  return target === undefined ? [] : [{ kind: "symlink-removed", path, target }];
+/** Only `*** Add File:` and `*** Move to:` replace a file. The other forms show all that they remove. */
+export function refuseTaken({ path }: Place, previous: Image | undefined, by: Instruction): void {
+  if (previous && by.diff) reject({ kind: "path-taken", path });
+  if (previous && by.replacement && previous.size > 0) reject({ kind: "has-content", path });
 }
 
 function routeOf(source: Place, destination: Place): string {

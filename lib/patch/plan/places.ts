@@ -1,7 +1,9 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
+import type { FileText } from "../../answer/parts.ts";
+import type { Image } from "../../change/step.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import { type TreeFault, treeFaultOf } from "../../change/tree_fault.ts";
-import { Refusal } from "./plan.ts";
+import { InvalidInstruction } from "./plan.ts";
 import type { InstructionError } from "../result.ts";
 
 /** A directory entry that an instruction names, and the name that feedback gives it. */
@@ -15,7 +17,7 @@ export class Place {
     private readonly role: "path" | "source" | "destination",
   ) {
     const { tree } = overlay;
-    this.path = isAbsolute(written) ? tree.display(tree.absolute(written)) : written;
+    this.path = isAbsolute(written) ? tree.display(resolve(written)) : written;
     this.location = this.use(() => overlay.locate(written));
   }
 
@@ -26,6 +28,41 @@ export class Place {
     } catch (error) {
       reject(this.#errorFor(treeFaultOf(error)));
     }
+  }
+
+  /** The file or symlink that is here, if the permissions let it be changed. */
+  changeable(): Image | undefined {
+    return this.use((at) => this.overlay.changeable(at));
+  }
+
+  /** The text of the file that this leads to, and where that file is. */
+  text(): { location: string; file: FileText } {
+    const { location, file, document } = this.use((at) => this.overlay.text(at));
+    const bytes = file.bytes!;
+    // A text that an earlier instruction has made is on no disk, so the history does not hear of it.
+    const isOnDisk = this.overlay.observed.get(location)?.bytes === bytes;
+    return {
+      location,
+      file: { path: this.path, location: isOnDisk ? location : undefined, bytes, document },
+    };
+  }
+
+  /** The same, or undefined if there is no text to read. */
+  textIfAny(): ReturnType<Place["text"]> | undefined {
+    try {
+      return this.text();
+    } catch (error) {
+      if (!(error instanceof InvalidInstruction)) throw error;
+    }
+  }
+
+  /** The content of the file that this leads to, whether it is text or not. */
+  bytes(): { location: string; bytes: Uint8Array } {
+    const location = this.use((at) => this.overlay.resolver.follow(at));
+    this.use(() => this.overlay.permit("read", location));
+    const file = this.overlay.at(location);
+    // Where there are no bytes, reading the text tells why.
+    return { location, bytes: (file && this.overlay.peek(file)) ?? this.text().file.bytes };
   }
 
   #errorFor(fault: TreeFault): InstructionError {
@@ -53,5 +90,5 @@ export class Place {
 }
 
 export function reject(error: InstructionError): never {
-  throw new Refusal({ error });
+  throw new InvalidInstruction({ error });
 }

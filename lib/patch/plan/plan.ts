@@ -1,9 +1,14 @@
 import type { ChangedPath } from "../../answer/head.ts";
 import type { DraftNote } from "../../answer/note.ts";
-import type { Batch } from "../../change/step.ts";
-import type { FileChange } from "../../fs/file_change.ts";
+import type { Batch, Step } from "../../change/step.ts";
+import type { FileChange, FileVersion } from "../../fs/file_change.ts";
 import { type Instruction, isInert } from "../input/instruction.ts";
-import type { InstructionResult, OperationLabel } from "../result.ts";
+import type {
+  InstructionEffect,
+  InstructionReason,
+  InstructionResult,
+  OperationLabel,
+} from "../result.ts";
 
 /** What validation decided for one instruction. */
 export interface InstructionPlan extends Batch {
@@ -13,13 +18,34 @@ export interface InstructionPlan extends Batch {
   places?: { location: string; path: string }[];
   changed?: ChangedPath;
   change?: FileChange;
+  /** What a copy was made from. */
+  original?: FileVersion;
   notes: DraftNote[];
 }
 
 export type Verdict = Partial<Omit<InstructionResult, "index" | "operation">>;
 
-/** Ends the validation of an instruction. */
-export class Refusal {
+/** An instruction's plan, before it has its result. */
+export type Lowered = Partial<Omit<InstructionPlan, "result" | "watched">> & { verdict: Verdict };
+
+/** The first place is the one that the summary lists. */
+export function applied(
+  steps: Step[],
+  action: ChangedPath["action"],
+  places: NonNullable<InstructionPlan["places"]>,
+  effects: InstructionEffect[],
+): Lowered {
+  return { verdict: { effects }, steps, places, changed: { action, path: places[0].path } };
+}
+
+export function noChange(reason: InstructionReason, relatedInstructions?: number[]): Lowered {
+  return {
+    verdict: { status: "no-change", reason, ...relatedInstructions && { relatedInstructions } },
+  };
+}
+
+/** Is thrown to end the validation of an instruction. */
+export class InvalidInstruction {
   constructor(
     readonly verdict: Pick<InstructionResult, "error" | "matching">,
     readonly notes: DraftNote[] = [],
@@ -40,5 +66,6 @@ export function resultOf(instruction: Instruction, verdict: Verdict): Instructio
 function labelOf(instruction: Instruction): OperationLabel {
   const { kind, path, destination } = instruction;
   if (destination === undefined) return { kind, path };
-  return { kind: isInert(instruction) ? "move" : "update-and-move", path, destination };
+  const verb = kind === "copy" ? "copy" : "move";
+  return { kind: isInert(instruction) ? verb : `update-and-${verb}`, path, destination };
 }

@@ -1,47 +1,68 @@
+// The new content of a file that an instruction updates, in whichever form that is written.
 import type { DraftNote } from "../../answer/note.ts";
 import type { FileText } from "../../answer/parts.ts";
-import type { RunOptions } from "../../change/run_options.ts";
-import type { Difference } from "../../text/diff.ts";
-import type { Document } from "../../text/document.ts";
+import type { Content } from "../../change/step.ts";
+import type { Caution } from "../../doubts/kinds.ts";
+import { bytesOf } from "../../fs/text_file.ts";
+import type { Encoding } from "../../text/encoding.ts";
+import { lazily } from "../../text/lazy.ts";
 import type { Instruction } from "../input/instruction.ts";
-import { applyLineEdits, differencesOf, evidence, type LineEdit } from "../place/line_edit.ts";
+import { type LineEdit, type Revision, revisionOf, type Unplaced } from "../place/line_edit.ts";
 import { matchChunks } from "../place/match.ts";
-import { dependsOnIndentation } from "../place/reindent.ts";
-import { Refusal } from "./plan.ts";
-import { conflictNotes, heed, refuseElisions, refuseIndentedSyntax, rowNote } from "./review.ts";
+import { heedAll } from "./heed.ts";
+import { isVouchedForByGit } from "./index_line.ts";
+import type { Place } from "./places.ts";
+import { InvalidInstruction } from "./plan.ts";
+import { elisionIn, refuseIndentedSyntax, refuseUnclearIndentation } from "./slips.ts";
 
-/** A file's text after an update. Throws a `Refusal` if the chunks cannot be placed with trust. */
+const loadDiffHunks = lazily(() => import("../place/diff_hunks.ts"));
+const loadReplacements = lazily(() => import("../place/replacements.ts"));
+
+export interface Revised {
+  /** Where the file is that the path leads to. */
+  location: string;
+  content: Content;
+  isSame: boolean;
+  notes: DraftNote[];
+}
+
+/** Fails the instruction if its changes cannot be placed with trust. */
 export async function reviseText(
-  file: FileText,
+  place: Place,
   update: Instruction,
-  options: RunOptions,
-): Promise<{ edited: Document; replaced: Difference[]; notes: DraftNote[] }> {
-  const { path, document } = file;
-  const placement = await matchChunks(file, update.chunks, options);
-  const isAsWritten = !placement.failure &&
-    placement.notes.every(({ kind }) => kind !== "hunk-recovered");
+  encoding: Encoding,
+  caution: Caution,
+): Promise<Revised> {
+  const { location, file } = place.text();
+  const revision = await revisionFor(file, update);
+  const isAsWritten = !revision.failure &&
+    revision.notes.every(({ kind }) => kind !== "hunk-recovered");
   if (!isAsWritten) refuseIndentedSyntax(file, update);
-  if (placement.failure) {
-    const notes = placement.notes.map((note) => ({ ...note, path }));
-    throw new Refusal({ matching: placement.failure }, notes);
+  if (revision.failure) {
+    const notes = revision.notes.map((note) => ({ ...note, path: file.path }));
+    throw new InvalidInstruction({ matching: revision.failure }, notes);
   }
-  const { edits } = placement;
-  if (dependsOnIndentation(path)) refuseUnclearIndentation(file, edits);
-  if (options.checkSyntax !== false) refuseElisions(file, edits);
+  const { edits, edited, lines } = revision;
+  refuseUnclearIndentation(file, edits);
+  const bytes = place.use(() => bytesOf(edited.content, encoding));
+  const isSame = edited.content === file.document.content;
+  const revised = { location, content: { bytes, lines }, isSame, notes: [] };
 
-  const edited = document.with(applyLineEdits(document, edits));
-  const notes = placement.notes.concat(indentationNotes(edits), conflictNotes(document, edited));
-  return { edited, replaced: differencesOf(edits), notes: heed(file, notes, options) };
+  const elision = caution.checkSyntax === false ? undefined : elisionIn(file, edits, update);
+  const notes = revision.notes.concat(indentationNotes(edits));
+  if (!elision && notes.length === 0 || await isVouchedForByGit(update, bytes)) return revised;
+  if (elision) throw elision;
+  return { ...revised, notes: heedAll(file, notes, caution) };
 }
 
-function refuseUnclearIndentation(file: FileText, edits: LineEdit[]): void {
-  const edit = edits.find(({ indentation }) => indentation === "unclear");
-  if (!edit) return;
-  const row = rowNote(file, edit.start, "the file's indentation there is that of");
-  throw new Refusal({ matching: evidence("unclear-indentation", [edit]) }, [row]);
+async function revisionFor(file: FileText, update: Instruction): Promise<Revision | Unplaced> {
+  const { replacement, diff, chunks } = update;
+  if (replacement) return (await loadReplacements()).replace(file, replacement);
+  if (diff) return (await loadDiffHunks()).reviseByDiff(file, chunks);
+  return revisionOf(file.document, await matchChunks(file, chunks));
 }
 
-function indentationNotes(edits: LineEdit[]): DraftNote[] {
+function indentationNotes(edits: readonly LineEdit[]): DraftNote[] {
   return edits.filter(({ indentation }) => indentation === "corrected").map(({ start }) => ({
     kind: "indentation-corrected",
     line: start + 1,

@@ -2,7 +2,7 @@ import type { Overlay } from "../../change/overlay.ts";
 import { type Image, inheritance, newFile, USUAL_MODE } from "../../change/step.ts";
 import { asSystemError } from "../../fs/file_system.ts";
 import { isWithin } from "../../fs/resolver.ts";
-import type { Future } from "./later_instructions.ts";
+import type { LaterInstructions } from "./later_instructions.ts";
 import { addedText, type Instruction, isInert } from "../input/instruction.ts";
 import type { Verdict } from "./plan.ts";
 
@@ -20,20 +20,20 @@ interface Later {
 /** Proves, if it can, that later instructions erase all that a failed one could have done. */
 export function proveSkippable(
   overlay: Overlay,
-  rest: Future,
+  rest: LaterInstructions,
   failed: Instruction,
 ): Verdict | undefined {
-  if (failed.kind !== "update") return undefined;
+  if (failed.kind !== "update" || failed.diff || failed.replacement) return undefined;
   try {
     const source = overlay.locate(failed.path);
     const destination = overlay.locate(failed.destination ?? failed.path);
-    const future = lookAhead(overlay, rest.after(failed, [source, destination]));
+    const following = lookAhead(overlay, rest.after(failed, [source, destination]));
     const isMove = source !== destination;
     const relatedInstructions = isMove
-      ? settlersOfMove(overlay, future, source, destination)
+      ? settlersOfMove(overlay, following, source, destination)
       : overlay.at(source)
-      ? erasersOfFile(overlay.at(overlay.resolver.follow(source)), future)
-      : eraserOfPath(source, future);
+      ? erasersOfFile(overlay.at(overlay.resolver.follow(source)), following)
+      : eraserOfPath(source, following);
     const reason = isMove ? "settled-later" : "erased-later";
     return relatedInstructions && { status: "skipped", reason, relatedInstructions };
   } catch (error) {
@@ -42,17 +42,17 @@ export function proveSkippable(
   }
 }
 
-function eraserOfPath(location: string, future: Iterable<Later>): number[] | undefined {
-  for (const later of future) {
+function eraserOfPath(location: string, following: Iterable<Later>): number[] | undefined {
+  for (const later of following) {
     if (!touches(later, location)) continue;
     return later.erases && later.location === location ? [later.instruction.index] : undefined;
   }
 }
 
-function erasersOfFile(file: Image | undefined, future: Iterable<Later>): number[] | undefined {
+function erasersOfFile(file: Image | undefined, following: Iterable<Later>): number[] | undefined {
   if (file?.type !== "regular-file") return undefined;
   const erasers: number[] = [];
-  for (const { instruction, images, erases } of future) {
+  for (const { instruction, images, erases } of following) {
     if (!images.includes(file)) continue;
     if (instruction.kind === "update") return undefined;
     if (erases && erasers.push(instruction.index) === file.links) return erasers;
@@ -61,7 +61,7 @@ function erasersOfFile(file: Image | undefined, future: Iterable<Later>): number
 
 function settlersOfMove(
   overlay: Overlay,
-  future: Iterable<Later>,
+  following: Iterable<Later>,
   source: string,
   destination: string,
 ): number[] | undefined {
@@ -71,7 +71,7 @@ function settlersOfMove(
   if (obstacle) return undefined;
   const unsettled = new Set(moved ? [destination, source] : [destination]);
   const settlers: number[] = [];
-  for (const later of future) {
+  for (const later of following) {
     const { instruction: { kind, index }, location, images: [found], erases } = later;
     if (![...unsettled].some((place) => touches(later, place))) continue;
     if (kind === "update" || !unsettled.has(location)) return undefined;
@@ -99,7 +99,7 @@ function* lookAhead(
   const at = (location: string) =>
     scratch.has(location) ? scratch.get(location) : overlay.at(location);
   const resolver = tree.resolverOver(at);
-  const locate = (path: string) => resolver.locate(tree.absolute(path));
+  const locate = (path: string) => resolver.locate(tree.absolute(path, resolver));
 
   for (const instruction of instructions) {
     const { kind, path, destination } = instruction;

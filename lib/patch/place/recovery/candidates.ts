@@ -3,7 +3,8 @@ import type { Span } from "../../../text/document.ts";
 import { partitionPoint } from "../../../text/lists.ts";
 import type { EditGroup } from "../../input/instruction.ts";
 import type { LineSearch } from "../line_index.ts";
-import { fenceGrammarOf, isMarkdown, Markdown } from "./markdown.ts";
+import { isMarkdown } from "../anchor_blocks.ts";
+import { fenceGrammarOf, Markdown } from "./markdown.ts";
 import { Rewrapped } from "./rewrapped.ts";
 
 /** Finds every place in one file where an edit group could belong. It prefers none. */

@@ -11,10 +11,6 @@ interface Block extends Span {
   grammar?: Grammar;
 }
 
-export function isMarkdown(path: string): boolean {
-  return /\.(md|markdown)$/i.test(path);
-}
-
 /** The grammar of the block that a group says it is in, by its context or else its anchor. */
 export function fenceGrammarOf({ above, chunk }: EditGroup): Grammar | undefined {
   const fence = readFence(

@@ -1,5 +1,4 @@
 import { mentionsElision } from "../../../doubts/elision.ts";
-import { type Caution, isRefused } from "../../../doubts/kinds.ts";
 import { indentationOf } from "../../../text/document.ts";
 import { cached, groupBy } from "../../../text/lists.ts";
 import { trim } from "../../../text/whitespace.ts";
@@ -40,7 +39,6 @@ export class Objections {
   constructor(
     private readonly search: LineSearch,
     private readonly anchors: Map<Chunk, string[]>,
-    private readonly caution: Caution,
   ) {
     const lines = [...anchors.keys()].flatMap(({ lines }) => lines);
     this.#addedNames = new Set(
@@ -68,6 +66,11 @@ export class Objections {
     )[0];
   }
 
+  /** The side of an edit whose nearest context line does not fit, even apart from formatting. */
+  differingSide(edit: LineEdit): Side | undefined {
+    return this.#sidesOf(edit).find((side) => side.context.length > 0 && !this.#fitsAtOnce(side));
+  }
+
   #sidesOf(edit: LineEdit): [Side, Side] {
     return cached(this.#sides, edit, () => sidesOf(this.search.document, edit));
   }
@@ -93,22 +96,12 @@ export class Objections {
     const sides = this.#sidesOf(edit).filter(({ context }) => context.length > 0);
     const first = (find: (side: Side) => Objection | undefined) => sides.map(find).find(Boolean);
     return first((side) => this.#newText(edit, side)) ??
-      first((side) => this.#contextElsewhere(edit, side)) ??
-      first((side) =>
-        isRefused("context-differs", this.caution) ? this.#looseContext(edit, side) : undefined
-      );
+      first((side) => this.#contextElsewhere(edit, side));
   }
 
   #fitsAtOnce(side: Side): boolean {
     return this.search.loosest.isAt(side.context[0].text, side.lines[0]) ||
       fitsReformatted(this.search.document, side);
-  }
-
-  #looseContext(edit: LineEdit, side: Side): Objection | undefined {
-    if (this.#fitsAtOnce(side)) return undefined;
-    const reason = `the context ${side.name} a change has to fit, and ` +
-      `${describe(side.context[0])} does not`;
-    return { line: side.lines[0] ?? edit.start, reason, remedy: COPY_CONTEXT };
   }
 
   /**

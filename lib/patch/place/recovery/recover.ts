@@ -1,6 +1,5 @@
 import type { DraftNote } from "../../../answer/note.ts";
 import { type FileText, quoted, say } from "../../../answer/parts.ts";
-import type { Caution } from "../../../doubts/kinds.ts";
 import { ParserCrash } from "../../../languages/syntax_fault.ts";
 import type { Span } from "../../../text/document.ts";
 import {
@@ -12,6 +11,9 @@ import {
   oldSide,
   withoutFinalBlank,
 } from "../../input/instruction.ts";
+import { AnchorBlocks } from "../anchor_blocks.ts";
+import { seekAnchor } from "../first_fits.ts";
+import { outsideBlock } from "../hunk_doubts.ts";
 import { MAX_CANDIDATES } from "../limits.ts";
 import { evidence, type LineEdit, type Placement } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
@@ -27,12 +29,8 @@ import { describe, type Objection, Objections } from "./objections.ts";
  * Places each edit group on its own. `Candidates` finds the places of a group, and a mapping picks
  * one for each. Recovery succeeds only if all mappings give one result, and no `Objection` stands.
  */
-export async function recover(
-  path: string,
-  search: LineSearch,
-  chunks: readonly Chunk[],
-  caution: Caution,
-): Promise<Placement> {
+export async function recover(search: LineSearch, chunks: readonly Chunk[]): Promise<Placement> {
+  const { path } = search.file;
   for (const chunk of chunks) {
     const applied = placeAlreadyApplied(search, chunk);
     if (applied) return { failure: evidence("replacement-found", [applied]), notes: [] };
@@ -45,10 +43,15 @@ export async function recover(
     if (!Array.isArray(mappings)) {
       return { failure: mappings, notes: anchorNotes(search, [...anchors.values()].flat()) };
     }
-    const objections = new Objections(search, anchors, caution);
-    const edits = mappings.find((mapping) => !objections.to(mapping)) ?? mappings[0];
+    const objections = new Objections(search, anchors);
+    const sound = mappings.filter((mapping) => !objections.to(mapping));
+    const edits = sound.find((mapping) => !mapping.some((e) => objections.differingSide(e))) ??
+      sound[0] ?? mappings[0];
     const objection = objections.to(edits) ?? await findBreakage(path, search.document, edits);
-    if (!objection) return { edits, notes: recoveryNotes(objections, edits) };
+    if (!objection) {
+      const doubts = [...contextDoubts(objections, edits), ...blockDoubts(search, anchors, edits)];
+      return { edits, notes: [...doubts, ...recoveryNotes(objections, edits)] };
+    }
     const lostAnchors = anchorNotes(search, [...anchors.values()].flat());
     const notes = [objectionNote(search.file, objection), ...lostAnchors];
     return { failure: evidence("not-found"), notes };
@@ -82,6 +85,31 @@ async function findChoices(
     choices.push(spans.map((span) => reindented(search, { ...span, group, added })));
   }
   return choices;
+}
+
+function contextDoubts(objections: Objections, edits: readonly LineEdit[]): DraftNote[] {
+  return edits.flatMap((edit): DraftNote[] => {
+    const side = objections.differingSide(edit);
+    if (!side) return [];
+    const message = `${describe(side.context[0])} is not what the file has ${side.name} the change`;
+    return [{ kind: "context-differs", line: (side.lines[0] ?? edit.start) + 1, message }];
+  });
+}
+
+/** A hunk is held to its anchor's block here as well, though it is another that did not fit. */
+function blockDoubts(
+  search: LineSearch,
+  stacks: Map<Chunk, string[]>,
+  edits: readonly LineEdit[],
+): DraftNote[] {
+  const blocks = new AnchorBlocks(search.file.path, search.document);
+  return edits.filter(({ group }) => group.isFirst).flatMap((edit) => {
+    const { chunk, offset } = edit.group;
+    const start = Math.max(0, edit.start - offset);
+    const anchors = stacks.get(chunk)!.flatMap((text) => seekAnchor(search, text, 0) ?? [])
+      .filter(({ line }) => line <= start);
+    return outsideBlock(blocks, { chunk, anchors, start });
+  });
 }
 
 /** The first note names the first context line that did not fit, as later ones are folded into it. */

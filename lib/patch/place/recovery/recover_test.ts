@@ -9,7 +9,8 @@ const SPECIFIC =
 /** Each group follows context that the file lacks, so only recovery can place it. */
 function recovering(path, content, ...groups) {
   const chunks = groups.map((group) => `@@\n outdated\n${group}`);
-  return tryPatch({ [path]: content }, patchOf(`*** Update File: ${path}`, ...chunks));
+  const patch = patchOf(`*** Update File: ${path}`, ...chunks);
+  return tryPatch({ [path]: content }, patch, undefined, { accept: ["context-differs"] });
 }
 
 async function clauseFor(content, ...groups) {
@@ -90,6 +91,6 @@ Deno.test("rewrapped code is found in all eight languages", async () => {
       "-run(first, second);\n+done();",
     );
     assert.equal(after[path], `${content.replace(call, "done();")}\n`, path);
-    assert.equal(notes[0].kind, "hunk-recovered");
+    assert.equal(notes.at(-1).kind, "hunk-recovered");
   }
 });

@@ -14,8 +14,8 @@ const MAX_PARSED = 16 * MAX_CANDIDATES;
 const MAX_PARSED_TEXT = 32 * MIB;
 
 /**
- * Finds lines that a formatter has wrapped differently. Such lines are equal once all whitespace
- * is gone, so a parser is loaded only to confirm the few places where that holds.
+ * Finds lines that a formatter has wrapped differently. Such lines are equal once whitespace
+ * and commas are gone, so a parser is loaded only to confirm the few places where that holds.
  */
 export class Rewrapped {
   #squeezed?: string;
@@ -56,7 +56,7 @@ export class Rewrapped {
     });
   }
 
-  /** The runs of whole lines that differ from `lines` in whitespace alone. */
+  /** The runs of whole lines that differ from `lines` in whitespace and commas alone. */
   #lookalikes(lines: readonly string[]): Span[] {
     const needle = squeeze(lines.join(""));
     if (needle === "") return [];
@@ -79,12 +79,13 @@ function requireWithin(characters: number, limit: number, verb: string): void {
   if (characters <= limit) return;
   throw new RequestError(
     `the text that recovery ${verb} passes ${describeLimit(limit)}; ` +
-      "copy the hunks' lines exactly from the file, or split the patch",
+      "copy the hunks' lines from the file, or split the patch",
   );
 }
 
+/** A formatter adds a comma before a closing bracket. The parser tells that one from the others. */
 function squeeze(text: string): string {
-  return text.replace(/\s+/g, "");
+  return text.replace(/[\s,]+/g, "");
 }
 
 /** Where each line starts in the squeezed text. */

@@ -1,0 +1,77 @@
+// Why a change was not placed or not trusted, and how to write it so that it passes.
+import type { DoubtKind } from "../../answer/note.ts";
+import { MAX_CANDIDATES, MAX_MAPPINGS } from "../place/limits.ts";
+import type { MatchingEvidence } from "../result.ts";
+
+export const again = (how: string) => `apply_patch again with ${how} if needed`;
+const BE_SPECIFIC = `Use ${again("more specific surrounding context or smaller changes")}`;
+const INSPECT = `Inspect the reported lines and use ${again("updated instructions")}`;
+const COPY_LINES = `Use ${again("the old lines copied from the file")}`;
+
+const ADVICE: Partial<Record<DoubtKind, string>> = {
+  "hunk-ambiguous": `Use ${again('more context, or with the head of its block after "@@",')}`,
+  "hunk-repeated": "Leave it out if it was sent before, or else add context on both of its sides",
+  "match-outside-block": `Use ${again('the head of the block that is meant after "@@"')}`,
+  "context-differs": `Use ${again("the context copied from the file")}`,
+  "conflict-markers": `Use ${again("the final text alone, without any marker,")}`,
+  "brackets-unbalanced": `Use ${again("old and new lines that end at the same bracket")}`,
+  "syntax-broken": `Use ${again("changes after which the file parses")}`,
+  "file-replaced": 'Update the file or choose another path. To discard it, put "*** Delete File: ' +
+    'PATH" first',
+  "file-changed": "Keep what is needed of those lines, or send the same patch again",
+  "diff-cut": "Send the whole diff, with counts that agree with its last hunk",
+};
+
+export function adviceFor(doubt: DoubtKind): string {
+  return ADVICE[doubt] ?? COPY_LINES;
+}
+
+export function wordMatching({ kind, ranges, count }: MatchingEvidence): string {
+  const places = ranges
+    .map(({ first, last }) => first === last ? `line ${first}` : `lines ${first}-${last}`)
+    .join(" and ");
+  switch (kind) {
+    case "not-found":
+      return `Old content was not found. Read the current file and use ${
+        again("updated instructions")
+      }`;
+    case "replacement-found":
+      return `Requested replacement found at ${places}, but old content was not found. ` +
+        INSPECT;
+    case "reverse-order":
+      return `The requested changes match in reverse source-file order at ${places}. ` +
+        `Use ${again("the requested changes in source-file order")}`;
+    case "overlap":
+      return `The requested changes overlap at ${places}. ` +
+        `Use ${again("the requested changes separated, so that they do not overlap,")}`;
+    case "different-results":
+      return `Matching locations at ${places} produce different results. ${BE_SPECIFIC}`;
+    case "too-many-locations":
+      return `${count} matching locations were found, which is over the limit of ` +
+        `${MAX_CANDIDATES}. ${BE_SPECIFIC}`;
+    case "too-many-mappings":
+      return `More than ${MAX_MAPPINGS} possible ways to apply the requested changes were found. ` +
+        BE_SPECIFIC;
+    case "numbered-ambiguous":
+      return `The line numbers after "@@" are not used, and the change fits at ${places}. ` +
+        BE_SPECIFIC;
+    case "numbered-without-old-side":
+      return 'The line numbers after "@@" are not used, and the change has no context. ' +
+        BE_SPECIFIC;
+    case "several-occurrences":
+      return `old_string occurs ${count} times, ${count! > ranges.length ? "first " : ""}at ` +
+        `${places}. Add surrounding text so that it occurs once, or set replace_all`;
+    case "several-readings":
+      return 'The block has more than one "=======" line, and the file does not settle which ' +
+        'divides it. Write the three markers with nine signs each, or use "*** Begin Patch"';
+    case "other-endings":
+      return "The diff changes line endings or a byte order mark, and its old lines are not in " +
+        "the file byte-for-byte. Make the diff again from the current file";
+    case "result-at-stated-line":
+      return `Requested replacement found at ${places}, where the line number after "@@" points, ` +
+        `and old content was found only elsewhere. ${INSPECT}`;
+    case "unclear-indentation":
+      return `The change fits at ${places} only with other indentation, and the indentation of ` +
+        `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;
+  }
+}

@@ -1,0 +1,88 @@
+// Git changes all the files of a commit at once, and instructions run one after the other.
+import { append, groupBy } from "../../../text/lists.ts";
+import { createdPath, type Instruction } from "../instruction.ts";
+
+/**
+ * Orders one commit's instructions so that a file is copied before it changes, and leaves its path
+ * before another arrives. Where they wait for each other, as in a swap, one takes a spare name.
+ */
+export function inWorkingOrder(files: readonly Instruction[]): Instruction[] {
+  const commit = new Commit(files);
+  const ordered: Instruction[] = [];
+  const [waiting, done, outOfTheWay] = [1, 2, 3].map(() => new Set<Instruction>());
+  const stack = files.toReversed();
+  while (stack.length > 0) {
+    const file = stack.at(-1)!;
+    if (waiting.has(file) || done.has(file)) {
+      stack.pop();
+      if (waiting.delete(file)) ordered.push(file);
+      done.add(file);
+      outOfTheWay.add(file);
+      continue;
+    }
+    waiting.add(file);
+    for (const other of commit.mustPrecede(file).toReversed()) {
+      if (outOfTheWay.has(other)) continue;
+      if (!waiting.has(other)) stack.push(other);
+      else {
+        ordered.push(commit.setAside(other, (copy) => !outOfTheWay.has(copy)));
+        outOfTheWay.add(other);
+      }
+    }
+  }
+  return ordered;
+}
+
+class Commit {
+  #copiesOf: Map<string, Instruction[]>;
+  /** The deletions and moves, by the path that each frees and by the folders above it. */
+  #leaving = new Map<string, Instruction[]>();
+  #leavingBelow = new Map<string, Instruction[]>();
+  #created: Set<string | undefined>;
+  #spareNames = 0;
+
+  constructor(files: readonly Instruction[]) {
+    this.#copiesOf = groupBy(files.filter(({ kind }) => kind === "copy"), ({ path }) => path);
+    this.#created = new Set(files.map(createdPath));
+    for (const file of files) {
+      if (file.kind !== "delete" && !(file.kind === "update" && file.destination)) continue;
+      append(this.#leaving, file.path, file);
+      for (const folder of foldersOf(file.path)) append(this.#leavingBelow, folder, file);
+    }
+  }
+
+  mustPrecede(file: Instruction): Instruction[] {
+    const changesFile = file.kind === "update" || file.kind === "delete";
+    const copies = changesFile && this.#copiesOf.get(file.path) || [];
+    const target = createdPath(file);
+    if (target === undefined) return copies;
+    // Git puts a deletion before the addition at its path. One that comes later is meant so.
+    const occupants = (this.#leaving.get(target) ?? [])
+      .filter(({ kind, index }) => kind !== "delete" || index < file.index);
+    return [
+      ...copies,
+      ...occupants,
+      ...foldersOf(target).flatMap((folder) => this.#leaving.get(folder) ?? []),
+      ...this.#leavingBelow.get(target) ?? [],
+    ];
+  }
+
+  /** The instruction that takes a file to a spare name, from which `file` then carries on. */
+  setAside(file: Instruction, isPending: (copy: Instruction) => boolean): Instruction {
+    const { index, path } = file;
+    const outermost = foldersOf(path).find((folder) => this.#created.has(folder)) ?? path;
+    const destination = `${outermost}.swap${++this.#spareNames}`;
+    const kind = file.kind === "copy" ? "copy" : "update";
+    if (kind === "copy") file.kind = "update";
+    else {for (const copy of this.#copiesOf.get(path)?.filter(isPending) ?? []) {
+        copy.path = destination;
+      }}
+    file.path = destination;
+    return { index, kind, path, destination, chunks: [], diff: { isGit: true, isDetour: true } };
+  }
+}
+
+/** `a/b/c` gives `a` and `a/b`. */
+function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}

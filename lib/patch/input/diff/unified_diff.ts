@@ -1,0 +1,92 @@
+// Unified diffs, with or without git's headers, alone or as `git show` and `git format-patch` print.
+import { groupBy } from "../../../text/lists.ts";
+import { type Reject, rejecter } from "../chunk_syntax.ts";
+import type { Instruction, Patch } from "../instruction.ts";
+import type { Surroundings } from "../surroundings.ts";
+import { unwrap } from "../wrapping.ts";
+import { inWorkingOrder } from "./order.ts";
+import { fromSubfolder, pathsOf } from "./paths.ts";
+import { rawText } from "./raw_text.ts";
+import { DiffReader, type Section } from "./reader.ts";
+
+/** The starts of git's names for no content, with SHA-1 and with SHA-256, and for no file. */
+const NO_CONTENT = /^(?:e69d|473a|0000)/;
+
+export function parseUnifiedDiff(input: string | Uint8Array, surroundings: Surroundings): Patch {
+  const unwrapped = unwrap(typeof input === "string" ? input : rawText(input));
+  const patch: Patch = { instructions: [] };
+  const reject = rejecter(patch, unwrapped.lines);
+  const { sections } = new DiffReader(unwrapped, reject);
+  nameFiles(sections, reject);
+  rebaseOnSubfolder(sections.map(({ instruction }) => instruction), surroundings);
+  for (const section of sections) {
+    const isLast = section === sections.at(-1);
+    if (isLast && isCut(section)) section.instruction.diff!.cutAt = unwrapped.lines.length;
+    else if (lacksChanges(section)) reject(section.start, "diff-line", section.instruction);
+    if (section.instruction.kind === "add") joinChunks(section.instruction);
+  }
+
+  const named = sections.filter(({ instruction }) => instruction.path !== "");
+  patch.instructions = [...groupBy(named, ({ commit }) => commit).values()].flatMap((commit) => {
+    const files = commit.map(({ instruction }) => instruction);
+    return patch.error ? files : inWorkingOrder(files);
+  });
+  for (const [i, instruction] of patch.instructions.entries()) instruction.index = i + 1;
+  if (patch.error?.owner?.path === "") patch.error.owner = undefined;
+  return patch;
+}
+
+function nameFiles(sections: readonly Section[], reject: Reject): void {
+  const paths = pathsOf(
+    sections.map(({ gitNames, names }) => gitNames ?? names ?? { areGenerated: false }),
+  );
+  for (const [i, { instruction, start, names }] of sections.entries()) {
+    const hasOrigin = instruction.path !== "" || instruction.destination !== undefined;
+    if (!hasOrigin) instruction.path = paths[i] ?? "";
+    const { kind, path, destination } = instruction;
+    const isWhole = path !== "" &&
+      (!hasOrigin || destination !== undefined && (kind === "update" || kind === "copy"));
+    const agrees = (name: string | undefined, meant: string) =>
+      name === undefined || name === meant || name.endsWith(`/${meant}`);
+    const namesAgree = !instruction.diff!.isGit ||
+      agrees(names?.old, path) && agrees(names?.fresh, destination ?? path);
+    if (!isWhole || !namesAgree) reject(start, "diff-names");
+    else if (!`${path}/${destination}`.isWellFormed()) reject(start, "utf8-name");
+  }
+}
+
+/** If one path of a git diff starts with the way down to the root, they all start from the top. */
+function rebaseOnSubfolder(files: readonly Instruction[], surroundings: Surroundings): void {
+  const fromGit = files.filter(({ diff, path }) => diff!.isGit && path !== "");
+  const subfolder = fromGit.length > 0 ? surroundings.subfolder() : "";
+  const isBelow = (path?: string) => path?.startsWith(subfolder);
+  if (!subfolder || !fromGit.some((file) => isBelow(file.path) || isBelow(file.destination))) {
+    return;
+  }
+  for (const file of fromGit) {
+    file.path = fromSubfolder(file.path, subfolder);
+    file.destination &&= fromSubfolder(file.destination, subfolder);
+  }
+}
+
+/** Models miscount, so too few lines alone prove nothing. Git does not, and it writes `index`. */
+function isCut({ instruction, lastHunk }: Section): boolean {
+  if (lastHunk?.length !== "short") return false;
+  const lastSign = lastHunk.chunk.lines.at(-1)?.sign ?? "-";
+  return lastSign === "-" || instruction.diff!.ids !== undefined;
+}
+
+/** Headers that announce a change of content, or nothing at all, and no hunk below them. */
+function lacksChanges({ instruction, names }: Section): boolean {
+  const { kind, destination, chunks, diff } = instruction;
+  const { ids, binary, isExecutable } = diff!;
+  if (chunks.length > 0 || binary || kind === "delete") return false;
+  if (kind === "add") return ids !== undefined && !NO_CONTENT.test(ids.fresh);
+  if (ids && ids.old !== ids.fresh) return true;
+  return destination === undefined && (isExecutable === undefined || names !== undefined);
+}
+
+function joinChunks(add: Instruction): void {
+  const lines = add.chunks.flatMap(({ lines }) => lines);
+  add.chunks = [{ lines, unterminated: add.chunks.at(-1)?.unterminated }];
+}

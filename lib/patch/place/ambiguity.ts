@@ -1,0 +1,102 @@
+// Which hunks could as well lie elsewhere.
+//
+// The first fits put each hunk as high as it can go. Going back from the end of the file puts each
+// as low as it can go, with the hunks after it still in order. A hunk has one place if the two agree.
+import { partitionPoint } from "../../text/lists.ts";
+import { oldSide } from "../input/instruction.ts";
+import type { AnchorBlocks } from "./anchor_blocks.ts";
+import { type Anchor, type Fit, isAppended } from "./first_fits.ts";
+
+export interface SettledFit extends Fit {
+  /** Another line at which the hunk could start. */
+  rival?: number;
+}
+
+export function settle(blocks: AnchorBlocks, fits: readonly Fit[]): SettledFit[] {
+  const lowest = lowestStarts(blocks, fits);
+  let cursor = 0;
+  return fits.map((fit, i) => {
+    if (lowest[i] === fit.start) return fit;
+    const start = fit.chunk.statedStart === undefined
+      ? fit.start
+      : nearestToStated(fit, cursor, lowest[i]);
+    cursor = start + oldSide(fit.chunk).length;
+    return { ...fit, start, rival: start === fit.start ? lowest[i] : fit.start };
+  });
+}
+
+function lowestStarts(blocks: AnchorBlocks, fits: readonly Fit[]): number[] {
+  let limit = blocks.document.lineCount;
+  return fits.toReversed().map((fit) => {
+    if (isAppended(fit)) return fit.start;
+    const start = lowestStart(blocks, fit, limit);
+    const top = anchorLinesAbove(fit, start).find((_, i) => !fit.anchors[i].isCarriedOver);
+    limit = top ?? start;
+    return start;
+  }).reverse();
+}
+
+function lowestStart(blocks: AnchorBlocks, fit: Fit, limit: number): number {
+  let isEligible: ((start: number) => boolean) | undefined;
+  for (const start of laterStarts(fit, limit)) {
+    isEligible ??= scopeOf(blocks, fit);
+    if (isEligible(start)) return start;
+  }
+  return fit.start;
+}
+
+/** The hunk's other fits that end by `limit`, from the bottom up. */
+function* laterStarts(fit: Fit, limit: number): Generator<number> {
+  const old = oldSide(fit.chunk);
+  if (old.length === 0 && fit.anchors.length > 0) {
+    const { places, line } = fit.anchors.at(-1)!;
+    const count = partitionPoint(places.length, (i) => places[i] < limit);
+    for (let i = count - 1; places[i] > line; i--) yield places[i] + 1;
+  } else if (fit.next !== undefined) yield* fit.index!.hitsUpwards(old, fit.next, limit);
+}
+
+/** If the first fit lies where its anchors point, only other fits that do so too count against it. */
+function scopeOf(blocks: AnchorBlocks, fit: Fit): (start: number) => boolean {
+  if (fit.anchors.length === 0) return () => true;
+  const isInBlock = (start: number) => {
+    const lines = anchorLinesAbove(fit, start);
+    const isHeld = fit.index === undefined ||
+      blocks.holds(lines.at(-1)!, blocks.firstSolidLine(start));
+    return isHeld && strayAnchor(blocks, lines) === undefined;
+  };
+  // An anchor that opens no block serves as one more line of context.
+  const isAdjacent = (start: number) =>
+    start <= anchorLinesAbove(fit, start).at(-1)! + 1 && isInBlock(start);
+  if (!blocks.opensBlock(fit.anchors.at(-1)!.line) && isAdjacent(fit.start)) return isAdjacent;
+  return isInBlock(fit.start) ? isInBlock : () => true;
+}
+
+/** The lines that a hunk's anchors would mean if it started at `start`: the nearest ones above. */
+export function anchorLinesAbove(fit: Pick<Fit, "anchors" | "start">, start: number): number[] {
+  const startsAtAnchor = fit.start === fit.anchors.at(-1)?.line;
+  let limit = startsAtAnchor ? start + 1 : start;
+  const nearest = ({ places, line }: Anchor) =>
+    Math.max(line, places[partitionPoint(places.length, (i) => places[i] < limit) - 1] ?? line);
+  return fit.anchors.toReversed().map((anchor) => limit = nearest(anchor)).reverse();
+}
+
+/** Of stacked anchors, the index of one that is indented like a member of the one before, but is none. */
+export function strayAnchor(blocks: AnchorBlocks, lines: readonly number[]): number | undefined {
+  const stray = lines.findIndex((line, i) =>
+    i > 0 && blocks.depthOf(line) > blocks.depthOf(lines[i - 1]) &&
+    blocks.lastLine(lines[i - 1], line) < line
+  );
+  return stray < 0 ? undefined : stray;
+}
+
+/** Where `git apply` puts a hunk whose line number names none of its fits. A tie goes to the later. */
+function nearestToStated({ chunk, index, start }: Fit, cursor: number, lowest: number): number {
+  const old = oldSide(chunk);
+  const distance = (line: number) => Math.abs(line - chunk.statedStart!);
+  let best = lowest;
+  for (const line of index!.hitsUpwards(old, Math.max(start, cursor), lowest + old.length)) {
+    if (distance(line) > distance(best)) break;
+    if (distance(line) < distance(best)) best = line;
+  }
+  return best;
+}

@@ -1,0 +1,91 @@
+import { lastLineOfBlock } from "../../doubts/blocks.ts";
+import { type Document, indentationOf } from "../../text/document.ts";
+import { cached } from "../../text/lists.ts";
+
+const TABLE_HEADER = /^\[.+\]\s*$/;
+const HEADING = /^#{1,6}(?= )/;
+const FENCE = /^ {0,3}(?:```|~~~)/;
+/** Rust's `where` clause and a decorator end within this many lines. */
+const MAX_HEAD_LINES = 40;
+
+export function isMarkdown(path: string): boolean {
+  return /\.(md|markdown)$/i.test(path);
+}
+
+/** The stretch of a file that each anchor speaks for. */
+export class AnchorBlocks {
+  #ends = new Map<number, number>();
+  #sectionEnds = new Map<number, number | undefined>();
+
+  constructor(private readonly path: string, readonly document: Document) {}
+
+  depthOf(line: number): number {
+    return indentationOf(this.document.line(line)).length;
+  }
+
+  /** Whether an anchor heads a block or a section, and is not just one of its lines. */
+  opensBlock(anchor: number): boolean {
+    if (this.#sectionEnd(anchor) !== undefined) return true;
+    const head = this.#endOfHead(anchor);
+    const next = this.firstSolidLine(head + 1);
+    return next < this.document.lineCount &&
+      (this.depthOf(next) > this.depthOf(head) || this.document.line(next).trim() === "{");
+  }
+
+  /** Whether `line` is in the section that an anchor heads, or the block that it opens or is in. */
+  holds(anchor: number, line: number): boolean {
+    return line <= (this.#sectionEnd(anchor) ?? this.lastLine(anchor, line));
+  }
+
+  /** The last line of the anchor's block by indentation. It looks no further than `goal`. */
+  lastLine(anchor: number, goal: number): number {
+    const known = this.#ends.get(anchor);
+    if (known !== undefined) return Math.min(known, goal);
+    const head = this.#endOfHead(anchor);
+    const last = goal <= head ? goal : lastLineOfBlock(this.document, head, goal);
+    if (last < goal) this.#ends.set(anchor, last);
+    return last;
+  }
+
+  firstSolidLine(from: number): number {
+    while (from < this.document.lineCount && this.document.line(from).trim() === "") from++;
+    return from;
+  }
+
+  /** The line that really opens the block: the `def` below `@cache`, or the `{` below `where`. */
+  #endOfHead(anchor: number): number {
+    const { document } = this;
+    const textOf = (line: number) => line < document.lineCount ? document.line(line).trim() : "";
+    const end = anchor + MAX_HEAD_LINES;
+    let head = anchor;
+    while (head < end && /^(?:@[\w.]+(?:\(.*\))?|#\[.*\])$/.test(textOf(head))) head++;
+    if (textOf(head) === "") return anchor;
+    for (let line = head + 1; line < end && textOf(line) !== ""; line++) {
+      if (this.depthOf(line) > this.depthOf(head)) continue;
+      if (textOf(line) === "{") return line;
+      if (!/^(?:where\b|\)[^{:;]*$|\) -> [^{]*[^{:;]$)/.test(textOf(line))) break;
+    }
+    return head;
+  }
+
+  /** The last line below a Markdown heading, or below `[name]` in TOML or an INI file. */
+  #sectionEnd(anchor: number): number | undefined {
+    return cached(this.#sectionEnds, anchor, () => {
+      const { document } = this;
+      const level = this.#levelOf(document.line(anchor));
+      if (level === Infinity) return undefined;
+      let [last, isFenced] = [anchor, false];
+      for (; last + 1 < document.lineCount; last++) {
+        const text = document.line(last + 1);
+        if (FENCE.test(text)) isFenced = !isFenced;
+        if (!isFenced && this.#levelOf(text) <= level) break;
+      }
+      return last;
+    });
+  }
+
+  #levelOf(text: string): number {
+    if (isMarkdown(this.path)) return HEADING.exec(text)?.[0].length ?? Infinity;
+    return TABLE_HEADER.test(text) && !this.path.endsWith(".cs") ? 1 : Infinity;
+  }
+}

@@ -1,0 +1,82 @@
+// The hunks of a unified diff. Git's fit byte for byte, and speak for line endings and a byte order
+// mark as well. A model's leave those out, and are placed as a patch's are.
+import type { FileText } from "../../answer/parts.ts";
+import { Document } from "../../text/document.ts";
+import { BOM } from "../../text/utf8.ts";
+import { type Chunk, newSide, oldSide } from "../input/instruction.ts";
+import { withoutCr } from "../input/wrapping.ts";
+import { applyLineEdits, evidence, type Revision, revisionOf, type Unplaced } from "./line_edit.ts";
+import { LineSearch } from "./line_index.ts";
+import { matchChunks, matchStrictly } from "./match.ts";
+
+/** Stands in for a CR, so that only LF ends a line. As half a surrogate pair, it is in no text. */
+const MASKED_CR = "\udc0d";
+const LONE_CR = /\r(?!\n)/;
+
+export async function reviseByDiff(
+  file: FileText,
+  written: readonly Chunk[],
+): Promise<Revision | Unplaced> {
+  const { document } = file;
+  const needsBytes = written.some(showsBytes) || LONE_CR.test(document.text);
+  const literal = needsBytes ? reviseLiterally(file, written) : undefined;
+  if (literal && !literal.failure) return literal;
+  if (written.some(changesBytes)) {
+    return literal ?? { failure: evidence("other-endings"), notes: [] };
+  }
+
+  const chunks = written.map((chunk) => mapLines(chunk, withoutCr));
+  const inFileOrder = sortedIfNeeded(new LineSearch(file, chunks), chunks);
+  return revisionOf(document, await matchChunks(file, inFileOrder));
+}
+
+/** As `git apply` does it. Undefined unless every old line is in the file byte for byte. */
+export function reviseLiterally(
+  file: FileText,
+  written: readonly Chunk[],
+): Revision | Unplaced | undefined {
+  const mask = (text: string) => text.replaceAll("\r", MASKED_CR);
+  const document = new Document(mask(file.document.content));
+  const chunks = written.map((chunk) => mapLines(chunk, mask));
+  const search = new LineSearch({ ...file, document }, chunks);
+  const placement = matchStrictly(search, sortedIfNeeded(search, chunks));
+  if (!placement || placement.notes.some(({ kind }) => kind === "hunk-loose")) return undefined;
+  if (placement.failure) return placement;
+  const content = applyLineEdits(document, placement.edits).replace(/\udc0d/gu, "\r");
+  return { ...placement, edited: Document.from(content) };
+}
+
+/** Git takes hunks in any order. Their numbers are believed only if the hunks fit that way. */
+function sortedIfNeeded(search: LineSearch, chunks: readonly Chunk[]): readonly Chunk[] {
+  if (chunks.some(({ statedStart }) => statedStart === undefined)) return chunks;
+  const sorted = chunks.toSorted((a, b) => a.statedStart! - b.statedStart!);
+  if (sorted.every((chunk, i) => chunk === chunks[i])) return chunks;
+  const fitsAsStated = (chunk: Chunk) =>
+    search.document.hasLinesAt(chunk.statedStart!, oldSide(chunk));
+  const fitsInOrder = (order: readonly Chunk[]) => matchStrictly(search, order) !== undefined;
+  return chunks.every(fitsAsStated) || !fitsInOrder(chunks) && fitsInOrder(sorted)
+    ? sorted
+    : chunks;
+}
+
+function mapLines(chunk: Chunk, change: (text: string) => string): Chunk {
+  return { ...chunk, lines: chunk.lines.map((line) => ({ ...line, text: change(line.text) })) };
+}
+
+function showsBytes({ lines, wasUnterminated }: Chunk): boolean {
+  return wasUnterminated || lines.some(({ text }) => text.includes("\r") || text.startsWith(BOM));
+}
+
+/** Whether a hunk asks for what a patch always leaves as it is: line endings, or the mark. */
+function changesBytes(chunk: Chunk): boolean {
+  const [[old], [fresh]] = [oldSide(chunk), newSide(chunk)];
+  const isAtTop = chunk.statedStart === 0 && old !== undefined && fresh !== undefined;
+  if (isAtTop && old.startsWith(BOM) !== fresh.startsWith(BOM)) return true;
+  if (chunk.unterminated || chunk.wasUnterminated) return false;
+  const textsWith = (sign: string) =>
+    chunk.lines.filter((line) => line.sign === sign).map(({ text }) => text);
+  const removed = new Set(textsWith("-"));
+  return textsWith("+").some((text) =>
+    !removed.has(text) && removed.has(text.endsWith("\r") ? withoutCr(text) : `${text}\r`)
+  );
+}

@@ -1,0 +1,141 @@
+// The content that a diff asks for: text, lines that are not UTF-8, or a binary part.
+import type { FileText } from "../../../answer/parts.ts";
+import type { Caution } from "../../../doubts/kinds.ts";
+import { RequestError } from "../../../fs/request_error.ts";
+import { Document, splitLines } from "../../../text/document.ts";
+import { describeLimit, MAX_FILE_BYTES } from "../../../text/limits.ts";
+import { sameBytes, withoutBom } from "../../../text/utf8.ts";
+import { trim } from "../../../text/whitespace.ts";
+import { Delta, inflate, isNamedBy } from "../../input/diff/binary.ts";
+import { bytesOfRawText, rawText } from "../../input/diff/raw_text.ts";
+import { addedText, type Instruction } from "../../input/instruction.ts";
+import { reviseLiterally } from "../../place/diff_hunks.ts";
+import { evidence } from "../../place/line_edit.ts";
+import { heed, rowNote } from "../heed.ts";
+import type { ContentMaker } from "../lower.ts";
+import { type Place, reject } from "../places.ts";
+import { InvalidInstruction } from "../plan.ts";
+import type { Revised } from "../revise.ts";
+
+/** All of a diff's content is held in memory before any is written. */
+const MAX_BINARY_BYTES = 16 * MAX_FILE_BYTES;
+const NOTHING = new Uint8Array();
+
+export class DiffContents implements ContentMaker {
+  #binaryBytes = 0;
+
+  constructor(private readonly text: ContentMaker, private readonly caution: Caution) {}
+
+  added(place: Place, add: Instruction): Uint8Array | Promise<Uint8Array> {
+    if (add.diff!.binary) return this.#fromBinaryPart(place.path, NOTHING, add);
+    return hasRawLines(add) ? bytesOfRawText(addedText(add)) : this.text.added(place, add);
+  }
+
+  async revised(place: Place, update: Instruction): Promise<Revised> {
+    if (update.diff!.binary || hasRawLines(update)) return await this.#revisedBytes(place, update);
+    try {
+      return await this.text.revised(place, update);
+    } catch (error) {
+      const isNotText = error instanceof InvalidInstruction && !place.textIfAny();
+      // An "é" in UTF-8 would damage a file of another encoding, unless git found it there.
+      const isSafe = update.diff!.ids || !hasLine(update, (text) => /[^\0-\x7f]/.test(text));
+      if (!isNotText || !isSafe) throw error;
+      return await this.#revisedBytes(place, update).catch(() => Promise.reject(error));
+    }
+  }
+
+  /** What the diff makes of `old`, with no regard for encodings. */
+  async applyTo(
+    path: string,
+    old: Uint8Array,
+    update: Instruction,
+  ): Promise<Pick<Revised, "content" | "notes">> {
+    if (update.diff!.binary) {
+      return { content: { bytes: await this.#fromBinaryPart(path, old, update) }, notes: [] };
+    }
+    const revision = reviseLiterally(rawFile(path, old), update.chunks);
+    if (!revision || revision.failure) {
+      throw new InvalidInstruction({ matching: revision?.failure ?? evidence("not-found") });
+    }
+    return {
+      content: { bytes: bytesOfRawText(revision.edited.content) },
+      notes: revision.notes.map((note) => heed({ ...note, path }, this.caution)),
+    };
+  }
+
+  async #revisedBytes(place: Place, update: Instruction): Promise<Revised> {
+    const { location, bytes } = place.bytes();
+    const { content, notes } = await this.applyTo(place.path, bytes, update);
+    return { location, content, notes, isSame: sameBytes(bytes, content.bytes) };
+  }
+
+  async #fromBinaryPart(
+    path: string,
+    old: Uint8Array,
+    instruction: Instruction,
+  ): Promise<Uint8Array> {
+    const [part, ids] = [instruction.diff!.binary!, instruction.diff!.ids!];
+    if (instruction.kind !== "add" && !await isNamedBy(ids.old, old)) {
+      return await isNamedBy(ids.fresh, old) ? old : reject({ kind: "other-version", path });
+    }
+    this.#reserve(path, part.size);
+    let bytes = await inflate(part);
+    if (bytes && part.kind === "delta") {
+      const delta = new Delta(bytes);
+      this.#reserve(path, delta.resultSize);
+      bytes = delta.applyTo(old);
+    }
+    const isRight = bytes && await isNamedBy(ids.fresh, bytes);
+    return isRight ? bytes! : reject({ kind: "damaged-binary", path });
+  }
+
+  #reserve(path: string, size: number): void {
+    if (size > MAX_FILE_BYTES) {
+      const detail = `would be larger than ${describeLimit(MAX_FILE_BYTES)}`;
+      reject({ kind: "not-text", path, detail });
+    }
+    if ((this.#binaryBytes += size) <= MAX_BINARY_BYTES) return;
+    throw new RequestError(
+      `the diff's binary parts pass ${describeLimit(MAX_BINARY_BYTES)}; split it`,
+    );
+  }
+}
+
+/** A diff lists the lines of a file that it deletes, or names its content. Others would be lost unseen. */
+export async function refuseOtherContent(
+  place: Place,
+  target: Uint8Array | undefined,
+  deletion: Instruction,
+): Promise<void> {
+  const { path } = place;
+  const { chunks, diff } = deletion;
+  if (chunks.length === 0) {
+    const isOther = diff!.ids && !await isNamedBy(diff!.ids.old, target ?? place.bytes().bytes);
+    return isOther ? reject({ kind: "other-version", path }) : undefined;
+  }
+  const text = target || hasRawLines(deletion) ? undefined : place.textIfAny()?.file;
+  const { document } = text ?? rawFile(path, target ?? place.bytes().bytes);
+  // A lone CR ends a line of the file, but none of the diff.
+  const listed = chunks.flatMap(({ lines }) => lines)
+    .flatMap(({ text, number }) => splitLines(`${text}\n`).map((text) => ({ text, number })));
+  const plain = (line: string) => trim(withoutBom(line));
+  const lineAt = (i: number) => i < document.lineCount ? plain(document.line(i)) : "";
+  const misfit = listed.findIndex(({ text }, i) => plain(text) !== lineAt(i));
+  if (misfit < 0 && listed.length >= document.lineCount) return;
+  const at = misfit < 0 ? listed.length : misfit;
+  const patchLine = (listed[at] ?? listed[at - 1])?.number ?? 1;
+  const rows = text && at < document.lineCount ? [rowNote(text, at, "the file differs at")] : [];
+  throw new InvalidInstruction({ error: { kind: "other-content", path, patchLine } }, rows);
+}
+
+function rawFile(path: string, bytes: Uint8Array): FileText {
+  return { path, bytes, document: Document.from(rawText(bytes)) };
+}
+
+function hasRawLines(instruction: Instruction): boolean {
+  return hasLine(instruction, (text) => !text.isWellFormed());
+}
+
+function hasLine({ chunks }: Instruction, test: (text: string) => boolean): boolean {
+  return chunks.some(({ lines }) => lines.some(({ text }) => test(text)));
+}

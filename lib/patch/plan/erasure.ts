@@ -1,0 +1,115 @@
+// An add, a move or a delete can erase a file without quoting a line of it.
+import type { DraftNote } from "../../answer/note.ts";
+import { type FileText, quoted, say, sayList } from "../../answer/parts.ts";
+import type { Overlay } from "../../change/overlay.ts";
+import type { RunOptions } from "../../change/run_options.ts";
+import type { FileHistory } from "../../change/file_history.ts";
+import type { Image } from "../../change/step.ts";
+import { erasedLines } from "../../doubts/erasure.ts";
+import { Document, splitLines } from "../../text/document.ts";
+import { counted } from "../../text/escape.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
+import { groupBy } from "../../text/lists.ts";
+import { sameBytes } from "../../text/utf8.ts";
+import { heed } from "./heed.ts";
+import type { Place } from "./places.ts";
+
+export interface PlanOptions extends RunOptions {
+  history?: FileHistory;
+}
+
+/** A file of fewer lines is a stub. One that keeps this share of its lines is being revised. */
+const MIN_LINES = 3;
+const MIN_SHARE_KEPT = 1 / 4;
+/** A page drops whole notes, so many lines are spread over several. */
+const LINES_IN_A_NOTE = 20;
+
+/** Doubts an add or a move that puts `fresh` in the place of `old`. A symlink has no bytes. */
+export function heedReplacement(
+  overlay: Overlay,
+  place: Place,
+  old: Image | undefined,
+  fresh: () => Uint8Array | undefined,
+  options: PlanOptions,
+): DraftNote[] {
+  if (old?.type !== "regular-file") return [];
+  const bytes = fresh() ?? new Uint8Array();
+  const kept = overlay.tree.encoding.decode(bytes) ?? "";
+  const onDisk = versionOnDisk(overlay, place, old);
+  const notes = heedUnseenLines(onDisk, kept, options);
+
+  // A file without an origin was written by this very patch.
+  const isKnown = !old.origin || onDisk && options.history?.hasShownAll(onDisk);
+  const loss = isKnown ? undefined : describeLoss(overlay, old, bytes, kept);
+  const note = { kind: "file-replaced", path: place.path } as const;
+  if (loss) return [...notes, heed({ ...note, message: `this replaces ${loss}` }, options)];
+  return [...notes, { ...note, message: "this replaces a file that was there" }];
+}
+
+export function heedDeletion(
+  overlay: Overlay,
+  place: Place,
+  old: Image,
+  options: PlanOptions,
+): DraftNote[] {
+  return options.history ? heedUnseenLines(versionOnDisk(overlay, place, old), "", options) : [];
+}
+
+type VersionOnDisk = FileText & { location: string };
+
+/** The text that a file had before the patch, under the name that it had then. */
+function versionOnDisk(overlay: Overlay, place: Place, file: Image): VersionOnDisk | undefined {
+  const { tree, observed } = overlay;
+  if (!file.origin || !overlay.peek(file)) return undefined;
+  const bytes = observed.get(file.origin)?.bytes;
+  const content = bytes && tree.encoding.decode(bytes);
+  if (content === undefined) return undefined;
+  const hasStayed =
+    observed.get(place.location)?.entry?.id === observed.get(file.origin)!.entry!.id;
+  const [path, location] = hasStayed
+    ? [place.path, place.location]
+    : [tree.display(file.origin), file.origin];
+  return { path, location, bytes: bytes!, document: Document.from(content) };
+}
+
+/** The refusal shows the lines, so the history lets the same patch pass the next time. */
+function heedUnseenLines(
+  file: VersionOnDisk | undefined,
+  kept: string,
+  options: PlanOptions,
+): DraftNote[] {
+  if (!file || !options.history) return [];
+  const lines = erasedLines(file.document, options.history.unseenAdditions(file), kept);
+  if (lines.length === 0) return [];
+  const { path } = file;
+  const message = `this erases ${counted(lines.length, "line")} that another writer has added ` +
+    "since the file was shown";
+  const showLines = () =>
+    Array.from(groupBy(lines.keys(), (i) => Math.floor(i / LINES_IN_A_NOTE)).values(), (batch) => ({
+      kind: "refused-row" as const,
+      path,
+      message: say("added: ", sayList(batch.map((i) => quoted(file, lines[i])), " | ")),
+    }));
+  return [heed({ kind: "file-changed", path, line: lines[0] + 1, message }, options, showLines)];
+}
+
+/** What is lost, if that is so much that the writer seems not to know the file. */
+function describeLoss(
+  overlay: Overlay,
+  old: Image,
+  fresh: Uint8Array,
+  freshText: string,
+): string | undefined {
+  if (old.size > MAX_FILE_BYTES) return "a file that is too large to compare";
+  const bytes = overlay.peek(old);
+  if (!bytes || sameBytes(bytes, fresh)) return undefined;
+  const text = overlay.tree.encoding.decode(bytes);
+  if (text === undefined || text.includes("\0")) return "a file that is not text";
+
+  const solidLines = (text: string) => splitLines(text).map((line) => line.trim()).filter(Boolean);
+  const lines = solidLines(text);
+  const available = groupBy(solidLines(freshText), (line) => line);
+  const { length: kept } = lines.filter((line) => available.get(line)?.pop());
+  const isLoss = lines.length >= MIN_LINES && kept < lines.length * MIN_SHARE_KEPT;
+  return isLoss ? `a file of ${lines.length} lines, and keeps ${kept} of them` : undefined;
+}

@@ -1,0 +1,131 @@
+// The doubts that show only in a file's final text: syntax, brackets and markers.
+import type { DraftNote } from "../../answer/note.ts";
+import { findBroughtMarker, findLeftMarker } from "../../doubts/conflict_markers.ts";
+import { type Caution, isRefused } from "../../doubts/kinds.ts";
+import { type FileVersion, netChanges } from "../../fs/file_change.ts";
+import { describeUnfinished, type EditedFile, openGate } from "../../languages/gate.ts";
+import { isVouchedFor } from "../../languages/languages.ts";
+import { ParserCrash } from "../../languages/syntax_fault.ts";
+import { diff } from "../../text/diff.ts";
+import { Document } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
+import { groupBy } from "../../text/lists.ts";
+import { Spliced } from "../../text/splice.ts";
+import { decode } from "../../text/utf8.ts";
+import type { Instruction } from "../input/instruction.ts";
+import type { InstructionError } from "../result.ts";
+import { errorFor } from "./heed.ts";
+import { isVouchedForByGit } from "./index_line.ts";
+import type { InstructionPlan } from "./plan.ts";
+
+const loadBrackets = lazily(() => import("../../doubts/brackets.ts"));
+
+/** A file before the patch and after it. Lines in notes are those of `final`. */
+interface FinalText extends Pick<EditedFile, "path" | "editedAs" | "formerPath"> {
+  baseline: Document;
+  final: Document;
+}
+
+/**
+ * Judges each file as the whole patch leaves it, so that one instruction can open what the next
+ * one closes. A refusal or a note belongs to the last instruction that changed the file.
+ */
+export async function findBrokenFile(
+  plans: readonly InstructionPlan[],
+  instructions: readonly Instruction[],
+  caution: Caution,
+): Promise<{ index: number; error: InstructionError } | undefined> {
+  const plansByPath = groupBy(plans, ({ change }) => change?.after?.path);
+  const net = netChanges(plans.flatMap(({ change }) => change ?? []));
+  for (
+    const { before, after, instruction } of net.sort((a, b) => a.instruction! - b.instruction!)
+  ) {
+    const final = documentOf(after);
+    if (!after || !final) continue;
+    const [index, own] = [instruction!, plansByPath.get(after.path) ?? []];
+    const former = own[0]?.original ?? before;
+    const updates = own.filter(({ result }) => result.operation.kind === "update");
+    const file = {
+      path: after.path,
+      editedAs: updates.map(({ result }) => result.operation.path),
+      formerPath: former?.path,
+      baseline: documentOf(former) ?? new Document(""),
+      final,
+    };
+    const isFromGit = () => isVouchedForByGit(instructions[index - 1], after.bytes!);
+    for await (const doubt of doubtsAbout(file, isFromGit, caution)) {
+      const note = { ...doubt, path: after.path };
+      const error = errorFor(note, caution);
+      if (error) return { index, error };
+      plans[index - 1].notes.push(note);
+    }
+  }
+}
+
+async function* doubtsAbout(
+  file: FinalText,
+  isFromGit: () => Promise<boolean>,
+  caution: Caution,
+): AsyncGenerator<DraftNote> {
+  yield* markerDoubts(file);
+  if (caution.checkSyntax === false) return;
+  yield* await syntaxDoubts(file, caution);
+  const brackets = await bracketDoubts(file);
+  if (brackets.length > 0 && !await isFromGit()) yield* brackets;
+}
+
+function* markerDoubts({ path, baseline, final }: FinalText): Generator<DraftNote> {
+  const left = findLeftMarker(baseline, final);
+  if (left !== undefined) {
+    const message = "a marker of a merge conflict is left, although others of it are removed";
+    yield { kind: "conflict-markers", line: left + 1, message };
+  }
+  const brought = findBroughtMarker(path, baseline, final);
+  if (brought !== undefined) {
+    const message = "the patch writes a marker of a SEARCH/REPLACE block into the file";
+    yield { kind: "conflict-markers", line: brought + 1, message };
+  }
+}
+
+async function syntaxDoubts(file: FinalText, caution: Caution): Promise<DraftNote[]> {
+  const { baseline, final } = file;
+  const checker = await openGate({ ...file, baseline: baseline.text, text: final.text }, caution);
+  try {
+    const [fault] = await checker?.faults(editBetween(baseline, final)) ?? [];
+    if (!fault) return [];
+    return [{
+      kind: "syntax-broken",
+      line: final.lineNear(fault.start) + 1,
+      message: fault.message,
+    }];
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    const refuses = isRefused("syntax-broken", caution);
+    const kind = refuses ? "syntax-broken" : "syntax-unchecked";
+    return [{ kind, message: describeUnfinished(error, refuses) }];
+  }
+}
+
+/** Where no parser vouches for a file, its brackets still have to close. */
+async function bracketDoubts({ path, editedAs, baseline, final }: FinalText): Promise<DraftNote[]> {
+  if ([path, ...editedAs].some(isVouchedFor) || !/[()[\]{}]/.test(final.text)) return [];
+  const { describeImbalance, findImbalance } = await loadBrackets();
+  const imbalance = findImbalance(path, baseline.text, final.text);
+  if (!imbalance) return [];
+  const message = `the patch leaves ${describeImbalance(imbalance)}`;
+  return [{ kind: "brackets-unbalanced", message }];
+}
+
+function documentOf(version?: FileVersion): Document | undefined {
+  const content = version?.bytes && decode(version.bytes);
+  return content === undefined ? undefined : Document.from(content);
+}
+
+function editBetween(baseline: Document, final: Document): Spliced {
+  const splices = diff(baseline.wholeLines(), final.wholeLines()).map(({ before, after }) => ({
+    start: baseline.start(before.start),
+    end: baseline.start(before.end),
+    text: final.text.slice(final.start(after.start), final.start(after.end)),
+  }));
+  return new Spliced(baseline.text, splices);
+}
