@@ -29,17 +29,20 @@ async function run(call: Call, options: EditOptions): Promise<EditResult> {
     if (!(error instanceof RequestError)) throw error;
     return workspace.decline("", error.message);
   }
-  const input = typeof source === "string" ? source : decode(source);
-  if (input === undefined) {
-    const legible = new TextDecoder().decode(source as Uint8Array);
-    return workspace.decline(legible, "the input is not valid UTF-8");
+  const text = typeof source === "string" ? source : decode(source);
+  // A git diff holds the bytes of its files, in whatever encoding they have.
+  const inputBytes = text === undefined ? source as Uint8Array : undefined;
+  const input = text ?? new TextDecoder().decode(inputBytes);
+  if (inputBytes && (call.args.command === "recover" || dialectOf(input) !== "patch")) {
+    return workspace.decline(input, "the input is not valid UTF-8");
   }
   if (input.trim() === "") throw new UsageError("the input is empty; give a script or a patch");
   if (options.translate === "apply-patch" && dialectOf(input) === "patch") {
     throw new UsageError("the input is a patch already; add --format git, or use --dry-run");
   }
   const method = call.args.command === "recover" ? "recover" : "edit";
-  return await workspace[method](input, { ...options, signal: call.process.deferSignals() });
+  const signal = call.process.deferSignals();
+  return await workspace[method](input, { ...options, inputBytes, signal });
 }
 
 /** The operand is the input itself if it has several lines, as `apply_patch` takes it. */

@@ -272,6 +272,6 @@ export class HostedWorkspace implements Workspace {
 }
 
 function dialectFor(input: string, memory?: Memory): Promise<AnyDialect> {
-  if (dialectOf(input) === "patch") return loadPatches();
+  if (dialectOf(input) !== "script") return loadPatches();
   return memory ? Promise.resolve(memory.scripts) : loadScripts();
 }

@@ -1,11 +1,11 @@
 import { type FileText, type Phrase, quoted, say, sayList, target } from "../../answer/parts.ts";
-import { type Document, formatRow, type Row, type Span, splitLines } from "../../text/document.ts";
+import { type Document, formatRow, type Row, splitLines } from "../../text/document.ts";
 import { clip, counted, quote } from "../../text/escape.ts";
 import { shortHash } from "../../text/hash.ts";
 import type { Fault } from "../fault.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import { isOneLine, type Needle, type TextTarget } from "../input/command.ts";
+import type { Needle, TextTarget } from "../input/command.ts";
 import { pointFromLiteral } from "../input/hints.ts";
 import { findNearMiss } from "./nearest_text.ts";
 
