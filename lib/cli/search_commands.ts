@@ -9,8 +9,8 @@ import { EXIT, UsageError } from "./exit.ts";
 
 export async function readCommand(call: Call): Promise<number> {
   const paths = filesIn(call.args);
-  const symbol = call.args.value("symbol");
-  if (symbol !== undefined && paths.some(({ start, end }) => start || end)) {
+  const symbol = call.args.values("symbol");
+  if (symbol.length > 0 && paths.some(({ start, end }) => start || end)) {
     throw new UsageError("give a range or --symbol, not both");
   }
   return print(call, await call.openWorkspace().read({ paths, symbol }));
@@ -84,7 +84,9 @@ function print(call: Call, listing: Listing): number {
   const isJson = call.args.has("json");
   // Rows are verbatim, except that a file must not get to control a terminal.
   const rows = stdout.isTerminal() ? text.replace(/[^\t\n]+/g, escapeControls) : text;
-  const status = call.deliver(isJson ? `${JSON.stringify({ rows: [], ...listing })}\n` : rows);
+  const status = call.deliver(
+    isJson ? `${JSON.stringify({ ...listing, rows: listing.rows ?? [] })}\n` : rows,
+  );
   call.write(stderr, renderNotes(notes));
   if (error && !isJson) call.complain(error);
   return error ? EXIT.refused : status;

@@ -1,9 +1,10 @@
-const SHARED = `Also --max-bytes=N, --encoding=LABEL, --json, --root DIR, --allow-read=PATHS and
+const SHARED = `With --agent, a file gets one line "in PATH @TAG", and its lines plain numbers.
+Also --max-bytes=N, --encoding=LABEL, --json, --root DIR, --allow-read=PATHS and
 --deny-read=PATHS.
 `;
 
 const READ = `hpatch read PATH [START:END] [PATH [START:END]]...
-hpatch read PATH --symbol NAME
+hpatch read PATH --symbol NAME [--symbol NAME]...
 
 Prints each line of a file, or of an inclusive range, as LINE:HASH TEXT. 10: reads
 to the end, and :40 from the start. --symbol prints one entry of the outline, such
@@ -18,6 +19,7 @@ const OUTLINE = `hpatch outline PATH [START:END] [PATH [START:END]]...
 
 Prints a range for each class, function, method, type or Markdown section, which
 an edit can take as its target. START:END keeps the entries that start there.
+For a directory it lists the files below, with their top-level entries.
 
   $ hpatch outline shop.py
   4:5d1c..19:0b7e class Cart:

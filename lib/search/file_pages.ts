@@ -1,13 +1,16 @@
 // What `read` and `outline` share: several files in one call, and the note that continues a page.
+import { resolve } from "node:path";
+import type { Note } from "../answer/note.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { counted, escapeControls } from "../text/escape.ts";
+import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import type { Note } from "../answer/note.ts";
+import { cached, groupBy } from "../text/lists.ts";
 import { byteLength } from "../text/utf8.ts";
 import type { FileRange, PrintedListing, SearchOptions } from "./listing.ts";
-import { type Item, Page } from "./page.ts";
+import { Page } from "./page.ts";
+import type { Item } from "./printers.ts";
 import { find, openText, type TextFile } from "./text_file.ts";
 import { COMMAND_WORDING } from "./wording.ts";
 
@@ -17,66 +20,109 @@ export interface FilesRequest extends Partial<FileRange> {
   paths?: readonly (string | FileRange)[];
 }
 
-export interface FileItems {
+/** The items of one file. */
+export interface Section {
+  file: TextFile;
   items: Iterable<Item>;
-  /** Where the file's range ends, if that is not where the request said. */
-  end?: number;
+  /** It is one of a directory's files, which a page takes whole if it can. */
+  isInDirectory?: boolean;
+  /** What is left of the request's range, from this line on, or from the section's start. */
+  rest(line?: number): FileRange[];
 }
 
-export type ItemsOf = (
-  file: TextFile,
-  range: FileRange,
-  page: Page<Item>,
-) => FileItems | Promise<FileItems>;
-
-interface PlacedItem extends Item {
-  /** Which of the request's files it belongs to. */
+type PlacedItem = Item & {
+  /** Which of the request's ranges it belongs to. */
   index: number;
-}
+  source: Section;
+};
 
-/** A file that fails is named in the error, and the others are still listed. */
-export async function listFiles(
-  request: FilesRequest,
-  tree: WorkTree,
-  options: SearchOptions,
-  itemsOf: ItemsOf,
-): Promise<PrintedListing> {
-  const ranges = rangesOf(request);
-  const cancellation = new Cancellation(options.signal);
-  const page = new Page<PlacedItem>(options.maxBytes);
-  for (const [index, range] of ranges.entries()) {
-    if (page.isFull) break;
-    if (await cancellation.requested()) throw new RequestError("cancelled");
+/** The page of one `read` or `outline`. A file that fails is named, and the others are listed. */
+export class FilePage {
+  readonly page: Page<PlacedItem>;
+  readonly ranges: FileRange[];
+  #opened = new Map<string, TextFile>();
+  #cancellation: Cancellation;
+
+  constructor(request: FilesRequest, readonly tree: WorkTree, readonly options: SearchOptions) {
+    this.page = new Page(options);
+    this.ranges = rangesOf(request);
+    this.#cancellation = new Cancellation(options.signal);
+  }
+
+  /** The file of a range. Each range of one file gets the same version of it. */
+  open(range: FileRange): TextFile {
+    const found = find(range.path, this.tree);
+    const file = cached(this.#opened, found.path, () => openText(found, this.tree));
+    checkRange(range, file.document.lineCount, "line");
+    return file;
+  }
+
+  /** Runs the work on one path, and keeps its failure for the listing's error. */
+  async attempt(work: () => void | Promise<void>): Promise<void> {
+    await this.stopIfCancelled();
     try {
-      const file = openText(find(range.path, tree), tree);
-      checkRange(range, file);
-      const { items, end = range.end } = await itemsOf(file, range, page);
-      ranges[index] = { ...range, end };
-      // The heading goes with the first row, so that no page ends between them.
-      let heading = ranges.length > 1 ? `in ${escapeControls(file.path)}\n` : "";
-      for (const item of items) {
-        if (!page.add({ ...item, text: heading + item.text, index })) break;
-        heading = "";
-      }
-      if (heading) page.add({ text: heading, index });
+      await work();
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      page.errors.push(error.message);
+      this.page.errors.push(error.message);
     }
   }
-  const rest = (): FileRange[] => {
-    const { index, row } = page.leftOut[0];
-    return [{ ...ranges[index], start: row?.line }, ...ranges.slice(index + 1)];
-  };
-  if (page.isFull && !page.isPaged) {
-    const [{ path, start = 1 }] = rest();
-    throw new RequestError(
-      `the rows of ${path} pass ${describeLimit(MAX_OUTPUT_BYTES)} at line ${start}; ` +
-        "ask for a smaller START:END",
-    );
+
+  async stopIfCancelled(): Promise<void> {
+    if (await this.#cancellation.requested()) throw new RequestError("cancelled");
   }
-  const listing = page.finish(() => continuation(rest(), options));
-  return page.isFull ? { ...listing, next: rest() } : listing;
+
+  async list(
+    given: readonly FileRange[],
+    sectionsOf: (range: FileRange) => Iterable<Section> | AsyncIterable<Section>,
+  ): Promise<PrintedListing> {
+    const { page } = this;
+    // Under tags each file has one header, so its ranges come together.
+    const ranges = this.options.agent
+      ? [...groupBy(given, ({ path }) => resolve(this.tree.root, path)).values()].flat()
+      : given;
+    for (const [index, range] of ranges.entries()) {
+      if (page.isFull) break;
+      await this.attempt(async () => {
+        for await (const section of sectionsOf(range)) {
+          this.#add(section, index);
+          if (page.isFull) break;
+        }
+      });
+    }
+    return this.#finish(() => {
+      const { index, source, row } = page.leftOut[0];
+      return [...source.rest(row?.line), ...ranges.slice(index + 1)];
+    });
+  }
+
+  #add(source: Section, index: number): void {
+    const section = this.ranges.length > 1 || source.isInDirectory ? source : undefined;
+    let isEmpty = true;
+    for (const item of source.items) {
+      isEmpty = false;
+      if (!this.page.add({ ...item, section, index, source } as PlacedItem)) return;
+    }
+    if (isEmpty) this.page.add({ kind: "empty", file: source.file, section, index, source });
+  }
+
+  #finish(rest: () => FileRange[]): PrintedListing {
+    const { page } = this;
+    if (page.isFull && !page.isPaged) {
+      const [{ path, start = 1 }] = rest();
+      throw new RequestError(
+        `the rows of ${path} pass ${describeLimit(MAX_OUTPUT_BYTES)} at line ${start}; ` +
+          "ask for a smaller START:END",
+      );
+    }
+    const listing = page.finish(() => continuation(rest(), this.options), mayEnd);
+    return page.isFull ? { ...listing, next: rest() } : listing;
+  }
+}
+
+/** A bare heading at the end would look like a file whose lines were cut off. */
+function mayEnd(last: PlacedItem, next: PlacedItem): boolean {
+  return last.kind !== "empty" && !(last.source === next.source && last.source.isInDirectory);
 }
 
 function rangesOf({ path, start, end, paths = [] }: FilesRequest): FileRange[] {
@@ -88,18 +134,21 @@ function rangesOf({ path, start, end, paths = [] }: FilesRequest): FileRange[] {
   return path === undefined ? others : [{ path, start, end }, ...others];
 }
 
-function checkRange({ path, start, end }: FileRange, { document }: TextFile): void {
+/** A file has `count` lines, and a directory as many files. */
+export function checkRange(
+  { path, start, end }: FileRange,
+  count: number,
+  unit: "line" | "file",
+): void {
   if ([start, end].some((line = 1) => !(line >= 1 && Math.floor(line) === line))) {
-    throw new RequestError("a range has whole line numbers, from 1");
+    throw new RequestError(`a range has whole ${unit} numbers, from 1`);
   }
   if (start === undefined) return;
   if (start > (end ?? Infinity)) {
-    throw new RequestError(`the range starts at line ${start}, after its end at line ${end}`);
+    throw new RequestError(`the range starts at ${unit} ${start}, after its end at ${unit} ${end}`);
   }
-  if (start > document.lineCount) {
-    throw new RequestError(
-      `${path} has ${counted(document.lineCount, "line")}, and no line ${start}`,
-    );
+  if (start > count) {
+    throw new RequestError(`${path} has ${counted(count, unit)}, and no ${unit} ${start}`);
   }
 }
 

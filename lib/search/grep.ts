@@ -1,20 +1,23 @@
 import { Cancellation } from "../fs/cancellation.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Document, Span } from "../text/document.ts";
+import { Document, type Span } from "../text/document.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { take } from "../text/lists.ts";
 import type { Note } from "../answer/note.ts";
+import { withEscapesMasked } from "./escapes.ts";
+import { MAX_LINE_CHARACTERS } from "./excerpt.ts";
 import { type FileChoice, Walker } from "./files/walker.ts";
 import { type Hit, inverted, lineHits, textHits, withContext } from "./hits.ts";
-import type { PrintedListing, SearchOptions } from "./listing.ts";
-import { type Item, Page } from "./page.ts";
-import { compilePattern, type Pattern, type PatternOptions } from "./pattern/pattern.ts";
+import type { PrintedListing, SearchOptions, Wording } from "./listing.ts";
+import { Page } from "./page.ts";
+import { Pattern, type PatternOptions } from "./pattern/pattern.ts";
+import type { Item } from "./printers.ts";
 import { type Sieve, sieveFor } from "./sieve.ts";
 import { type Met, searchableText, type TextFile } from "./text_file.ts";
-import { COMMAND_WORDING, type Wording } from "./wording.ts";
+import { COMMAND_WORDING } from "./wording.ts";
 
 /** What to search for, and where. */
 export interface GrepQuery extends PatternOptions, FileChoice {
@@ -37,10 +40,8 @@ export interface GrepQuery extends PatternOptions, FileChoice {
   output?: "rows" | "paths" | "counts" | "files";
 }
 
-interface GrepItem extends Item {
-  /** How many matches it shows. */
-  matches: number;
-}
+/** An item, and how many matches it shows. */
+type GrepItem = Item & { matches: number };
 
 /** Searches files, and gives each matching or context line once, as a row with its path. */
 export async function grep(
@@ -52,7 +53,7 @@ export async function grep(
   const search = new Search(query, tree, options);
   for (const file of search.files()) {
     if (await cancellation.requested()) throw new RequestError("cancelled");
-    if (!search.takeIn(file)) break;
+    if (!await search.takeIn(file)) break;
   }
   return search.finish();
 }
@@ -69,13 +70,13 @@ class Search {
   constructor(
     private readonly query: GrepQuery,
     private readonly tree: WorkTree,
-    { maxBytes, wording = COMMAND_WORDING }: SearchOptions,
+    options: SearchOptions,
   ) {
-    this.#page = new Page(maxBytes);
+    const { wording = COMMAND_WORDING } = options;
+    this.#page = new Page(options);
     this.#wording = wording;
     try {
-      const options = { ...query, multiline: query.multiline ?? false };
-      this.#patterns = query.patterns.map((source) => compilePattern(source, options));
+      this.#patterns = query.patterns.map((source) => new Pattern(source, query, options.signal));
     } catch (error) {
       if (!(error instanceof RequestError) || query.fixed) throw error;
       throw new RequestError(`${error.message}; for plain text, pass ${wording.fixed}`);
@@ -91,16 +92,16 @@ class Search {
     const walker = new Walker(
       this.tree,
       query,
-      (fault) => this.#passOver(`not searched: ${fault}`),
+      (fault) => this.#passOver(fault),
     );
     return walker.files(query.paths?.length ? query.paths : ["."], this.#page.errors);
   }
 
   /** Returns false if the search ends with this file. */
-  takeIn(met: Met): boolean {
+  async takeIn(met: Met): Promise<boolean> {
     try {
       if (this.query.output === "files") this.#addPath(met.path);
-      else this.#search(met);
+      else await this.#search(met);
       return this.#page.isPaged || !this.#page.isFull;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -114,77 +115,80 @@ class Search {
     return this.#page.finish(() => this.#describeRest());
   }
 
-  #search(met: Met): void {
+  async #search(met: Met): Promise<void> {
     const { output = "rows", invert } = this.query;
-    const file = searchableText(met, this.tree, (message) => this.#passOver(message), this.#sieve);
+    const file = searchableText(met, this.tree, (fault) => this.#passOver(fault), this.#sieve);
     if (!file) return;
     // Most files end here, before anything is set up for their lines.
-    const mayMatch = (pattern: Pattern) => pattern.nextCandidate(file.document.text, 0) >= 0;
-    if (!invert && !this.#patterns.some(mayMatch)) return;
-    if (output === "rows" && !this.#page.isFull) this.#addRows(file);
-    else this.#addSummary(file);
+    if (!invert && !this.#patterns.some((pattern) => pattern.clueIn(file.document.text))) return;
+    const searched = this.#searchedText(file);
+    const hits = await this.#hitsIn(searched);
+    if (hits.length === 0) return;
+    this.#hasFound = true;
+    if (output === "rows" && !this.#page.isFull) await this.#addRows(file, searched, hits);
+    else this.#addPath(file.path, hits.length);
   }
 
-  #passOver(message: string): void {
-    this.#page.notes.push({ kind: "file-passed-over", message });
+  #passOver(fault: string): void {
+    this.#page.notes.push({ kind: "file-passed-over", message: `not searched: ${fault}` });
   }
 
-  *#hitsIn(document: Document): Generator<Hit> {
-    const { multiline, invert, maxCount = Infinity } = this.query;
-    if (maxCount < 1) return;
-    let count = 0;
-    const hits = (multiline ? textHits : lineHits)(document, this.#patterns);
-    for (const hit of invert ? inverted(hits, document) : hits) {
-      this.#hasFound = true;
-      yield hit;
-      if (++count >= maxCount) return;
-    }
+  /** Words end where a script's `word` ends them, unless a pattern looks for a backslash itself. */
+  #searchedText({ document }: TextFile): Document {
+    const { word, fixed, patterns } = this.query;
+    if (!word || patterns.some((source) => source.includes(fixed ? "\\" : "\\\\"))) return document;
+    return new Document(withEscapesMasked(document.text));
   }
 
-  #addRows(file: TextFile): void {
+  async #hitsIn(document: Document): Promise<Hit[]> {
+    const { multiline, invert, output, maxCount = Infinity } = this.query;
+    if (maxCount < 1) return [];
+    // A page's last note counts the matches even of a list of paths.
+    const limit = output === "paths" && !this.#page.isPaged ? 1 : maxCount;
+    const find = multiline ? textHits : lineHits;
+    const hits = await find(document, this.#patterns, invert ? Infinity : limit);
+    return take(invert ? inverted(hits, document) : hits, limit);
+  }
+
+  async #addRows(file: TextFile, searched: Document, hits: readonly Hit[]): Promise<void> {
     const page = this.#page;
     const { before = 0, after = 0 } = this.query;
-    const { path, document } = file;
-    const prefix = `${JSON.stringify(path)}:`;
-    for (const { line, hit } of withContext(this.#hitsIn(document), document, before, after)) {
+    const { document } = file;
+    for (const { line, hit } of withContext(hits, document, before, after)) {
       const matches = Number(line === hit?.first);
       if (page.isFull) this.#unshown.matches += matches;
       else {
-        const item = page.lineItem(prefix, file, line, () => this.#matchIn(document, line, hit));
-        if (!hit) item.row!.isContext = true;
-        page.add({ ...item, matches });
+        const isLong = page.isLong(document.line(line));
+        const match = hit && isLong ? await this.#matchIn(searched, line, hit) : undefined;
+        const row = page.rowOf(file, line, { match });
+        if (!hit) row.isContext = true;
+        page.add({ kind: "found", row, file, matches });
       }
     }
-  }
-
-  #addSummary({ path, document }: TextFile): void {
-    const { output } = this.query;
-    let count = 0;
-    for (const _ of this.#hitsIn(document)) {
-      count++;
-      if (output === "paths" && !this.#page.isPaged) break;
-    }
-    if (count > 0) this.#addPath(path, count);
   }
 
   #addPath(path: string, matches = 0): void {
     if (this.#page.isFull) {
       this.#unshown.matches += matches;
       this.#unshown.files++;
-    } else if (this.query.output === "counts") {
-      const text = `${JSON.stringify(path)}:${matches}\n`;
-      this.#page.add({ text, row: { path, count: matches }, matches });
-    } else this.#page.add({ text: `${JSON.stringify(path)}\n`, row: { path }, matches });
+    } else {
+      const row = this.query.output === "counts" ? { path, count: matches } : { path };
+      this.#page.add({ kind: "path", row, matches });
+    }
   }
 
-  /** Where in a line its first match lies. */
-  #matchIn(document: Document, line: number, hit?: Hit): Span | undefined {
-    if (!hit || this.query.invert) return undefined;
-    const offset = document.start(line);
-    if (hit.span) {
-      return { start: Math.max(0, hit.span.start - offset), end: hit.span.end - offset };
+  /** Where in a line its first match lies. Of a long one, as of `.*foo`, the plain text. */
+  async #matchIn(document: Document, line: number, { span }: Hit): Promise<Span | undefined> {
+    const whole = { start: document.start(line), end: document.start(line + 1) };
+    if (span) return { start: Math.max(0, span.start - whole.start), end: span.end - whole.start };
+    for (const pattern of this.#patterns) {
+      const [match] = await pattern.matches(document, whole, 1);
+      if (!match) continue;
+      const [start, end] = [match.start - whole.start, match.end - whole.start];
+      if (end - start <= MAX_LINE_CHARACTERS) return { start, end };
+      const clue = pattern.clueIn(match.groups[0]!)!;
+      return { start: start + clue.start, end: start + clue.end };
     }
-    return this.#patterns.flatMap((pattern) => take(pattern.matches(document.line(line)), 1))[0];
   }
 
   #describeRest(): Note {

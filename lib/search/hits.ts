@@ -10,42 +10,34 @@ export interface Hit {
   span?: Span;
 }
 
-/** The lines that any of the patterns matches, each tried on its own. */
-export function* lineHits(document: Document, patterns: readonly Pattern[]): Generator<Hit> {
-  const { text } = document;
-  const candidates = patterns.map(() => -1);
-  for (let line = 0, from = 0; from < text.length; line++) {
-    let nearest = Infinity;
-    for (let i = 0; i < patterns.length; i++) {
-      if (candidates[i] < from) {
-        const candidate = patterns[i].nextCandidate(text, from);
-        candidates[i] = candidate < 0 ? Infinity : candidate;
-      }
-      nearest = Math.min(nearest, candidates[i]);
-    }
-    if (nearest === Infinity) return;
-    if (nearest > from) line = document.lineAt(nearest);
-    const content = document.line(line);
-    from = document.start(line + 1);
-    if (patterns.some((pattern, i) => candidates[i] < from && pattern.test(content))) {
-      yield { first: line, last: line };
-    }
-  }
+/** The first `limit` lines, or more, that any of the patterns matches, each tried on its own. */
+export async function lineHits(
+  document: Document,
+  patterns: readonly Pattern[],
+  limit: number,
+): Promise<Hit[]> {
+  const each: number[][] = [];
+  for (const pattern of patterns) each.push(await pattern.matchingLines(document, limit));
+  const lines = each.length === 1 ? each[0] : [...new Set(each.flat())].sort((a, b) => a - b);
+  return lines.map((line) => ({ first: line, last: line }));
 }
 
 /** The matches in the whole text, but for those on lines that an earlier one has taken. */
-export function* textHits(document: Document, patterns: readonly Pattern[]): Generator<Hit> {
-  const { text } = document;
-  const spans = patterns.length === 1
-    ? patterns[0].matches(text)
-    : patterns.flatMap((pattern) => [...pattern.matches(text)]).sort((a, b) => a.start - b.start);
-  let taken = -1;
-  for (const span of spans) {
+export async function textHits(
+  document: Document,
+  patterns: readonly Pattern[],
+  limit: number,
+): Promise<Hit[]> {
+  const each: Span[][] = [];
+  for (const pattern of patterns) each.push(await pattern.matchesAcross(document, limit));
+  const hits: Hit[] = [];
+  for (const span of each.flat().sort((a, b) => a.start - b.start)) {
+    const taken = hits.at(-1)?.last ?? -1;
     const last = document.lineAt(Math.max(span.start, span.end - 1));
     if (last <= taken || last >= document.lineCount) continue;
-    yield { first: Math.max(document.lineAt(span.start), taken + 1), last, span };
-    taken = last;
+    hits.push({ first: Math.max(document.lineAt(span.start), taken + 1), last, span });
   }
+  return hits;
 }
 
 /** The lines that are in none of the hits. */

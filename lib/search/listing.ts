@@ -1,12 +1,12 @@
-// Reading and searching. `read`, `outline` and `grep` each take a request and a `WorkTree`, fill a
-// `Page`, and give a `Listing` of rows. They also say which rows they have `Printed`, so that the
-// history can remember them. files/ chooses what to search, and pattern/ matches.
+// Reading and searching. `read`, `outline` and `grep` each take a request and a `WorkTree`, and fill
+// a `Page` with typed items, which printers.ts makes text of. Their `Listing` also says which lines
+// were `Printed`, for the history. files/ chooses what to search, and pattern/ matches.
+import type { ResultHead } from "../answer/head.ts";
 import type { Note } from "../answer/note.ts";
 import type { Printed } from "../answer/printed.ts";
-import type { Wording } from "./wording.ts";
 
 /** What a read, an outline or a search found. */
-export interface Listing {
+export interface Listing extends Partial<ResultHead> {
   /** The rows, as the command prints them. */
   text: string;
   /** The same rows, as objects. */
@@ -27,6 +27,8 @@ export interface Row {
   line?: number;
   /** The hash of that whole line. */
   hash?: string;
+  /** With `agent`, the tag of the file. */
+  tag?: string;
   /** The line's text. In an outline, the declaration's first line. */
   text?: string;
   /** The line is long, and `text` has only a part of it. */
@@ -45,7 +47,7 @@ export interface Row {
   depth?: number;
 }
 
-/** A file, or some of its lines. */
+/** A file, or some of its lines. In the outline of a directory, the range counts its files. */
 export interface FileRange {
   /** The file. */
   path: string;
@@ -57,6 +59,13 @@ export interface FileRange {
 
 export interface PrintedListing extends Listing {
   printed: Printed[];
+}
+
+/** How notes and errors write the arguments that they suggest. */
+export interface Wording {
+  fixed: string;
+  multiline: string;
+  files(files: readonly FileRange[]): string;
 }
 
 export interface SearchOptions {

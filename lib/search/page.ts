@@ -1,5 +1,6 @@
 import { foldNotes, type Note, renderNotes } from "../answer/note.ts";
 import type { Printed } from "../answer/printed.ts";
+import type { Form } from "../answer/printer.ts";
 import type { Span } from "../text/document.ts";
 import { clip, escapeControls } from "../text/escape.ts";
 import { shortHash } from "../text/hash.ts";
@@ -7,18 +8,11 @@ import { MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { groupBy } from "../text/lists.ts";
 import { byteLength } from "../text/utf8.ts";
 import { excerpt, MAX_LINE_CHARACTERS } from "./excerpt.ts";
-import type { PrintedListing, Row } from "./listing.ts";
+import type { PrintedListing, Row, SearchOptions } from "./listing.ts";
+import { type Item, PRINTERS } from "./printers.ts";
 import type { TextFile } from "./text_file.ts";
 
-/** What a page takes whole or not at all. */
-export interface Item {
-  text: string;
-  row?: Row;
-  /** The file whose lines `row` names. */
-  file?: TextFile;
-}
-
-/** The output of one call: whole rows, notes and errors, within a number of bytes. */
+/** The output of one call: whole items, notes and errors, within a number of bytes. */
 export class Page<T extends Item> {
   readonly notes: Note[] = [];
   readonly errors: string[] = [];
@@ -26,12 +20,16 @@ export class Page<T extends Item> {
   readonly leftOut: T[] = [];
   /** The caller asked for pages. Otherwise the only limit is that of all output. */
   readonly isPaged: boolean;
+  #form: Form;
   #maxBytes: number;
   #items: T[] = [];
+  /** Each item as it is printed, which is how its size is known. */
+  #texts: string[] = [];
   #size = 0;
 
-  constructor(maxBytes?: number) {
+  constructor({ maxBytes, agent }: SearchOptions) {
     this.isPaged = maxBytes !== undefined;
+    this.#form = agent ? "tags" : "rows";
     this.#maxBytes = Math.min(maxBytes ?? Infinity, MAX_OUTPUT_BYTES);
   }
 
@@ -42,51 +40,71 @@ export class Page<T extends Item> {
   /** Returns false, and adds nothing, if the item does not fit. */
   add(item: T): boolean {
     if (this.isFull) return false;
-    const size = this.#size + byteLength(item.text);
+    const text = PRINTERS[this.#form](item, this.#items.at(-1));
+    const size = this.#size + byteLength(text);
     if (size > this.#maxBytes) this.leftOut.push(item);
     else {
       this.#items.push(item);
+      this.#texts.push(text);
       this.#size = size;
     }
     return !this.isFull;
   }
 
-  /** A line as this page shows it. `findMatch` is only asked about a long one. */
-  shorten(line: string, findMatch?: () => Span | undefined): Pick<Row, "text" | "isCut"> {
-    // Half of even the smallest page is left for the path and the notes.
-    const room = Math.max(MAX_LINE_CHARACTERS, this.#maxBytes / 2);
-    if (!this.isPaged || (line.length <= MAX_LINE_CHARACTERS && byteLength(line) <= room)) {
-      return { text: line };
-    }
-    const text = excerpt(line, room, findMatch?.());
-    return text === line ? { text } : { text, isCut: true };
+  /** Whether this page may show only a part of the line. */
+  isLong(line: string): boolean {
+    return this.isPaged && (line.length > MAX_LINE_CHARACTERS || byteLength(line) > this.#lineRoom);
   }
 
-  /** The item for one line of a file: `prefix`, then `LINE:HASH TEXT`. */
-  lineItem(prefix: string, file: TextFile, line: number, findMatch?: () => Span | undefined): Item {
+  /** The row of a line, with its text or the one `shown`. If that is long, the `match` is kept. */
+  rowOf(
+    file: TextFile,
+    line: number,
+    { shown, match }: { shown?: string; match?: Span } = {},
+  ): Row {
     const whole = file.document.line(line);
-    const shown = this.shorten(whole, findMatch);
-    const row = { path: file.path, line: line + 1, hash: shortHash(whole), ...shown };
-    return { text: `${prefix}${row.line}:${row.hash} ${row.text}\n`, row, file };
+    const full = shown ?? whole;
+    const text = this.isLong(full) ? excerpt(full, this.#lineRoom, match) : full;
+    const row: Row = { path: file.path, line: line + 1, hash: shortHash(whole), text };
+    if (text !== full) row.isCut = true;
+    if (this.#form === "tags") row.tag = file.tag;
+    return row;
   }
 
-  /** `describeRest` words what is `leftOut`. Rows give way until its note fits too. */
-  finish(describeRest: () => Note): PrintedListing {
+  /**
+   * `describeRest` words what is `leftOut`. Items give way until its note fits too, and, if there
+   * is such a place, until the page ends where it `mayEnd`.
+   */
+  finish(describeRest: () => Note, mayEnd = (_last: T, _next: T) => true): PrintedListing {
+    const items = this.#items;
     const { notes, error } = this.#remarks();
     const allNotes = () => this.isFull ? [...notes, describeRest()] : notes;
     const errorBytes = error ? byteLength(escapeControls(`hpatch: ${error}\n`)) : 0;
-    const size = () => this.#size + errorBytes + byteLength(renderNotes(allNotes()));
-    while (this.isPaged && this.#items.length > 0 && size() > this.#maxBytes) {
-      this.leftOut.unshift(this.#items.pop()!);
-      this.#size -= byteLength(this.leftOut[0].text);
+    const isOver = () =>
+      this.#size + errorBytes + byteLength(renderNotes(allNotes())) > this.#maxBytes;
+    const firstEnd = items.findIndex((next, i) => i > 0 && mayEnd(items[i - 1], next));
+    const endsBadly = () =>
+      this.isFull && firstEnd > 0 && items.length > firstEnd &&
+      !mayEnd(items.at(-1)!, this.leftOut[0]);
+    while (this.isPaged && items.length > 0 && (isOver() || endsBadly())) {
+      this.leftOut.unshift(items.pop()!);
+      this.#size -= byteLength(this.#texts.pop()!);
     }
     return {
-      text: this.#items.map(({ text }) => text).join(""),
-      rows: this.#items.flatMap(({ row }) => row ?? []),
+      succeeded: !error,
+      tree: "unchanged",
+      text: this.#texts.join(""),
       notes: allNotes(),
+      changedPaths: [],
+      rows: items.flatMap(({ row }) => row ?? []),
       ...error && { error },
       printed: this.#printed(),
     };
+  }
+
+  /** Half of even the smallest page is left for the path and the notes. */
+  get #lineRoom(): number {
+    return Math.max(MAX_LINE_CHARACTERS, this.#maxBytes / 2);
   }
 
   /** On a page, notes that crowd out the rows are folded, and a long error loses its end. */
@@ -107,17 +125,20 @@ export class Page<T extends Item> {
   }
 
   #printed(): Printed[] {
-    const byFile = groupBy(this.#items.filter(({ file, row }) => file && row), ({ file }) => file!);
-    return Array.from(byFile, ([{ location, document, encoding }, items]) => {
-      const lines = items.flatMap(({ row }) => [row!.line! - 1, (row!.endLine ?? row!.line!) - 1]);
+    const form = this.#form === "tags" ? "tag" : "rows";
+    const shown = this.#items.filter(({ file, row }) => file && (row || form === "tag"));
+    return Array.from(groupBy(shown, ({ file }) => file!), ([file, items]) => {
+      const lines = new Set<number>();
+      for (const { row } of items) {
+        if (row) lines.add(row.line! - 1).add((row.endLine ?? row.line!) - 1);
+      }
       return {
-        location,
-        document,
-        form: "rows" as const,
-        lines: [...new Set(lines)].sort((a, b) => a - b),
-        // Made anew when asked for, or a search would hold each of its files twice.
+        location: file.location,
+        document: file.document,
+        form,
+        lines: [...lines].sort((a, b) => a - b),
         get bytes() {
-          return encoding.encode(document.content)!;
+          return file.bytes;
         },
       };
     });

@@ -35,26 +35,43 @@ function assertPrintedAreRows({ rows, printed }, tree) {
   assert.deepEqual(new Set(remembered), new Set(named));
 }
 
-for (const list of [read, outline]) {
-  treeTest(
-    `the pages of ${list.name} keep their size, and add up to the whole`,
-    TREE,
-    async (tree) => {
-      const whole = placesOf(await list({ paths: PATHS }, tree, {}));
+const FOLDER = Object.fromEntries(
+  Array.from({ length: 90 }, (_, i) => [
+    `d/${i}.${i % 3 ? "md" : "txt"}`,
+    lines(i % 7, (line) => `# title ${line}\n## below`),
+  ]),
+);
+
+for (const [list, first] of [[read, PATHS], [outline, PATHS], [outline, ["d", "c.md"]]]) {
+  for (const agent of [false, true]) {
+    const name = `${list.name} of ${first.length} paths in ${agent ? "tags" : "rows"}`;
+    treeTest(`the pages of ${name} add up to the whole`, { ...TREE, ...FOLDER }, async (tree) => {
+      const whole = placesOf(await list({ paths: first }, tree, { agent }));
       await forPageSizes(async (maxBytes) => {
         const seen = [];
-        for (let paths = PATHS; paths;) {
-          const page = await list({ paths }, tree, { maxBytes });
+        for (let paths = first; paths;) {
+          const page = await list({ paths }, tree, { maxBytes, agent });
           assert.ok(sizeOf(page) <= maxBytes && page.rows.length > 0);
+          if (page.next) assert.doesNotMatch(page.text, /^in .*\n(?![^])/m);
+          if (agent) assert.match(page.text, /^in .* @[\da-f]{6}\n/);
+          assert.ok(page.printed.every(({ form }) => form === (agent ? "tag" : "rows")));
           assertPrintedAreRows(page, tree);
           seen.push(...placesOf(page));
           paths = page.next;
         }
         assert.deepEqual(seen, whole);
       });
-    },
-  );
+    });
+  }
 }
+
+treeTest("a page of symbols continues with the rest of each", TREE, async (tree) => {
+  const request = { path: "c.md", symbol: Array.from({ length: 30 }, (_, i) => `fjord ${3 * i}`) };
+  const whole = await read(request, tree, {});
+  const page = await read(request, tree, { maxBytes: 1000 });
+  const rest = await read({ paths: page.next }, tree, {});
+  assert.deepEqual([...placesOf(page), ...placesOf(rest)], placesOf(whole));
+});
 
 treeTest("a page gives the arguments that continue it", TREE, async (tree) => {
   const { rows, notes } = await read({ paths: PATHS }, tree, { maxBytes: 1000 });
@@ -88,6 +105,8 @@ treeTest("a long line is cut around its match, and keeps its hash", { a: LONG },
     assert.equal(text, `"a":${start} …${"😀".repeat(248)}fjord${"z".repeat(247)}…\n`);
   }
   assert.equal((await read({ path: "a" }, tree, options)).text, `${start} ${"😀".repeat(500)}…\n`);
+  const tagged = await read({ path: "a" }, tree, { ...options, agent: true });
+  assert.ok(tagged.text.endsWith(`\n1\t${"😀".repeat(500)}…\n`) && tagged.rows[0].isCut);
   assert.equal((await read({ path: "a" }, tree, {})).text, `${start} ${LONG}\n`);
 });
 

@@ -1,39 +1,63 @@
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
-import { type FilesRequest, listFiles } from "./file_pages.ts";
-import type { PrintedListing, SearchOptions } from "./listing.ts";
-import type { Item, Page } from "./page.ts";
-import type { TextFile } from "./text_file.ts";
+import { FilePage, type FilesRequest, type Section } from "./file_pages.ts";
+import type { FileRange, PrintedListing, SearchOptions } from "./listing.ts";
+import type { Item } from "./printers.ts";
 
 /** What to read. */
 export interface ReadRequest extends FilesRequest {
-  /** Only this entry of the file's outline: `total`, or `Cart.total`. */
-  symbol?: string;
+  /** Only this entry of the file's outline, or these: `total`, or `Cart.total`. */
+  symbol?: string | readonly string[];
 }
 
-const loadOutline = lazily(() => import("./outline.ts"));
+const loadEntries = lazily(() => import("./entries.ts"));
 
-export function read(
+export async function read(
   request: ReadRequest,
   tree: WorkTree,
   options: SearchOptions,
 ): Promise<PrintedListing> {
-  const { symbol } = request;
-  return listFiles(request, tree, options, async (file, { start, end }, page) => {
-    if (symbol !== undefined) {
-      if ((start ?? end) !== undefined) {
-        throw new RequestError("give a range or a symbol, not both");
-      }
-      const { first, last } = await (await loadOutline()).findSymbol(symbol, file, page.notes);
-      [start, end] = [first + 1, last + 1];
-    }
-    return { items: lineItems(file, start ?? 1, end ?? Infinity, page), end };
-  });
+  const files = new FilePage(request, tree, options);
+  const symbols = [request.symbol ?? []].flat();
+  const ranges = symbols.length > 0 ? await rangesOfSymbols(symbols, files) : files.ranges;
+  return files.list(ranges, (range) => [sectionOf(range, files)]);
 }
 
-function* lineItems(file: TextFile, start: number, end: number, page: Page<Item>): Generator<Item> {
-  for (let line = start - 1; line < Math.min(end, file.document.lineCount); line++) {
-    yield page.lineItem("", file, line);
+function sectionOf(range: FileRange, files: FilePage): Section {
+  const file = files.open(range);
+  const { start = 1, end = Infinity } = range;
+  function* items(): Generator<Item> {
+    for (let line = start - 1; line < Math.min(end, file.document.lineCount); line++) {
+      yield { kind: "read", row: files.page.rowOf(file, line), file };
+    }
   }
+  return { file, items: items(), rest: (line) => [{ ...range, start: line }] };
+}
+
+/** In the order of each file, and without a symbol that lies in another, so no line comes twice. */
+async function rangesOfSymbols(symbols: string[], files: FilePage): Promise<FileRange[]> {
+  const { entriesOf, requireSymbol } = await loadEntries();
+  const ranges: FileRange[] = [];
+  for (const range of files.ranges) {
+    await files.attempt(async () => {
+      if ((range.start ?? range.end) !== undefined) {
+        throw new RequestError("give a range or a symbol, not both");
+      }
+      const file = files.open(range);
+      const { signal } = files.options;
+      const entries = await entriesOf(file, files.page.notes, { allKeys: true, signal });
+      const found: { first: number; last: number }[] = [];
+      for (const symbol of symbols) {
+        await files.attempt(() => void found.push(requireSymbol(symbol, entries, file)));
+      }
+      let reached = 0;
+      for (const { first, last } of found.sort((a, b) => a.first - b.first)) {
+        if (last < reached) continue;
+        ranges.push({ path: range.path, start: Math.max(first, reached) + 1, end: last + 1 });
+        reached = last + 1;
+      }
+    });
+  }
+  return ranges;
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { encode } from "../text/utf8.ts";
-import { compilePattern } from "./pattern/pattern.ts";
+import { Pattern } from "./pattern/pattern.ts";
 import { sieveFor } from "./sieve.ts";
 
 Deno.test("a sieve rules out just the plain ASCII that lacks its text", () => {
@@ -18,6 +18,6 @@ Deno.test("a sieve rules out just the plain ASCII that lacks its text", () => {
 Deno.test("the text that a sieve looks for is in every match", () => {
   const required = { "\\w+ a/b\\.c\\|\\\\$": " a/b.c|\\", "ab|cd": undefined, "(?i)ab": undefined };
   for (const [source, text] of Object.entries(required)) {
-    assert.equal(compilePattern(source).requiredText, text);
+    assert.equal(new Pattern(source).requiredText, text);
   }
 });

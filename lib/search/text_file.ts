@@ -1,12 +1,15 @@
 // The one place where a listing turns a file's bytes into text.
+import type { FileText } from "../answer/parts.ts";
 import type { Entry } from "../fs/file_system.ts";
 import { concerning, RequestError } from "../fs/request_error.ts";
 import { readBriefly } from "../fs/scan.ts";
-import { tagOf } from "../fs/temporary_names.ts";
+import { editIdOf } from "../fs/temporary_names.ts";
 import { readText } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import type { Encoding } from "../text/encoding.ts";
+import { tagOf } from "../text/tag.ts";
+import { markedUtf16 } from "./foreign_text.ts";
 import type { Sieve } from "./sieve.ts";
 
 /** A directory entry that may be read. */
@@ -25,9 +28,27 @@ export interface Met extends Omit<Found, "entry"> {
   checkout?: string;
 }
 
-export interface TextFile extends Omit<Found, "entry"> {
-  document: Document;
-  encoding: Encoding;
+export class TextFile implements FileText {
+  readonly path: string;
+  readonly location: string;
+  #tag?: string;
+
+  constructor(
+    { path, location }: Omit<Found, "entry">,
+    readonly document: Document,
+    private readonly encoding: Encoding,
+  ) {
+    [this.path, this.location] = [path, location];
+  }
+
+  /** Made anew when asked for, or a search would hold each of its files twice. */
+  get bytes(): Uint8Array {
+    return this.encoding.encode(this.document.content)!;
+  }
+
+  get tag(): string {
+    return this.#tag ??= tagOf(this.bytes);
+  }
 }
 
 /** What `path` leads to. It throws if that is missing, or is not to be read. */
@@ -37,7 +58,7 @@ export function find(path: string, tree: WorkTree): Found {
     const location = tree.resolver.follow(absolute);
     const refusal = tree.policy.refusal("read", location);
     if (refusal && !tree.policy.leadsToReadable(location)) throw new RequestError(refusal);
-    if (tree.display(location).split("/").some(tagOf)) {
+    if (tree.display(location).split("/").some(editIdOf)) {
       throw new RequestError(`${path} is a temporary file of an edit, and is never shown`);
     }
     const entry = tree.entry(location);
@@ -49,7 +70,7 @@ export function find(path: string, tree: WorkTree): Found {
 export function openText({ path, location, entry }: Found, tree: WorkTree): TextFile {
   const { encoding } = tree;
   const document = concerning(path, () => readText(entry, () => tree.fs.read(location), encoding));
-  return { path, location, document, encoding };
+  return new TextFile({ path, location }, document, encoding);
 }
 
 /** Tells `passOver` why a file is not searched, but of a binary file only if it was named. */
@@ -72,19 +93,14 @@ export function searchableText(
       return readText(entry ?? { type: "regular-file", size: 0 }, read, encoding);
     });
     if (!document) return undefined;
-    if (!document.text.includes("\0")) return { path, location, document, encoding };
+    if (!document.text.includes("\0")) return new TextFile({ path, location }, document, encoding);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     if (!bytes?.includes(0)) fault = error.message;
   }
-  const label = bytes && utf16Label(bytes);
+  const label = bytes && markedUtf16(bytes);
   if (label && label !== encoding.name) {
     fault = `${path} starts with a UTF-16 mark; search it with --encoding=${label}`;
   }
-  if (fault || isNamed) passOver(`not searched: ${fault ?? `${path} is binary`}`);
-}
-
-function utf16Label([first, second]: Uint8Array): string | undefined {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  if (first === 0xfe && second === 0xff) return "utf-16be";
+  if (fault || isNamed) passOver(fault ?? `${path} is binary`);
 }

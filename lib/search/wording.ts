@@ -1,11 +1,6 @@
-import type { FileRange } from "./listing.ts";
+import type { Wording } from "./listing.ts";
 
-/** How notes and errors write the arguments that they suggest. */
-export interface Wording {
-  fixed: string;
-  multiline: string;
-  files(files: readonly FileRange[]): string;
-}
+export type { Wording };
 
 export const COMMAND_WORDING: Wording = {
   fixed: "-F",

@@ -13,7 +13,11 @@ export interface Match extends Span {
  * Gives the matches within some whole lines, from left to right and without overlap. It can stop
  * after `limit` of them.
  */
-export type Search = (document: Document, within: Span, limit?: number) => Iterable<Match>;
+export type Search = (
+  document: Document,
+  within: Span,
+  limit?: number,
+) => Iterable<Match> | Promise<Match[]>;
 
 /** The search for each pattern of a script. */
 export type Patterns = ReadonlyMap<Needle, Search>;

@@ -35,7 +35,7 @@ export function globalExcludes(tree: WorkTree): string {
     .find(Boolean);
   const path = named?.replace(/^~(?=\/)/, () => home ?? "~") ??
     (configs && `${configs}/git/ignore`);
-  return path ? readSetting(tree.absolute(path), tree) : "";
+  return path ? readSetting(resolve(tree.root, path), tree) : "";
 }
 
 function excludesFileIn(config: string): string | undefined {

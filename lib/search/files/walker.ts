@@ -3,7 +3,6 @@
 import { failureOf } from "../../fs/file_system.ts";
 import { RequestError } from "../../fs/request_error.ts";
 import { scanDirectory } from "../../fs/scan.ts";
-import { tagOf } from "../../fs/temporary_names.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { find, type Found, type Met } from "../text_file.ts";
 import { globsOfType } from "./file_types.ts";
@@ -86,7 +85,8 @@ export class Walker {
     const checkout = isCheckout ? directory.path : directory.checkout;
     const chosen: Pending[] = [];
     for (const { name, isFile, isDirectory } of entries) {
-      if (!(isFile || isDirectory) || name === ".git" || tagOf(name)) continue;
+      if (!(isFile || isDirectory) || name === ".git") continue;
+      if (this.tree.meetsTemporary(directory.location, name)) continue;
       const path = directory.path === "." ? name : childOf(directory.path, name);
       const location = childOf(directory.location, name);
       if (policy.refusal("read", location) && !policy.leadsToReadable(location)) continue;

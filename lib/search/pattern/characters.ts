@@ -1,4 +1,4 @@
-// The parts of a pattern that stand for one character, written as `RegExp` wants them.
+// The parts of a pattern that stand for one character, as `RegExp` wants them in Unicode mode.
 import { RequestError } from "../../fs/request_error.ts";
 
 /** What can follow a backslash and mean more than itself. */
@@ -41,6 +41,12 @@ export function literalSource(character: string): string {
 /** `escape` is a `KNOWN_ESCAPE`. */
 export function escapedCharacter(escape: string): string {
   if (escape.startsWith("x{")) return `\\u${escape.slice(1)}`;
+  if (escape.startsWith("0")) return `\\u{${parseInt(escape, 8).toString(16)}}`;
+  if (/^ud[89a-f]..$/i.test(escape)) {
+    throw new RequestError(
+      `the pattern has \\${escape}, half a character; write one as \\x{1F600}`,
+    );
+  }
   if (!/^[pP]/.test(escape)) return `\\${escape}`;
   const name = escape.slice(1).replace(/[{}]/g, "");
   const known = [name, `Script=${name}`].find((name) => isUnicodeSource(`\\p{${name}}`));
@@ -60,31 +66,16 @@ export function characterClass(members: string): string {
     throw new RequestError(`the pattern has an unknown class, [:${posix}:]`);
   });
   // The dash in [\w-.] is itself, which Unicode mode wants spelled out.
-  return `[${translated.replace(/(\\[dDsSwW])-|\\[^]/g, (all, set) => set ? `${set}\\-` : all)}]`;
+  const spelled = translated.replace(/(\\[dDsSwW])-|\\[^]/g, (all, set) => set ? `${set}\\-` : all);
+  if (isUnicodeSource(`[${spelled}]`)) return `[${spelled}]`;
+  throw new RequestError(`the pattern has [${members}], which is no character or range`);
 }
 
-/** Unicode mode refuses some old forms, such as `\01`, and finds no half of a surrogate pair. */
-export function isUnicodeSource(source: string): boolean {
-  if (/\\ud[89a-f]/i.test(source)) return false;
+function isUnicodeSource(source: string): boolean {
   try {
     new RegExp(source, "u");
     return true;
   } catch {
     return false;
   }
-}
-
-export type CharacterTest = (codePoint: number) => boolean;
-
-export function characterTest(source: string, ignoreCase: boolean): CharacterTest {
-  const isUnicode = isUnicodeSource(source);
-  let regex: RegExp;
-  try {
-    if (!isUnicode && /\\[pPu]\{/.test(source)) throw new SyntaxError();
-    regex = new RegExp(source, `${ignoreCase ? "i" : ""}${isUnicode ? "u" : ""}`);
-  } catch {
-    throw new RequestError(`the pattern has ${source}, which is no character or range`);
-  }
-  const answers: (boolean | undefined)[] = new Array(128);
-  return (codePoint) => answers[codePoint] ??= regex.test(String.fromCodePoint(codePoint));
 }

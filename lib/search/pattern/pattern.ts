@@ -1,23 +1,17 @@
-// Patterns that cannot hang. syntax.ts reads one into a tree, program.ts makes steps of that, and
-// the `Machine` runs them. Where shortcuts.ts can prove that `RegExp` is quick, it runs instead.
-import type { Span } from "../../text/document.ts";
+// Patterns that cannot hang. syntax.ts reads one into tokens. `RegExp` runs it where shortcuts.ts
+// can prove that quick, and otherwise re2js does. What re2js lacks is left to `RegExp` again, on a
+// thread with a deadline.
+import { Stopped } from "../../deadline/deadline.ts";
+import { RequestError } from "../../fs/request_error.ts";
+import type { Document, Span } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
 import { partitionPoint } from "../../text/lists.ts";
-import { Machine } from "./machine.ts";
-import { compileProgram } from "./program.ts";
-import { clueOf, nativeForm, openingOf, plainTextOf, trimmed } from "./shortcuts.ts";
-import { type Node, parsePattern, type Syntax } from "./syntax.ts";
+import { backtracking, type Engine, type Offsets, type Question, QUESTIONS } from "./engine.ts";
+import type { JOBS } from "./pattern_worker.ts";
+import { anyOf, cluesOf, isQuick } from "./shortcuts.ts";
+import { LINE_END, LINE_START, parsePattern, type PatternOptions, type Token } from "./syntax.ts";
 
-/** How patterns are read. */
-export interface PatternOptions {
-  /** The patterns are plain text. */
-  fixed?: boolean;
-  /** Letter case does not count. */
-  ignoreCase?: boolean;
-  /** A match must not have a letter, digit or underscore next to it. */
-  word?: boolean;
-  /** A match can run across lines. */
-  multiline?: boolean;
-}
+export type { PatternOptions };
 
 export interface PatternMatch extends Span {
   /** The whole match, then each group. One that took no part is undefined. */
@@ -26,93 +20,179 @@ export interface PatternMatch extends Span {
 
 const WORD_CHARACTER = String.raw`[\p{L}\p{M}\p{N}_]`;
 
+const loadLinear = lazily(() => import("./linear.ts"));
+const loadRunner = lazily(() => import("../../deadline/runner.ts"));
+const openThread = lazily(async () =>
+  new (await loadRunner()).Runner<typeof JOBS>(new URL("pattern_worker.ts", import.meta.url))
+);
+
 /**
- * A pattern for a whole text: `^` and `$` hold at the ends of lines, `.` stops there, and `\n`
- * matches a CRLF too. If `multiline` is false it is for finding lines, and a match can be only the
- * core of the full one. Throws a `RequestError` for a bad pattern.
+ * With `multiline` it is for a whole text, where `^` and `$` hold at the ends of lines and `\n`
+ * matches a CRLF too. A bad pattern throws a `RequestError`, and so does a search that runs late.
  */
-export function compilePattern(source: string, options: PatternOptions = {}): Pattern {
-  const { multiline = true } = options;
-  const { root, groups } = parsePattern(source, { ...options, multiline });
-  const joinsCrlf = !(options.fixed ? /\r/ : /\r|\\r/).test(source);
-  const whole = options.word ? asWord(root) : root;
-  if (multiline) return new Pattern({ root: whole, groups }, joinsCrlf);
-  // Trimming must not hide a fault.
-  compileProgram({ root, groups });
-  return new Pattern({ root: trimmed(whole), groups }, false);
-}
-
-function asWord(node: Node): Node {
-  const edge = (source: string): Node => ({ kind: "assertion", source });
-  const parts = [edge(`(?<!${WORD_CHARACTER})`), node, edge(`(?!${WORD_CHARACTER})`)];
-  return { kind: "sequence", parts };
-}
-
-/** Searching throws a `RequestError` if lookaround or a backreference takes too long. */
 export class Pattern {
-  /** The number of capturing groups. */
-  readonly groupCount: number;
-  #machine: Machine;
-  #native: ReturnType<typeof nativeForm>;
-  #clue?: RegExp;
-
-  constructor(syntax: Syntax, private readonly joinsCrlf: boolean) {
-    this.groupCount = syntax.groups.length - 1;
-    this.#machine = new Machine(compileProgram(syntax), openingOf(syntax.root));
-    this.#native = nativeForm(syntax.root);
-    this.#clue = clueOf(syntax.root);
-  }
-
+  /** The name of each group, or "" if it has none. Group 0 is the whole match. */
+  readonly groupNames: readonly string[];
   /** Text that every match holds, if some is known. */
-  get requiredText(): string | undefined {
-    return this.#clue && plainTextOf(this.#clue);
+  readonly requiredText?: string;
+  #tokens: Token[];
+  #clue?: RegExp;
+  /** `RegExp` has one flag for letter case, so a pattern that ignores it only in part has none. */
+  #regex?: RegExp;
+  #linear = lazily(async () => (await loadLinear()).linear(this.#tokens, !!this.options.word));
+
+  constructor(
+    private readonly source: string,
+    private readonly options: PatternOptions = {},
+    private readonly signal?: AbortSignal,
+  ) {
+    const { tokens, groups } = parsePattern(source, options);
+    [this.#tokens, this.groupNames] = [tokens, groups];
+    const cases = new Set(tokens.filter(hasCase).map(({ ignoreCase }) => ignoreCase));
+    if (cases.size < 2) this.#regex = regexOf(tokens, cases.has(true), options);
+    else if (this.#needsBacktracking) throw mixedCases();
+    const clues = cluesOf(tokens);
+    if (clues.length > 0) this.#clue = anyOf(clues, cases.has(true));
+    if (clues.length === 1 && !cases.has(true)) this.requiredText = clues[0];
   }
 
-  /** An offset from `from` on, such that no line before its own has a match; or -1 if none has. */
-  nextCandidate(text: string, from: number): number {
-    if (!this.#clue) return from;
-    this.#clue.lastIndex = from;
-    return this.#clue.exec(text)?.index ?? -1;
+  /** Where the text first has plain text that a match needs. Without such text it has no match. */
+  clueIn(text: string): Span | undefined {
+    if (!this.#clue) return { start: 0, end: text.length };
+    this.#clue.lastIndex = 0;
+    const found = this.#clue.exec(text);
+    return found ? { start: found.index, end: this.#clue.lastIndex } : undefined;
   }
 
-  /** Whether one line has a match. */
-  test(line: string): boolean {
-    const regex = this.#regexFor(line);
-    if (!regex) return this.nextCandidate(line, 0) >= 0 && !this.#machine.matches(line).next().done;
-    regex.lastIndex = 0;
-    return regex.test(line);
+  /** The first `limit` lines that have a match, each tried on its own. */
+  async matchingLines(document: Document, limit = Infinity): Promise<number[]> {
+    const lines = this.#candidates(document, { start: 0, end: document.text.length });
+    const found = await this.#ask("which", lines.map((line) => document.line(line)), limit);
+    return found.map((i) => lines[i]);
   }
 
-  /** The matches from left to right, which never overlap. One search runs at a time. */
-  *matches(text: string): Generator<PatternMatch> {
-    if (this.nextCandidate(text, 0) < 0) return;
+  /** The first `limit` matches within some whole lines, from left to right and without overlap. */
+  async matches(document: Document, within: Span, limit = Infinity): Promise<PatternMatch[]> {
+    if (this.options.multiline) return this.#inWholeText("where", document.text, within, limit);
+    const lines = this.#candidates(document, within);
+    const found = await this.#ask("where", lines.map((line) => document.line(line)), limit);
+    return found.map(([i, offsets]) =>
+      matchOf(document.text, offsets, (at) => document.start(lines[i]) + at)
+    );
+  }
+
+  /** The first `limit` matches that each reach a line which no earlier one has. */
+  matchesAcross({ text }: Document, limit = Infinity): Promise<Span[]> {
+    return this.#inWholeText("across", text, { start: 0, end: text.length }, limit);
+  }
+
+  async #inWholeText(
+    question: "where" | "across",
+    whole: string,
+    within: Span,
+    limit: number,
+  ): Promise<PatternMatch[]> {
+    const text = whole.slice(within.start, within.end);
+    if (!this.clueIn(text)) return [];
     // Where the line ends that lost a CR are, in the shorter text.
     const joined: number[] = [];
-    const searched = this.joinsCrlf
-      ? text.replace(/\r\n/g, (_, at) => (joined.push(at - joined.length), "\n"))
-      : text;
-    const restore = (at: number) => at + partitionPoint(joined.length, (i) => joined[i] < at);
-    for (const offsets of this.#offsets(searched)) {
-      const groups = Array.from({ length: this.groupCount + 1 }, (_, group) => {
-        const [start, end] = [offsets[2 * group], offsets[2 * group + 1]];
-        return start >= 0 ? text.slice(restore(start), restore(end)) : undefined;
-      });
-      yield { start: restore(offsets[0]), end: restore(offsets[1]), groups };
+    const searched = (this.options.fixed ? /\r/ : /\r|\\r/).test(this.source)
+      ? text
+      : text.replace(/\r\n/g, (_, at) => (joined.push(at - joined.length), "\n"));
+    const restore = (at: number) =>
+      within.start + at + partitionPoint(joined.length, (i) => joined[i] < at);
+    // No line starts after the last terminator, so `^` and `$` find nothing there.
+    const isPastLastLine = ([start]: Offsets) =>
+      start === searched.length && !/[^\r\n]/.test(searched.slice(-1)) && this.#hasLineAnchors;
+    return (await this.#ask(question, [searched], limit))
+      .flatMap(([, offsets]) => isPastLastLine(offsets) ? [] : matchOf(whole, offsets, restore));
+  }
+
+  /** The lines that have the clue, or all if there is none. */
+  #candidates(document: Document, within: Span): number[] {
+    const searched = document.text.slice(0, within.end);
+    const lines: number[] = [];
+    for (let at = within.start, line = document.lineAt(at); at < within.end; line++) {
+      if (this.#clue) {
+        this.#clue.lastIndex = at;
+        if (!this.#clue.test(searched)) break;
+        line = document.lineAt(this.#clue.lastIndex - 1);
+      }
+      lines.push(line);
+      at = document.start(line + 1);
+    }
+    return lines;
+  }
+
+  async #ask<Q extends Question>(question: Q, texts: string[], limit: number) {
+    type Answer = ReturnType<typeof QUESTIONS[Q]>;
+    if (texts.length === 0) return [] as Answer;
+    try {
+      const engine = await this.#engineFor(texts);
+      if (engine) return QUESTIONS[question](engine, texts, limit) as Answer;
+      if (!this.#regex) throw mixedCases();
+      const { source, flags } = this.#regex;
+      const limits = {
+        size: texts.reduce((sum, text) => sum + text.length, 0),
+        signal: this.signal,
+      };
+      const thread = await openThread();
+      return await thread.run("ask", [question, source, flags, texts, limit], limits) as Answer;
+    } catch (error) {
+      if (error instanceof RequestError) throw error;
+      if (!(error instanceof Stopped)) throw new RequestError(`the pattern failed: ${error}`);
+      throw new RequestError(
+        error.by === "signal"
+          ? "cancelled"
+          : "the pattern takes too long; write it with fewer repeats, and without lookaround or " +
+            "backreferences",
+      );
     }
   }
 
-  /** For each match, the start and end of each group, or -1. */
-  *#offsets(text: string): Generator<ArrayLike<number>> {
-    const regex = this.#regexFor(text);
-    if (!regex) return yield* this.#machine.matches(text);
-    for (const { indices, index } of text.matchAll(new RegExp(regex, `${regex.flags}d`))) {
-      // V8 lets an empty match fall between the halves of a surrogate pair.
-      if (text.codePointAt(index - 1)! > 0xffff) continue;
-      yield indices!.flatMap((span) => span ?? [-1, -1]);
-    }
+  /** Undefined if no engine can be trusted with these texts on this thread. */
+  #engineFor(texts: readonly string[]): Engine | Promise<Engine | undefined> | undefined {
+    const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
+    if (this.#regex && isQuick(this.#tokens, longest)) return backtracking(this.#regex);
+    // To re2js, only LF ends a line.
+    const missesLineEnds = this.#hasLineAnchors && texts.some((text) => text.includes("\r"));
+    return this.#needsBacktracking || missesLineEnds ? undefined : this.#linear();
   }
 
-  #regexFor(text: string): RegExp | undefined {
-    return this.#native && text.length <= this.#native.safeLength ? this.#native.regex : undefined;
+  get #needsBacktracking(): boolean {
+    return this.#tokens.some(({ kind }) => kind === "lookaround" || kind === "backreference");
   }
+
+  get #hasLineAnchors(): boolean {
+    return this.#tokens.some(({ source }) => source === LINE_START || source === LINE_END);
+  }
+}
+
+/** A blank or a digit has none, so `(?i:select) 1` ignores case throughout. */
+function hasCase(token: Token): token is Token & { ignoreCase: boolean } {
+  if (token.kind !== "character") return token.kind === "backreference";
+  return token.literal === undefined || token.literal.toLowerCase() !== token.literal.toUpperCase();
+}
+
+function mixedCases(): RequestError {
+  return new RequestError("this pattern cannot ignore case in only a part; put (?i) at its start");
+}
+
+function regexOf(tokens: Token[], ignoreCase: boolean, { word }: PatternOptions): RegExp {
+  const source = tokens.map(({ source }) => source).join("");
+  const whole = word ? `(?<!${WORD_CHARACTER})(?:${source})(?!${WORD_CHARACTER})` : source;
+  try {
+    return new RegExp(whole, ignoreCase ? "iu" : "u");
+  } catch (error) {
+    throw new RequestError(`the pattern is not valid: ${String(error).split(": ").at(-1)}`);
+  }
+}
+
+/** `place` gives the offset in the text for one in what was searched. */
+function matchOf(text: string, offsets: Offsets, place: (at: number) => number): PatternMatch {
+  const groups = Array.from({ length: offsets.length / 2 }, (_, group) => {
+    const [start, end] = [offsets[2 * group], offsets[2 * group + 1]];
+    return start >= 0 ? text.slice(place(start), place(end)) : undefined;
+  });
+  return { start: place(offsets[0]), end: place(offsets[1]), groups };
 }

@@ -1,146 +1,64 @@
-// Where `RegExp`, which is many times faster than the `Machine`, is sure to be quick.
-import { isUnicodeSource } from "./characters.ts";
-import { type Node, nodesOf } from "./syntax.ts";
+// What a pattern's tokens tell about it, by which most searches need neither re2js nor a thread.
+import { literalSource } from "./characters.ts";
+import type { Token } from "./syntax.ts";
 
-/** The most work that `RegExp` may have at one offset of the text. */
-const MAX_WORK = 4000;
+/** The most ways that `RegExp` may have to try at one offset of the text. */
+const MAX_WAYS = 4000;
 const MAX_CLUE_CHARACTERS = 32;
-const MAX_CLUE_LENGTH = 4000;
 
-/** The whole pattern as a `RegExp`, and the length of the longest text that it is safe on. */
-export function nativeForm(root: Node): { regex: RegExp; safeLength: number } | undefined {
-  if (workOf(root, 1) > MAX_WORK) return undefined;
-  const characters = nodesOf(root).filter((node) => "ignoreCase" in node);
-  const ignoreCase = characters.some((node) => node.ignoreCase);
-  const fits = characters.every((node) =>
-    node.ignoreCase === ignoreCase &&
-    (node.kind === "backreference" || node.isLiteral || isUnicodeSource(node.source))
-  );
-  if (!fits) return undefined;
-  let safeLength = 1;
-  while (safeLength < 2 ** 30 && workOf(root, safeLength * 1.2) <= MAX_WORK) safeLength *= 1.2;
-  return { regex: new RegExp(sourceOf(root), ignoreCase ? "giu" : "gu"), safeLength };
-}
-
-/** Finds, without moving past it, what every match starts with: `\bfn \w` for `\bfn \w+\(`. */
-export function openingOf(root: Node): RegExp | undefined {
-  const isPlain = (node: Node) =>
-    nodesOf(node).every(({ kind }) => kind !== "repeat" && kind !== "backreference");
-  const opening = (node: Node): Node[] => {
-    if (isPlain(node)) return [node];
-    if (node.kind === "group" || node.kind === "repeat" && node.min > 0) return opening(node.body);
-    if (node.kind !== "sequence") return [];
-    const stop = node.parts.findIndex((part) => !isPlain(part));
-    return [...node.parts.slice(0, stop), ...opening(node.parts[stop])];
-  };
-  const body: Node = { kind: "sequence", parts: opening(root).slice(0, MAX_CLUE_CHARACTERS) };
-  if (body.parts.length === 0) return undefined;
-  return nativeForm({ kind: "lookaround", body, isBehind: false, isNegated: false })?.regex;
-}
-
-/** A bound on the steps at one offset, for a text of this length. */
-function workOf(root: Node, length: number): number {
-  const measure = (node: Node): { ways: number; steps: number } => {
-    switch (node.kind) {
-      case "character":
-      case "assertion":
-        return { ways: 1, steps: 1 };
-      case "backreference":
-        return { ways: 1, steps: length };
-      case "group":
-        return measure(node.body);
-      case "lookaround":
-        return { ways: 1, steps: measure(node.body).steps };
-      case "choice":
-        return node.parts.map(measure)
-          .reduce((a, b) => ({ ways: a.ways + b.ways, steps: a.steps + b.steps }));
-      case "sequence":
-        // Each way through one part is followed by all the steps of the next.
-        return node.parts.map(measure).reduce(
-          (a, b) => ({ ways: a.ways * b.ways, steps: a.steps + a.ways * b.steps }),
-          { ways: 1, steps: 1 },
-        );
-      case "repeat": {
-        const { ways, steps } = measure(node.body);
-        const turns = Math.min(node.max, node.min + length);
-        const waysAtMost = ways ** turns;
-        return {
-          ways: (turns - node.min + 1) * waysAtMost,
-          steps: (turns + 1) * waysAtMost * steps,
-        };
-      }
-    }
-  };
-  return measure(root).steps;
-}
-
-function sourceOf(node: Node): string {
-  switch (node.kind) {
-    case "character":
-    case "assertion":
-      // A digit after \0 would join it.
-      return node.source === "\\0" ? "\\x00" : node.source;
-    case "backreference":
-      return `(?:\\${node.group})`;
-    case "group":
-      return `(${sourceOf(node.body)})`;
-    case "lookaround":
-      return `(?${node.isBehind ? "<" : ""}${node.isNegated ? "!" : "="}${sourceOf(node.body)})`;
-    case "choice":
-      return `(?:${node.parts.map(sourceOf).join("|")})`;
-    case "sequence":
-      return node.parts.map(sourceOf).join("");
-    case "repeat": {
-      const max = node.max === Infinity ? "" : node.max;
-      return `(?:${sourceOf(node.body)}){${node.min},${max}}${node.isLazy ? "?" : ""}`;
+/** Whether `RegExp` is sure to be quick on a text of this length, however it backtracks. */
+export function isQuick(tokens: readonly Token[], length: number): boolean {
+  let ways = 1;
+  /** The number of alternatives of the pattern, and of each group that is open. */
+  const choices = [1];
+  for (const [i, token] of tokens.entries()) {
+    if (token.kind === "group" || token.kind === "lookaround") choices.push(1);
+    else if (token.kind === "bar") choices[choices.length - 1]++;
+    else if (token.kind === "close") ways *= choices.pop()!;
+    else if (token.kind === "backreference") ways *= length + 1;
+    else if (token.kind === "repeat") {
+      // The ways of a repeated group multiply with each turn, and the engines differ on its groups.
+      if (tokens[i - 1].kind !== "character") return false;
+      ways *= Math.min(token.max, length) + 1;
     }
   }
+  return ways * choices[0] <= MAX_WAYS;
 }
 
-/** Finds plain text that every match holds: `foo|bar` for `\w+(foo|bar)\(`. */
-export function clueOf(root: Node): RegExp | undefined {
-  const source = clues(root).join("|");
-  const ignoreCase = nodesOf(root).some((node) => node.kind === "character" && node.ignoreCase);
-  if (source === "" || source.length > MAX_CLUE_LENGTH) return undefined;
+/** Plain texts, of which each match holds one: `foo` and `bar` for `\w+(foo|bar)\(`. Or none. */
+export function cluesOf(tokens: readonly Token[]): string[] {
+  let at = 0;
+  const isOptional = (next?: Token) => next?.kind === "repeat" && next.min === 0;
+
+  /** Reads up to the end of the pattern or of a group. */
+  function ofChoice(): string[] {
+    const each = [ofSequence()];
+    while (tokens[at++]?.kind === "bar") each.push(ofSequence());
+    return each.every((clues) => clues.length > 0) ? each.flat() : [];
+  }
+
+  function ofSequence(): string[] {
+    let best: string[] = [];
+    let run: string[] = [];
+    while (at < tokens.length && tokens[at].kind !== "bar" && tokens[at].kind !== "close") {
+      const token = tokens[at++];
+      const inner = token.kind === "group" || token.kind === "lookaround" ? ofChoice() : [];
+      const literal = token.kind === "character" && token.literal?.replace(/[\r\n]/, "");
+      run = literal ? [...run, literal].slice(-MAX_CLUE_CHARACTERS) : [];
+      const found = literal ? [run.join("")] : token.kind === "group" ? inner : [];
+      if (!isOptional(tokens[at]) && shortest(found) > shortest(best)) best = found;
+    }
+    return best;
+  }
+
+  return ofChoice();
+}
+
+function shortest(texts: readonly string[]): number {
+  return texts.reduce((least, { length }) => Math.min(least, length), texts[0]?.length ?? 0);
+}
+
+export function anyOf(clues: readonly string[], ignoreCase: boolean): RegExp {
+  const source = clues.map((clue) => Array.from(clue, literalSource).join("")).join("|");
   return new RegExp(source, ignoreCase ? "giu" : "g");
-}
-
-/** The clue as text, if it is one word or phrase in one letter case. */
-export function plainTextOf(clue: RegExp): string | undefined {
-  const isPlain = !clue.ignoreCase && /^(?:[^\\|]|\\\W)*$/.test(clue.source);
-  return isPlain ? clue.source.replace(/\\(\W)/g, "$1") : undefined;
-}
-
-/** Sources, of which each match holds one. Empty if there are none. */
-function clues(node: Node): string[] {
-  if (node.kind === "group" || node.kind === "repeat" && node.min > 0) return clues(node.body);
-  if (node.kind === "choice") {
-    const each = node.parts.map(clues);
-    return each.every((sources) => sources.length > 0) ? each.flat() : [];
-  }
-  if (node.kind !== "sequence") return [];
-  const shortest = (sources: string[]) =>
-    sources.reduce((least, { length }) => Math.min(least, length), sources[0]?.length ?? 0);
-  let best: string[] = [];
-  let run: string[] = [];
-  for (const part of node.parts) {
-    const isPlain = part.kind === "character" && part.isLiteral && !/[\r\n]/.test(part.source);
-    run = isPlain ? [...run, part.source].slice(-MAX_CLUE_CHARACTERS) : [];
-    const found = isPlain ? [run.join("")] : clues(part);
-    if (shortest(found) > shortest(best)) best = found;
-  }
-  return best;
-}
-
-/** A pattern that matches the same texts with less work: `foo\w` for `.*foo\w+`. */
-export function trimmed(root: Node): Node {
-  if (nodesOf(root).some(({ kind }) => kind === "backreference")) return root;
-  if (root.kind === "choice") return { ...root, parts: root.parts.map(trimmed) };
-  if (root.kind !== "sequence") return root;
-  const isNeeded = (node: Node) => node.kind !== "repeat" || node.min > 0;
-  const [first, last] = [root.parts.findIndex(isNeeded), root.parts.findLastIndex(isNeeded)];
-  const parts = root.parts.slice(first, last + 1).map((part, i) =>
-    part.kind === "repeat" && (i === 0 || i === last - first) ? { ...part, max: part.min } : part
-  );
-  return { ...root, parts };
 }

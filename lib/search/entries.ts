@@ -1,0 +1,60 @@
+// A file's outline, with its failures worded for a listing.
+import type { Note } from "../answer/note.ts";
+import { RequestError } from "../fs/request_error.ts";
+import { type Entry, OUTLINED_EXTENSIONS, outlineOf } from "../languages/outline/outline.ts";
+import { ParserCrash } from "../languages/syntax_fault.ts";
+import { clip } from "../text/escape.ts";
+import type { TextFile } from "./text_file.ts";
+
+const MAX_CANDIDATES = 100;
+
+export async function entriesOf(
+  { path, document }: TextFile,
+  notes: Note[],
+  _options: { allKeys?: boolean; signal?: AbortSignal },
+): Promise<Entry[]> {
+  const outline = await outlineOf(path, document).catch((error) => {
+    if (!(error instanceof ParserCrash)) throw error;
+    throw new RequestError(`${path} has no outline, as ${error.message}`);
+  });
+  if (!outline) {
+    const known = OUTLINED_EXTENSIONS.join(" ");
+    throw new RequestError(`${path} has no outline; these kinds of file have: ${known}`);
+  }
+  if (outline.unreadLine !== undefined) {
+    const message = "the grammar cannot read this, so entries can be missing or end wrongly";
+    notes.push({ kind: "syntax-unchecked", path, line: outline.unreadLine + 1, message });
+  }
+  return outline.entries;
+}
+
+export function requireSymbol(name: string, entries: Entry[], { path }: TextFile): Entry {
+  const result = findSymbol(entries, name);
+  if (result.kind === "found") return result.symbol;
+  const candidates = listed(result.candidates);
+  throw new RequestError(
+    result.kind === "several"
+      ? `${name} fits several entries of ${path}: ${candidates}`
+      : `${path} has no entry ${name}${candidates && `; the nearest are ${candidates}`}`,
+  );
+}
+
+function findSymbol(entries: Entry[], symbol: string) {
+  const endingIn = (end: string) => entries.filter(({ name }) => `.${name}`.endsWith(`.${end}`));
+  const dotted = endingIn(symbol).length > 0 ? symbol : symbol.replaceAll("::", ".");
+  const whole = entries.filter(({ name }) => name === dotted);
+  const fitting = whole.length > 0 ? whole : endingIn(dotted);
+  if (fitting.length === 1) return { kind: "found" as const, symbol: fitting[0] };
+  if (fitting.length > 1) return { kind: "several" as const, candidates: fitting };
+  const ownName = dotted.split(".").at(-1)!.toLowerCase();
+  const isAlike = ({ name }: Entry) => Number(name.toLowerCase().includes(ownName));
+  const candidates = entries.toSorted((a, b) => isAlike(b) - isAlike(a)).slice(0, 10);
+  return { kind: "none" as const, candidates };
+}
+
+function listed(entries: readonly Entry[]): string {
+  const names = entries.slice(0, MAX_CANDIDATES)
+    .map(({ name, first, last }) => `${clip(name, 200)} (${first + 1}:${last + 1})`);
+  const others = entries.length - names.length;
+  return names.join(", ") + (others > 0 ? ` and ${others} more` : "");
+}

@@ -1,0 +1,72 @@
+// Files that are rarely meant by a wildcard: a tool writes them, or they belong to other work.
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { type Document, splitLines } from "../../text/document.ts";
+import { cached } from "../../text/lists.ts";
+import type { Met } from "../text_file.ts";
+import { readSetting } from "./git_files.ts";
+import type { Glob } from "./glob.ts";
+import { RuleList } from "./rule_list.ts";
+
+const LOCK_FILE = new RegExp(
+  String.raw`(?:[.-]lock(?:\.(?:json|ya?ml|hcl))?|\.lockfile|(?:^|/)(?:npm-shrinkwrap\.json|` +
+    String.raw`go(?:\.work)?\.sum|(?:Package|Cartfile)\.resolved|pylock(?:\.[^/.]+)?\.toml))$`,
+);
+
+/** The comments, and the lines such as `<?php`, that a file starts with. */
+const PREAMBLE =
+  /^(?:\s|\/\*[^]*?\*\/|<!--[^]*?-->|"""[^]*?"""|(?:<\?|<!DOCTYPE|\/\/|#|--|;|%).*)*/;
+const PREAMBLE_CHARACTERS = 4000;
+const GENERATED_MARK = new RegExp(
+  [
+    String.raw`(?<![\w\x60"'])@generated\b|<auto-?generated`,
+    String.raw`generated[^]{0,200}do not (?:edit|modify)|do not (?:edit|modify)[^]{0,200}generated`,
+    "this (?:file|code) (?:is|was|has been) auto(?:matically |-| )?generated",
+  ].join("|"),
+  "i",
+);
+
+export class SparedFiles {
+  #attributes = new Map<string, RuleList>();
+
+  constructor(private readonly tree: WorkTree) {}
+
+  /** Why none of these globs takes the file, though they fit it. Undefined if one takes it. */
+  reason(file: Met, document: Document | undefined, globs: readonly Glob[]): string | undefined {
+    const { path, checkout } = file;
+    const reaching = globs.filter((glob) =>
+      glob.fits(path) && (checkout === undefined || glob.namesDirectory(checkout))
+    );
+    if (reaching.length === 0) return "in another checkout";
+    if (reaching.some((glob) => glob.namesFile(path))) return undefined;
+    if (LOCK_FILE.test(path)) return "a lock file";
+    const isGenerated = this.#attributeOf(path) ?? (document && isMarkedGenerated(document));
+    return isGenerated ? "generated" : undefined;
+  }
+
+  /** What the nearest `.gitattributes` with a word on it says of `linguist-generated`. */
+  #attributeOf(path: string): boolean | undefined {
+    const names = path.split("/");
+    for (let depth = names.length - 1; depth >= 0; depth--) {
+      const file = this.tree.absolute([...names.slice(0, depth), ".gitattributes"].join("/"));
+      const rules = cached(this.#attributes, file, () => generatedIn(readSetting(file, this.tree)));
+      const verdict = rules.verdict(names.slice(depth).join("/"), false);
+      if (verdict !== undefined) return verdict;
+    }
+  }
+}
+
+/** Only a mark at the top counts. A generator has the same words further down, in a string. */
+function isMarkedGenerated({ text }: Document): boolean {
+  return GENERATED_MARK.test(PREAMBLE.exec(text.slice(0, PREAMBLE_CHARACTERS))![0]);
+}
+
+function generatedIn(attributesFile: string): RuleList {
+  return new RuleList(
+    splitLines(attributesFile).flatMap((line) => {
+      const [pattern, ...attributes] = line.trim().split(/\s+/);
+      const attribute = attributes.findLast((word) => /^[-!]?linguist-generated\b/.test(word));
+      if (attribute === undefined) return [];
+      return /^linguist-generated(=true)?$/.test(attribute) ? pattern : `!${pattern}`;
+    }),
+  );
+}

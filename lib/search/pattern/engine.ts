@@ -1,0 +1,67 @@
+// What is asked of `RegExp` and of re2js alike, on this thread or on the deadline's.
+
+/** The start and the end of each group of a match, from group 0. One that took no part has -1. */
+export type Offsets = number[];
+
+export interface Engine {
+  test(text: string): boolean;
+  /** From left to right, without overlap. */
+  matches(text: string): Iterable<Offsets>;
+}
+
+/** Each takes several texts, as a question to another thread is dear, and finds at most `limit`. */
+export const QUESTIONS = {
+  /** Which of the texts have a match. */
+  which(engine: Engine, texts: readonly string[], limit: number): number[] {
+    const found: number[] = [];
+    for (let i = 0; i < texts.length && found.length < limit; i++) {
+      if (engine.test(texts[i])) found.push(i);
+    }
+    return found;
+  },
+
+  /** Each match, with the index of its text. */
+  where(engine: Engine, texts: readonly string[], limit: number): [number, Offsets][] {
+    const found: [number, Offsets][] = [];
+    for (const [i, text] of texts.entries()) {
+      for (const offsets of engine.matches(text)) {
+        // An empty match must not fall between the halves of a surrogate pair.
+        if (text.codePointAt(offsets[0] - 1)! > 0xffff) continue;
+        if (found.push([i, offsets]) >= limit) return found;
+      }
+    }
+    return found;
+  },
+
+  /** Of the matches in one text, only those that reach a further line. There can be millions. */
+  across(engine: Engine, [text]: readonly string[], limit: number): [number, Offsets][] {
+    const found: [number, Offsets][] = [];
+    const lineEnd = /\r\n?|\n|$/g;
+    let reached = 0;
+    for (const [start, end] of engine.matches(text)) {
+      lineEnd.lastIndex = Math.max(start, end - 1);
+      if (lineEnd.lastIndex < reached) continue;
+      lineEnd.test(text);
+      reached = lineEnd.lastIndex;
+      if (found.push([0, [start, end]]) >= limit || reached === text.length) break;
+    }
+    return found;
+  },
+};
+
+export type Question = keyof typeof QUESTIONS;
+
+/** It knows all of the syntax and is the fastest, but some patterns make it run for ever. */
+export function backtracking(regex: RegExp): Engine {
+  let withOffsets: RegExp | undefined;
+  return {
+    test: (text) => regex.test(text),
+    *matches(text) {
+      for (
+        const { indices } of text.matchAll(withOffsets ??= new RegExp(regex, `${regex.flags}dg`))
+      ) {
+        yield indices!.flatMap((span) => span ?? [-1, -1]);
+      }
+    },
+  };
+}
