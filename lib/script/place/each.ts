@@ -1,75 +1,199 @@
 // The files of an `each`. Only a script that has one loads this, and grep's walk with it.
-import { RequestError } from "../../fs/request_error.ts";
-import { readText } from "../../fs/text_file.ts";
+import type { DraftNote } from "../../answer/note.ts";
+import { Cancellation } from "../../fs/cancellation.ts";
+import { concerning, RequestError } from "../../fs/request_error.ts";
+import { readStart } from "../../fs/scan.ts";
+import { readText, requireEditableLength } from "../../fs/text_file.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
-import { filesMatching } from "../../search/files_matching.ts";
-import type { Document } from "../../text/document.ts";
+import type { Glob } from "../../search/files/glob.ts";
+import { SparedFiles } from "../../search/files/spared.ts";
+import { Walker } from "../../search/files/walker.ts";
+import { likelyEncodings } from "../../search/foreign_text.ts";
+import type { Met } from "../../search/text_file.ts";
+import { Document } from "../../text/document.ts";
 import { counted, quote } from "../../text/escape.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
 import { take } from "../../text/lists.ts";
-import type { Note } from "../../answer/note.ts";
-import type { EachCommand, TextTarget } from "../input/command.ts";
-import { type Fault, refuse } from "../fault.ts";
-import { type Patterns, searchFor } from "./matches.ts";
+import { type CommandDoubt, type Fault, refuse } from "../fault.ts";
 import type { PendingFile, PendingFiles } from "../files/pending_files.ts";
+import type { EachCommand, TextTarget } from "../input/command.ts";
+import { type Patterns, searchFor } from "./matches.ts";
 import { adviceOnNoMatch } from "./repair.ts";
+
+/** Whether some command has work to do in a file. */
+export type Wants = (path: string, document: Document) => boolean | Promise<boolean>;
 
 export interface Selection {
   /** The files in which some command has a match, in grep's order. */
   files: PendingFile[];
-  notes: Note[];
+  notes: DraftNote[];
+  /** For what cannot be edited, and holds a match or cannot be searched. */
+  doubts: CommandDoubt[];
   /** For a command that has a match in none. */
   noMatch(target: TextTarget): Fault;
+  /** For any other command that finds nothing, such as "no key version". */
+  noneHas(sought: string, advice: string): Fault;
 }
 
-/** Opens only the files that will be edited, so that a large tree is never held in memory. */
-export function select(each: EachCommand, pending: PendingFiles, patterns: Patterns): Selection {
+/** Enough to tell a binary file by, as git does. */
+const SNIFFED_BYTES = 8000;
+const MAX_NAMED = 10;
+
+/**
+ * Opens only the files that will be edited, so that a large tree is never held in memory.
+ * `alsoWants` speaks for the commands whose target is no text, word or pattern.
+ */
+export async function select(
+  each: EachCommand & { globs?: string[] },
+  pending: PendingFiles,
+  patterns: Patterns,
+  { alsoWants, signal }: { alsoWants?: Wants; signal?: AbortSignal } = {},
+): Promise<Selection> {
   const { tree } = pending.overlay;
-  const notes: Note[] = [];
-  const listed = list(each.glob, tree, notes);
-  const searches = each.edits.map(({ target }) =>
-    searchFor((target as TextTarget).needle, patterns)
-  );
-  const hasMatch = (document: Document) =>
-    searches.some((search) =>
-      take(search(document, { start: 0, end: document.text.length }), 1).length > 0
-    );
-  // An earlier command can have moved or removed a file that the disk still has.
-  const known = new Map(pending.all.map((file) => [file.origin?.location, file]));
-  const files = listed.flatMap(({ path, location }) => {
-    const file = known.get(location);
-    if (file) return file.removed ? [] : [file];
-    const document = glance(location, tree);
-    return !document || hasMatch(document) ? [pending.open(path)] : [];
-  });
-  const noMatch = ({ needle }: TextTarget): Fault => ({
+  const { globs, found, unlisted } = list(each, tree);
+  const wants: Wants = async (path, document) =>
+    await hasMatch(each, document, patterns) || (await alsoWants?.(path, document) ?? false);
+  const selector = new Selector(pending, globs, wants);
+  const cancellation = new Cancellation(signal);
+  for (const file of found) {
+    if (await cancellation.requested()) refuse("other", "cancelled");
+    await selector.consider(file);
+  }
+  const { files, spared, textCount } = selector;
+  const sparing = `a wildcard passes over ${named(spared)}; a glob that names one takes it`;
+  const noneHas = (sought: string, advice: string): Fault => ({
     reason: "occurrence-missing",
-    message: listed.length === 0
-      ? `no text file fits the glob ${quote(each.glob)}; write one glob without quotes, ` +
-        "such as *.py or src/**/*.{ts,tsx}, and mind that ignored files are left out"
-      : `found no match of the ${needle.form} in the ${counted(listed.length, "file")} of ` +
-        `${quote(each.glob)}; ${adviceOnNoMatch(needle)}`,
+    message: textCount === 0
+      ? `no text file fits ${quote(each.glob)}; write globs such as *.py or src/**/*.{ts,tsx}, ` +
+        "and mind that ignored files are left out"
+      : `found ${sought} in the ${counted(textCount - spared.length, "file")} of ` +
+        `${quote(each.glob)}; ${spared.length > 0 ? sparing : advice}`,
   });
-  return { files, notes, noMatch };
+  return {
+    files,
+    notes: spared.length > 0 ? [{ kind: "file-spared", message: sparing }] : [],
+    doubts: [...unlisted, ...selector.uneditable].map(passedOver),
+    noMatch: ({ needle }) => noneHas(`no match of the ${needle.form}`, adviceOnNoMatch(needle)),
+    noneHas,
+  };
 }
 
-function list(glob: string, tree: WorkTree, notes: Note[]): { path: string; location: string }[] {
+/** The whole rest of the line is one glob if that fits a file, blanks and all. */
+function list({ glob, globs = [glob] }: EachCommand & { globs?: string[] }, tree: WorkTree) {
+  const walk = (globs: string[]) => {
+    const [errors, unlisted]: string[][] = [[], []];
+    const all = globs.every((glob) => glob.startsWith("!")) ? ["*"] : [];
+    const walker = new Walker(tree, { globs: [...all, ...globs] }, (why) => unlisted.push(why));
+    const found = Array.from(walker.files(["."], errors));
+    if (errors.length > 0) throw new RequestError(errors[0]);
+    return { globs: walker.globs.kept, found, unlisted };
+  };
   try {
-    return filesMatching(
-      glob,
-      tree,
-      (message) => notes.push({ kind: "file-passed-over", message }),
-    );
+    const asOne = globs[0] === glob || glob.startsWith("!") ? undefined : walk([glob]);
+    return asOne?.found.length ? asOne : walk(globs);
   } catch (error) {
     if (error instanceof RequestError) refuse("file-path", error.message);
     throw error;
   }
 }
 
-/** Undefined if the file has changed since the walk. Opening it then says what is wrong. */
-function glance(location: string, tree: WorkTree): Document | undefined {
-  try {
-    return readText(tree.fs.stat(location)!, () => tree.fs.read(location), tree.encoding);
-  } catch {
-    return undefined;
+async function hasMatch(each: EachCommand, document: Document, patterns: Patterns) {
+  const whole = { start: 0, end: document.text.length };
+  for (const { target } of each.edits) {
+    if (target?.kind !== "text" || !["literal", "word", "pattern"].includes(target.needle.form)) {
+      continue;
+    }
+    const matches = await searchFor(target.needle, patterns)(document, whole, 1);
+    if (take(matches, 1).length > 0) return true;
   }
+  return false;
+}
+
+/** Sorts the files that fit the globs by what is to become of them. */
+class Selector {
+  readonly files: PendingFile[] = [];
+  /** Each path with its reason, as are the `uneditable`. */
+  readonly spared: string[] = [];
+  readonly uneditable: string[] = [];
+  textCount = 0;
+  #tree: WorkTree;
+  #sparedFiles: SparedFiles;
+  /** An earlier command can have moved or removed a file that the disk still has. */
+  #known: Map<string | undefined, PendingFile>;
+
+  constructor(
+    private readonly pending: PendingFiles,
+    private readonly globs: readonly Glob[],
+    private readonly wants: Wants,
+  ) {
+    this.#tree = pending.overlay.tree;
+    this.#sparedFiles = new SparedFiles(this.#tree);
+    this.#known = new Map(pending.all.map((file) => [file.origin?.location, file]));
+  }
+
+  async consider(file: Met): Promise<void> {
+    const known = this.#known.get(file.location);
+    if (known?.removed) return;
+    const { document, fault, guesses } = known
+      ? { document: known.body.baseline }
+      : glance(file, this.#tree);
+    if (document?.text.includes("\0") || guesses?.length === 0) return;
+    this.textCount++;
+    const readings = document ? [document] : guesses;
+    const wanted = readings && await this.#firstWanted(file.path, readings);
+    if (readings && !wanted) return;
+    const reason = this.#sparedFiles.reason(file, wanted, this.globs);
+    if (reason) this.spared.push(`${file.path} (${reason})`);
+    else if (fault) this.uneditable.push(fault);
+    else this.files.push(known ?? this.pending.open(file.path));
+  }
+
+  async #firstWanted(path: string, readings: Document[]): Promise<Document | undefined> {
+    for (const document of readings) if (await this.wants(path, document)) return document;
+  }
+}
+
+/**
+ * The text of a file, or else why it cannot be edited, and `guesses` at its text. A binary file
+ * has no guess, and for one that cannot be searched there is no list.
+ */
+function glance(
+  { path, location }: Met,
+  tree: WorkTree,
+): { document?: Document; fault?: string; guesses?: Document[] } {
+  let bytes: Uint8Array | undefined;
+  let isBinary = false;
+  try {
+    const document = concerning(path, () => {
+      const entry = tree.fs.stat(location) ?? { type: "regular-file", size: 0 };
+      isBinary = entry.size > MAX_FILE_BYTES &&
+        likelyEncodings(readStart(location, SNIFFED_BYTES)).length === 0;
+      const document = readText(entry, () => bytes = tree.fs.read(location), tree.encoding);
+      requireEditableLength(document);
+      return document;
+    });
+    // UTF-16 without a mark can pass for UTF-8 with many a NUL.
+    if (!document.text.includes("\0")) return { document };
+    return { fault: `${path} seems to be UTF-16`, guesses: guessesAt(bytes!) };
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    return { fault: error.message, guesses: isBinary ? [] : bytes && guessesAt(bytes) };
+  }
+}
+
+function guessesAt(bytes: Uint8Array): Document[] {
+  return likelyEncodings(bytes).map((label) => new Document(new TextDecoder(label).decode(bytes)));
+}
+
+function passedOver(fault: string): CommandDoubt {
+  return {
+    kind: "file-passed-over",
+    fact: `each passes over what may need the edit: ${fault}`,
+    advice: "leave it out with a second glob, !PATH, and edit it by itself",
+  };
+}
+
+function named(files: readonly string[]): string {
+  const others = files.length - MAX_NAMED;
+  return files.slice(0, MAX_NAMED).join(", ") + (others > 0 ? ` and ${others} more` : "");
 }
