@@ -1,27 +1,7 @@
+import { type Flag, SUBCOMMANDS } from "./commands.ts";
 import { SEARCH_FLAGS } from "./search_flags.ts";
 
-export const SUBCOMMANDS = [
-  "read",
-  "grep",
-  "outline",
-  "recover",
-  "confirm",
-  "undo",
-  "redo",
-  "log",
-  "init",
-  "mcp",
-  "route",
-  "guide",
-] as const;
-
-export type Command = typeof SUBCOMMANDS[number] | "edit";
-
-export interface Flag {
-  type: "boolean" | "string";
-  short?: string;
-  commands: readonly Command[];
-}
+export { type Command, type Flag, SUBCOMMANDS } from "./commands.ts";
 
 const ALL = [...SUBCOMMANDS, "edit"] as const;
 const IN_A_ROOT = ALL.filter((command) => command !== "guide");
@@ -58,6 +38,7 @@ export const FLAGS = {
   "clear": { type: "boolean", commands: ["log"] },
   "grammar": { type: "boolean", commands: ["guide"] },
   "approve": { type: "boolean", commands: ["init"] },
+  "replace": { type: "boolean", commands: ["init"] },
   "upstream": { type: "string", commands: ["route"] },
   "port": { type: "string", commands: ["route"] },
   ...SEARCH_FLAGS,

@@ -26,9 +26,14 @@ export async function initCommand(call: Call): Promise<number> {
   if (!NAMES.includes(name)) throw new UsageError(`init takes one of ${NAMES.join(", ")}`);
   const client: Client | undefined = CLIENTS[name];
   const approves = args.has("approve");
+  const replaces = args.has("replace");
+  if (replaces && !client?.replacement) {
+    const able = Object.keys(CLIENTS).filter((name) => CLIENTS[name].replacement);
+    throw new UsageError(`--replace goes with init ${able.join(" or init ")}`);
+  }
   const result = await edit(
     call,
-    client ? revisionsFor(client, approves) : [[AGENTS_FILE, withGuide]],
+    client ? revisionsFor(client, approves, replaces) : [[AGENTS_FILE, withGuide]],
   );
   const isSetUp = result.detail.dialect === "script" && result.detail.change.alreadySatisfied;
   const text = isSetUp
@@ -41,8 +46,10 @@ export async function initCommand(call: Call): Promise<number> {
   return status;
 }
 
-function revisionsFor({ settings, approval }: Client, approves: boolean): Revisions {
-  const all = approves && approval ? [...settings, approval.setting] : settings;
+function revisionsFor(client: Client, approves: boolean, replaces: boolean): Revisions {
+  const all = [...client.settings];
+  if (approves && client.approval) all.push(client.approval.setting);
+  if (replaces && client.replacement) all.push(client.replacement);
   return Array.from(
     groupBy(all, ({ file }) => file),
     ([file, settings]) => [file, (text) => settings.reduce(withSetting, text)],
@@ -71,7 +78,9 @@ async function edit(call: Call, revisions: Revisions): Promise<EditResult> {
     return workspace.decline("", error.message);
   }
   const signal = call.process.deferSignals();
-  return workspace.edit(script, { keepChanges: showsChanges(call), signal });
+  // The new text was made from the file as it is now, so it erases nothing that is unseen.
+  const accept = ["file-changed"] as const;
+  return workspace.edit(script, { accept, keepChanges: showsChanges(call), signal });
 }
 
 /** Undefined if there is no such file. */
@@ -86,11 +95,11 @@ function textOf(path: string, tree: WorkTree): string | undefined {
 }
 
 function adviceFor({ advice, approval }: Client, approves: boolean): string {
-  if (!approval) return joinLines(["", advice]);
+  if (!approval) return joinLines(["", ...advice]);
   const { setting: { file }, shown, explanation } = approval;
   return joinLines([
     "",
-    advice,
+    ...advice,
     `This setting in ${file} lets edits run unasked${approves ? "" : ", and --approve writes it"}:`,
     `  ${shown}`,
     `${approves ? "If you remove it" : "Without it"}, ${explanation}`,

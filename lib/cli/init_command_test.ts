@@ -43,3 +43,15 @@ Deno.test("the guide is renewed between its marks, through a symlink", () =>
     const { code, stderr } = await runInProcess(root, ["init", "agents"]);
     assert.deepEqual([code, /must have one <!--/.test(stderr)], [1, true]);
   }));
+
+Deno.test("--replace turns off the client's own editing tools, where that can be done", () =>
+  inTree(
+    { ".claude/settings.json": '{ "permissions": { "deny": ["Write"] } }\n' },
+    async (root) => {
+      for (const name of ["claude", "gemini"]) await succeed(root, "init", name, "--replace");
+      const settings = (name) => JSON.parse(readTree(root)[`.${name}/settings.json`]);
+      assert.deepEqual(settings("claude").permissions.deny, ["Write", "Edit"]);
+      assert.deepEqual(settings("gemini").tools.exclude, ["replace", "write_file"]);
+      assert.equal((await runInProcess(root, ["init", "codex", "--replace"])).code, 2);
+    },
+  ));

@@ -16,8 +16,10 @@ export interface Client {
   settings: Setting[];
   /** What lets edits run unasked, and what the user should know of it. */
   approval?: { setting: Setting; shown: string; explanation: string };
-  /** What is left for the user to do. */
-  advice: string;
+  /** What turns off the client's own tools for editing. */
+  replacement?: Setting;
+  /** What is left for the user to do, and to know. */
+  advice: string[];
 }
 
 const ARGS = ["mcp", "--agent"];
@@ -25,9 +27,10 @@ const ARGS = ["mcp", "--agent"];
 /** A value of the user's own, such as the full path of the command, stays. */
 const byDefault = (value: Value) => (present: unknown) => present ?? value;
 
-const including = (item: string) => (present: unknown = []) => {
+const including = (...items: string[]) => (present: unknown = []) => {
   if (!Array.isArray(present)) throw new RequestError("is not a list");
-  return present.includes(item) ? present : [...present, item];
+  const missing = items.filter((item) => !present.includes(item));
+  return missing.length > 0 ? [...present, ...missing] : present;
 };
 
 const serverArguments = (args: string[]) => (present: unknown = args) => {
@@ -62,7 +65,15 @@ export const CLIENTS: Record<string, Client> = {
       explanation:
         "Claude Code asks before each edit, and claude -p needs --allowedTools mcp__hpatch.",
     },
-    advice: "Claude Code asks once whether to use the project's server.",
+    replacement: {
+      file: ".claude/settings.json",
+      keys: ["permissions", "deny"],
+      wanted: including("Edit", "Write"),
+    },
+    advice: [
+      "Claude Code asks once whether to use the project's server.",
+      "Its rewind does not cover these edits; hpatch undo takes them back.",
+    ],
   },
   codex: {
     settings: server(CODEX_FILE, "mcp_servers", {
@@ -78,9 +89,9 @@ export const CLIENTS: Record<string, Client> = {
       },
       shown: 'default_tools_approval_mode = "approve"',
       explanation: "Codex asks before each edit, so codex exec cannot edit. " +
-        "Edits that you allow run outside Codex's sandbox.",
+        "Either way, edits keep to the limits of Codex's sandbox.",
     },
-    advice: `Codex reads ${CODEX_FILE} only in a project that you have told it to trust.`,
+    advice: [`Codex reads ${CODEX_FILE} only in a project that you have told it to trust.`],
   },
   gemini: {
     settings: server(GEMINI_FILE, "mcpServers", COMMAND),
@@ -89,15 +100,32 @@ export const CLIENTS: Record<string, Client> = {
       shown: '"trust": true',
       explanation: "Gemini CLI asks before each call of a tool.",
     },
-    advice: "Gemini CLI starts the server only in a folder that you have told it to trust.",
+    replacement: {
+      file: GEMINI_FILE,
+      keys: ["tools", "exclude"],
+      wanted: including("replace", "write_file"),
+    },
+    advice: [
+      "Gemini CLI starts the server only in a folder that you have told it to trust.",
+      "Its checkpoints do not cover these edits; hpatch undo takes them back.",
+    ],
   },
   cursor: {
     settings: server(".cursor/mcp.json", "mcpServers", IN_WORKSPACE),
-    advice: "Turn the server on in Cursor's settings. Only there can you let edits run unasked.",
+    approval: {
+      setting: {
+        file: ".cursor/permissions.json",
+        keys: ["mcpAllowlist"],
+        wanted: including("hpatch:*"),
+      },
+      shown: '"mcpAllowlist": ["hpatch:*"]',
+      explanation: "Cursor goes by the allowlist in its own settings, which this file overrides.",
+    },
+    advice: ["Turn the server on in Cursor's settings."],
   },
   vscode: {
     settings: server(".vscode/mcp.json", "servers", { type: "stdio", ...IN_WORKSPACE }),
-    advice: "VS Code asks before it runs a tool. Only there can you let edits run unasked.",
+    advice: ["VS Code asks before it runs a tool. Only there can you let edits run unasked."],
   },
 };
 
