@@ -1,7 +1,11 @@
+import { resolve } from "node:path";
 import type { Host } from "../engine/pipeline.ts";
 import { HostedWorkspace, type WorkspaceOptions } from "../engine/workspace.ts";
+import { disk } from "../fs/disk.ts";
+import { failureOf } from "../fs/file_system.ts";
 import { History } from "../history/history.ts";
 import { storePlaces } from "../history/place.ts";
+import type { Memory } from "../session/memory.ts";
 import type { Arguments } from "./arguments.ts";
 import { UsageError } from "./exit.ts";
 import type { Process } from "./process.ts";
@@ -28,7 +32,7 @@ export class Call extends Streams {
     if (args.command !== "route") process.giveUp("net");
     const edits = ["edit", "recover", "undo", "redo", "init", "mcp"].includes(args.command) &&
       !args.has("translate") && !args.has("dry-run");
-    if (edits || args.has("session")) return;
+    if (edits || args.has("session") || args.has("clear")) return;
     if (args.command !== "guide") this.#history.holdOpen();
     process.giveUp("write");
   }
@@ -37,7 +41,10 @@ export class Call extends Streams {
     this.#history.close();
   }
 
-  openWorkspace(overrides: WorkspaceOptions = {}, host: Host = {}): HostedWorkspace {
+  openWorkspace(
+    overrides: WorkspaceOptions = {},
+    host: Host & { memory?: Memory } = {},
+  ): HostedWorkspace {
     return new HostedWorkspace({ ...this.options, ...overrides }, {
       ...host,
       history: this.#history,
@@ -53,13 +60,14 @@ export class Call extends Streams {
     if (maxBytes !== undefined && maxBytes < MIN_PAGE_BYTES) {
       throw new UsageError(`--max-bytes takes at least ${MIN_PAGE_BYTES}`);
     }
+    const root = process.reach(args.value("root") ?? ".");
     return {
-      root: process.reach(args.value("root") ?? "."),
+      root,
       permissions: {
         allowRead: args.paths("allow-read"),
         allowWrite: args.paths("allow-write"),
-        denyRead: args.paths("deny-read"),
-        denyWrite: args.paths("deny-write"),
+        denyRead: this.#denied("deny-read", root),
+        denyWrite: this.#denied("deny-write", root),
       },
       strict: args.has("strict"),
       accept: args.kindsOfDoubt("accept"),
@@ -72,5 +80,19 @@ export class Call extends Streams {
       session: session && process.reach(session),
       maxBytes,
     };
+  }
+
+  /** `a,b` is two paths, unless a file has that very name. Then all three are denied. */
+  #denied(flag: "deny-read" | "deny-write", root: string): string[] | undefined {
+    const withCommas: string[] = [];
+    for (const names of this.args.values(flag).map((list) => list.split(","))) {
+      for (let start = 0; start < names.length; start++) {
+        for (let end = start + 2; end <= names.length; end++) {
+          const path = names.slice(start, end).join(",");
+          failureOf(() => disk.stat(resolve(root, path)) && withCommas.push(path));
+        }
+      }
+    }
+    return this.args.paths(flag)?.concat(withCommas);
   }
 }

@@ -1,19 +1,29 @@
+import type { Scope } from "../mcp/scope.ts";
 import { serve } from "../mcp/server.ts";
+import { Memory } from "../session/memory.ts";
 import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
 
 export async function mcpCommand(call: Call, version: string): Promise<number> {
   const { args, process } = call;
   args.limitOperands(0);
-  // No reply could tell a client that has cancelled a call which part of it was done.
-  const workspace = call.openWorkspace({ session: call.options.session ?? true }, {
-    finishesOnceBegun: true,
-  });
+  const { root = ".", permissions = {}, session = true } = call.options;
   // A bad root is better told at the start than at every call.
-  await workspace.check();
-  const write = (line: string) => call.write(process.stdout, line);
-  await serve(process.stdin.readable, write, {
-    workspace,
+  await call.openWorkspace().check();
+  const memory = Memory.shared();
+  const open = ({ limits, ...place }: Scope) =>
+    // No reply could tell a client that has cancelled a call which part of it was done.
+    call.openWorkspace({ ...place, session }, { limits, memory, finishesOnceBegun: true });
+  await serve(process.stdin.readable, (line) => call.write(process.stdout, line), {
+    setup: {
+      root,
+      isRootFixed: args.has("root"),
+      permissions,
+      environment: process.environment,
+      startedAt: Date.now(),
+    },
+    open,
+    isBrief: args.has("agent"),
     version,
     signal: process.deferSignals(),
   });

@@ -1,63 +1,167 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { type Caution, unknownKindIn } from "../doubts/kinds.ts";
 import { SCRIPT_REFERENCE } from "../engine/guide.ts";
 import type { EditResult } from "../engine/result.ts";
-import { defineTool, flag, reply, SHARED_ARGUMENTS, sharedOptions, type Tool } from "./tool.ts";
+import { RequestError } from "../fs/request_error.ts";
+import { isRecovery } from "../session/retarget.ts";
+import { joinLines } from "../text/escape.ts";
+import { lazily } from "../text/lazy.ts";
+import {
+  type CallContext,
+  defineTool,
+  failure,
+  flag,
+  reply,
+  SHARED_ARGUMENTS,
+  sharedOptions,
+} from "./tool.ts";
+
+const loadDiff = lazily(() => import("./diff.ts"));
 
 const dryRun = flag("Validate and report, but write nothing");
 
-/** `edit` and `recover` differ only in what their input means. A server's flag beats an argument. */
-function inputTool(name: "edit" | "recover", description: string, input: string): Tool {
-  return defineTool({
-    name,
-    description,
-    writes: true,
-    arguments: {
-      input: z.string().describe(input),
-      dryRun,
-      checkSyntax: flag("False is --no-check-syntax, for valid code that was refused"),
-      ...SHARED_ARGUMENTS,
-    },
-    async run(args, context) {
-      const { workspace } = context;
-      return reported(
-        await workspace[name](args.input, {
-          ...sharedOptions(args, context),
-          dryRun: workspace.options.dryRun || args.dryRun,
-          checkSyntax: workspace.options.checkSyntax ?? args.checkSyntax,
-        }),
-      );
-    },
-  });
-}
+const EDIT_ARGUMENTS = {
+  accept: z.preprocess(
+    (kinds) => typeof kinds === "string" ? kinds.split(",") : kinds,
+    z.array(z.string()),
+  ).optional().describe("Kinds of doubt to let through, as a refusal names them"),
+  diff: flag("Show the whole diff too"),
+  dryRun,
+  checkSyntax: flag("False is --no-check-syntax, for valid code that was refused"),
+  ...SHARED_ARGUMENTS,
+};
 
-const edit = inputTool(
-  "edit",
-  `Edit files with a script. Get rows from read, grep or outline. ${SCRIPT_REFERENCE}`,
-  'The script. A "*** Begin Patch" patch or a unified diff works too. Under "refs", the ' +
-    "answer lists the current rows around each edit, so there is no need to read again.",
-);
+/** String replacement, as models know it from their clients' own tools. */
+const REPLACEMENT = {
+  old_string: z.string(),
+  new_string: z.string(),
+  replace_all: z.boolean().optional(),
+};
 
-const recover = inputTool(
-  "recover",
-  "Run the last script that edit rejected for stale rows again, with new targets for those rows.",
-  'For each handle in the rejection, a line "HANDLE NEW_TARGET": C2:1a2b 14:9f3a',
-);
+const edit = defineTool({
+  name: "edit",
+  description: `Edit files with a script. Get rows from read, grep or outline. ${SCRIPT_REFERENCE}`,
+  writes: true,
+  arguments: {
+    input: z.string().optional().describe(
+      'The script. A "*** Begin Patch" patch or a unified diff works too. Under "refs", the ' +
+        "answer lists the current rows around each edit, so there is no need to read again.",
+    ),
+    ...EDIT_ARGUMENTS,
+    path: z.string().optional(),
+    file_path: z.string().optional(),
+    ...z.object(REPLACEMENT).partial().shape,
+    edits: z.array(z.strictObject(REPLACEMENT)).optional(),
+  },
+  brief: {
+    description: `Edit files with a script. ${SCRIPT_REFERENCE}`,
+    arguments: { input: "The script", accept: "Doubts to overrule", diff: "" },
+  },
+  rivals: [
+    ["path", "file_path"],
+    ["edits", "old_string"],
+    ...(["path", "file_path", "old_string", "new_string", "replace_all", "edits"] as const)
+      .map((name): ["input", typeof name] => ["input", name]),
+  ],
+  needs({ input, path, file_path, old_string, new_string, edits }) {
+    if (input !== undefined) return undefined;
+    if ((old_string ?? new_string ?? edits) === undefined) return "input";
+    if ((path ?? file_path) === undefined) return "path";
+    if (!edits && old_string === undefined) return "old_string";
+    if (!edits && new_string === undefined) return "new_string";
+  },
+  run(
+    { input, path, file_path = path, old_string, new_string, replace_all, edits, ...args },
+    call,
+  ) {
+    input ??= JSON.stringify({ file_path, old_string, new_string, replace_all, edits });
+    return change(isRecovery(input) ? "recover" : "edit", input, args, call);
+  },
+});
+
+const recover = defineTool({
+  name: "recover",
+  description:
+    "Run the last script that edit rejected for stale rows again, with new targets for those rows.",
+  writes: true,
+  arguments: {
+    input: z.string().describe(
+      'For each handle in the rejection, a line "HANDLE NEW_TARGET": C2:1a2b 14:9f3a',
+    ),
+    ...EDIT_ARGUMENTS,
+  },
+  run: ({ input, ...args }, context) => change("recover", input, args, context),
+});
+
+const UNDO = "Take back an edit, by the number in its answer.";
 
 const undo = defineTool({
   name: "undo",
-  description: "Take back the latest edit that was made with these tools; again, the one before. " +
-    "If one of its files has changed since, nothing is undone.",
+  description: `${UNDO} If one of its files has changed since, nothing is undone.`,
   writes: true,
-  arguments: { dryRun },
-  async run(args, { workspace, signal }) {
+  arguments: { edit: z.number().int().min(1).optional().describe("Required"), dryRun },
+  brief: { description: UNDO, arguments: { edit: "" } },
+  async run({ edit, ...args }, { workspace, scope: { root, limits }, edits, signal }) {
+    // Subagents share the server, so the latest edit can be another's.
+    if (edit === undefined) return askForNumber(edits.latestIn(root));
+    const roots = edits.rootsOf(edit);
+    if (limits.whyAbsolute && roots.some((other) => other !== root)) {
+      return failure(
+        `add the argument cwd, to say whose edit ${edit} is meant: ${roots.join(" or ")}`,
+      );
+    }
     const dryRun = workspace.options.dryRun || args.dryRun;
-    return reported(await workspace.undo({ ownOnly: true, dryRun, signal }));
+    const { text, notes, succeeded } = await workspace.undo({
+      edit,
+      ownOnly: true,
+      dryRun,
+      signal,
+    });
+    if (succeeded && !dryRun) edits.remove(root, edit);
+    return { ...reply(text, notes), isError: !succeeded };
   },
 });
 
 export const EDITING_TOOLS = [edit, recover, undo];
 
-function reported({ text, notes, succeeded }: EditResult<unknown>): CallToolResult {
-  return { ...reply(text, notes), isError: !succeeded };
+/** A server's `--dry-run` and `--check-syntax` beat the arguments. */
+async function change(
+  method: "edit" | "recover",
+  input: string,
+  args: z.infer<z.ZodObject<typeof EDIT_ARGUMENTS>>,
+  context: CallContext,
+): Promise<CallToolResult> {
+  const { workspace, scope, edits } = context;
+  const { options } = workspace;
+  const result: EditResult = await workspace[method](input, {
+    ...sharedOptions(args, context),
+    accept: accepted(args.accept, options),
+    dryRun: options.dryRun || args.dryRun,
+    checkSyntax: options.checkSyntax ?? args.checkSyntax,
+    keepChanges: args.diff,
+  });
+  let { text } = result;
+  if (result.edit !== undefined) {
+    edits.add(scope.root, result.edit, result.changedPaths.map(({ path }) => path));
+    text += `edit ${result.edit}\n`;
+  }
+  if (result.changes) text += await (await loadDiff()).diffOf(result.changes);
+  return { ...reply(text, result.notes), isError: !result.succeeded };
+}
+
+function accepted(kinds: string[] = [], { accept = [] }: Caution): Caution["accept"] {
+  const complaint = unknownKindIn(kinds);
+  if (complaint) throw new RequestError(complaint);
+  return [accept, kinds].flat() as Caution["accept"];
+}
+
+function askForNumber(latest: readonly string[]): CallToolResult {
+  if (latest.length === 0) return failure("this server has made no edit here that can be undone");
+  const text = joinLines([
+    "hpatch: nothing was undone; give edit, the number in the answer to your edit. " +
+    "The latest are these, and can be another agent's:",
+    ...latest,
+  ]);
+  return { ...reply(text), isError: true };
 }

@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { FilesRequest } from "../search/file_pages.ts";
 import type { Listing, SearchOptions } from "../search/listing.ts";
@@ -19,6 +19,7 @@ const WORDING: Wording = {
   files: (files) => JSON.stringify(files.length === 1 ? files[0] : { paths: files }),
 };
 
+// The arguments without a description are the names that models know from their clients' own tools.
 const lineNumber = z.number().int().min(1).optional();
 const count = (description: string) => z.number().int().min(0).optional().describe(description);
 const strings = (description: string) => z.array(z.string()).optional().describe(description);
@@ -30,10 +31,11 @@ const FILE_ARGUMENTS = {
   paths: z.array(
     z.union([z.string(), z.strictObject({ path: z.string(), start: lineNumber, end: lineNumber })]),
   ).optional().describe("Several files, in place of path"),
+  file_path: z.string().optional(),
 };
 
-const aPath = ({ path, paths }: FilesRequest) =>
-  path === undefined && !paths?.length ? "path" : undefined;
+const aPath = ({ path, paths, file_path }: FilesRequest & { file_path?: string }) =>
+  (path ?? file_path) === undefined && !paths?.length ? "path" : undefined;
 
 const read = defineTool({
   name: "read",
@@ -43,11 +45,22 @@ const read = defineTool({
   arguments: {
     ...FILE_ARGUMENTS,
     symbol: z.string().optional().describe("Only this entry of the outline, such as Cart.total"),
+    offset: z.number().int().min(0).optional(),
+    limit: lineNumber,
     ...SHARED_ARGUMENTS,
   },
+  brief: {
+    description: "Read a file, a range of it or one symbol, with line numbers and a tag for edit.",
+    arguments: { path: "", start: "", end: "", symbol: "Such as Cart.total" },
+  },
+  rivals: [["path", "file_path"], ["start", "offset"], ["end", "limit"]],
   needs: aPath,
-  run: async (args, context) =>
-    listed(await context.workspace.read(args, optionsOf(args, context))),
+  async run({ file_path, offset, limit, ...args }, context) {
+    const start = args.start ?? (offset || undefined);
+    const end = args.end ?? (limit && (start ?? 1) + limit - 1);
+    const request = { ...args, path: args.path ?? file_path, start, end };
+    return listed(await context.workspace.read(request, optionsOf(args, context)));
+  },
 });
 
 const outline = defineTool({
@@ -56,9 +69,17 @@ const outline = defineTool({
     "of Markdown. Each has a range (4:5d1c..19:0b7e) that edit can replace, cut or indent.",
   writes: false,
   arguments: { ...FILE_ARGUMENTS, ...SHARED_ARGUMENTS },
+  brief: {
+    description: "List a file's classes, functions or sections, with line ranges for edit.",
+    arguments: { path: "" },
+  },
+  rivals: [["path", "file_path"]],
   needs: aPath,
-  run: async (args, context) =>
-    listed(await context.workspace.outline(args, optionsOf(args, context)), "No entries found."),
+  async run({ file_path, ...args }, context) {
+    const request = { ...args, path: args.path ?? file_path };
+    const listing = await context.workspace.outline(request, optionsOf(args, context));
+    return listed(listing, "No entries found.");
+  },
 });
 
 const grep = defineTool({
@@ -84,13 +105,35 @@ const grep = defineTool({
     output: z.enum(["rows", "paths", "counts", "files"]).optional().describe(
       "rows by default; paths with a match; their counts; or all the files that would be searched",
     ),
+    path: z.string().optional(),
+    glob: z.string().optional(),
+    context: z.number().int().min(0).optional(),
     ...SHARED_ARGUMENTS,
+  },
+  brief: {
+    description: "Search files by regular expression, obeying .gitignore. Gives lines for edit.",
+    arguments: {
+      pattern: "",
+      path: "",
+      glob: "",
+      context: "",
+      fixed: "Plain text",
+      ignoreCase: "",
+      output: "",
+    },
   },
   needs: ({ pattern, output }) =>
     pattern === undefined && output !== "files" ? "pattern" : undefined,
-  async run({ pattern, ...query }, context) {
-    const patterns = pattern === undefined ? [] : [pattern];
-    const listing = await context.workspace.grep({ ...query, patterns }, optionsOf(query, context));
+  async run({ pattern, path, glob, context: around, ...args }, context) {
+    const query = {
+      before: around,
+      after: around,
+      ...args,
+      patterns: pattern === undefined ? [] : [pattern],
+      paths: path ? [path, ...args.paths ?? []] : args.paths,
+      globs: glob ? [glob, ...args.globs ?? []] : args.globs,
+    };
+    const listing = await context.workspace.grep(query, optionsOf(args, context));
     return listed(listing, query.output === "files" ? "No files found." : "No matches found.");
   },
 });

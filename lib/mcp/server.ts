@@ -1,18 +1,25 @@
-// The MCP server. A `LineTransport` carries the messages, and the SDK speaks the protocol. Each
-// `Tool` checks its arguments and calls the workspace, one call at a time.
-// @ts-types="@modelcontextprotocol/sdk/server/index"
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-// @ts-types="@modelcontextprotocol/sdk/types"
+// The MCP server. A `LineTransport` carries the messages, and the SDK speaks the protocol. For each
+// call, `callerOf` learns what the client tells, and `scopeOf` makes a root and permissions of that.
+// The `Tool` checks its arguments and asks a workspace of that scope, one call at a time.
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ListToolsRequestSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+  isInputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { HostedWorkspace } from "../engine/workspace.ts";
+import { RequestError } from "../fs/request_error.ts";
 import { clip } from "../text/escape.ts";
+import { callerOf } from "./caller.ts";
+import { SANDBOX_STATE } from "./clients/codex.ts";
+import type { Caller } from "./clients/terms.ts";
 import { EDITING_TOOLS } from "./editing_tools.ts";
+import { OwnEdits } from "./own_edits.ts";
 import { READING_TOOLS } from "./reading_tools.ts";
-import { type CallContext, failure } from "./tool.ts";
+import { type Scope, scopeOf, type Setup } from "./scope.ts";
+import { failure, type Tool } from "./tool.ts";
 import { LineTransport } from "./transport.ts";
 
 // Codex can show a model the first line alone.
@@ -24,14 +31,20 @@ refused. Copy rows as they were printed.
 - To rename across files, edit needs no rows: see "each" in its description.
 - To move, delete or indent a function, take its range from outline; there is no need to read it.
 - A refused edit changes nothing. If it gives handles for stale rows, recover mends just those.
-- undo takes back your last edit.
+- undo takes back an edit, by the number in its answer.
 - Lines that start with "hpatch: note:" say what else happened, or how a full page continues.
 `;
+
+const BRIEF_INSTRUCTIONS = "Find lines with grep, outline or read, then make the whole change, " +
+  "in any number of files, with one call of edit.";
 
 const TOOLS = [...READING_TOOLS, ...EDITING_TOOLS];
 
 interface ServerOptions {
-  workspace: HostedWorkspace;
+  setup: Setup;
+  open(scope: Scope): HostedWorkspace;
+  /** List only what a model needs, in few words. */
+  isBrief: boolean;
   version: string;
   signal: AbortSignal;
 }
@@ -40,59 +53,83 @@ interface ServerOptions {
 export async function serve(
   input: AsyncIterable<Uint8Array>,
   write: (line: string) => void,
-  { workspace, version, signal: stop }: ServerOptions,
+  options: ServerOptions,
 ): Promise<void> {
-  const server = new Server({ name: "hpatch", version }, {
-    capabilities: { tools: {} },
-    instructions: INSTRUCTIONS,
-  });
-  const queue = new Queue();
-  server.setRequestHandler(
-    ListToolsRequestSchema,
-    () => ({ tools: TOOLS.map((tool) => tool.declare()) }),
-  );
-  server.setRequestHandler(
-    CallToolRequestSchema,
-    ({ params }, { signal }) =>
-      queue.add(() => call(params.name, params.arguments ?? {}, { workspace, signal }, stop)),
-  );
+  const service = new Service(options);
   const transport = new LineTransport(write);
-  await server.connect(transport);
-  const stopped = new Promise((resolve) => stop.addEventListener("abort", resolve));
+  serveStdio(({ era }) => service.serverFor(era === "modern"), { transport });
+  const stopped = new Promise((resolve) => options.signal.addEventListener("abort", resolve));
   await Promise.race([transport.pump(input), stopped]);
-  await queue.drain();
+  await service.queue.drain();
 }
 
-/** A call is cancelled by its client, and when the server is told to `stop`. */
-async function call(
-  name: string,
-  args: Record<string, unknown>,
-  { workspace, signal }: CallContext,
-  stop: AbortSignal,
-): Promise<CallToolResult> {
+class Service {
+  readonly queue = new Queue();
+  #edits = new OwnEdits();
+
+  constructor(private readonly options: ServerOptions) {}
+
+  /** The client's first message decides which revisions of the protocol this one speaks. */
+  serverFor(isModern: boolean): Server {
+    const { version, isBrief } = this.options;
+    const server = new Server({ name: "hpatch", version }, {
+      capabilities: { tools: {}, experimental: { [SANDBOX_STATE]: {} } },
+      instructions: isBrief ? BRIEF_INSTRUCTIONS : INSTRUCTIONS,
+    });
+    server.setRequestHandler(
+      "tools/list",
+      () => ({ tools: TOOLS.flatMap((tool) => tool.declare(isBrief) ?? []) }),
+    );
+    server.setRequestHandler("tools/call", ({ params }, context) => {
+      const tool = toolNamed(params.name);
+      return this.queue.add(async () => {
+        const caller = await callerOf(server, context, isModern);
+        if (isInputRequiredResult(caller)) return caller;
+        return this.#call(tool, params.arguments ?? {}, caller, context.mcpReq.signal);
+      });
+    });
+    return server;
+  }
+
+  /** A call is cancelled by its client, and when the server is told to stop. */
+  async #call(
+    tool: Tool,
+    args: Record<string, unknown>,
+    caller: Caller,
+    cancelled: AbortSignal,
+  ): Promise<CallToolResult> {
+    const { setup, open, isBrief, signal: stop } = this.options;
+    const either = new AbortController();
+    const cancel = () => either.abort();
+    if (cancelled.aborted || stop.aborted) cancel();
+    for (const cause of [cancelled, stop]) cause.addEventListener("abort", cancel);
+    try {
+      return await tool.call(args, isBrief, async (cwd) => {
+        const scope = await scopeOf(caller, setup, cwd);
+        return { scope, workspace: open(scope), edits: this.#edits, signal: either.signal };
+      });
+    } catch (error) {
+      if (error instanceof RequestError) return failure(error.message);
+      return failure(`internal error: ${error}; the state of the files was not verified`);
+    } finally {
+      stop.removeEventListener("abort", cancel);
+    }
+  }
+}
+
+function toolNamed(name: string): Tool {
   const tool = TOOLS.find((tool) => tool.name === name);
-  if (!tool) {
-    const names = TOOLS.map(({ name }) => name).join(", ");
-    return failure(`there is no tool ${clip(name, 100)}; the tools are ${names}`);
-  }
-  const either = new AbortController();
-  const cancel = () => either.abort();
-  if (signal.aborted || stop.aborted) cancel();
-  for (const cause of [signal, stop]) cause.addEventListener("abort", cancel);
-  try {
-    return await tool.call(args, { workspace, signal: either.signal });
-  } catch (error) {
-    return failure(`internal error: ${error}; the state of the files was not verified`);
-  } finally {
-    stop.removeEventListener("abort", cancel);
-  }
+  if (tool) return tool;
+  const names = TOOLS.map(({ name }) => name).join(", ");
+  const message = `there is no tool ${clip(name, 100)}; the tools are ${names}`;
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }
 
 /** Runs calls one at a time, so that none sees another's half-made edit. */
 class Queue {
   #last: Promise<unknown> = Promise.resolve();
 
-  add(call: () => CallToolResult | Promise<CallToolResult>): Promise<CallToolResult> {
+  add<T>(call: () => Promise<T>): Promise<T> {
     const result = this.#last.then(call);
     this.#last = result.catch(() => {});
     return result;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { patchOf, row, update } from "../testing/inputs.ts";
 import { withServer } from "../testing/mcp_client.ts";
@@ -7,13 +8,13 @@ import { concat, encode } from "../text/utf8.ts";
 
 const TREE = { "a.py": "def old():\n    return 1\n", "b.py": "old()\n" };
 
-const serverTest = (name, flags, body) =>
+const serverTest = (name, flags, body, traits) =>
   Deno.test(
     name,
     () =>
       inTree(TREE, (root) =>
         withServer([PROGRAM, ...PROGRAM_ARGS, "mcp", ...flags], root, (server) =>
-          body(server, root))),
+          body(server, root), traits)),
   );
 
 serverTest("the tools say which of them write", [], async ({ client }) => {
@@ -38,13 +39,14 @@ serverTest("a function is moved by its outline, and that is undone", [], async (
   const [range] = (await call("outline", { paths: ["a.py"] })).text.split(" ");
   await call("edit", { input: `in a.py\ncut ${range}\nnew c.py\npaste EOF` });
   assert.match((await call("read", { path: "c.py", symbol: "old" })).text, /^2:.* return 1$/m);
-  await call("undo", { dryRun: true });
+  assert.match((await call("undo", {})).text, /nothing was undone.*\n {2}edit 1: a\.py, c\.py\n$/);
+  await call("undo", { edit: 1, dryRun: true });
   assert.equal(readTree(root)["a.py"], "");
-  await call("undo", {});
+  await call("undo", { edit: 1 });
   assert.deepEqual(readTree(root), TREE);
 
   await hpatch(root, [], "in b.py\nrm");
-  assert.equal((await call("undo", {})).isError, true);
+  assert.equal((await call("undo", { edit: 2 })).isError, true);
 });
 
 serverTest("answers speak of the tools' own arguments", ["--agent"], async ({ call }, root) => {
@@ -55,27 +57,114 @@ serverTest("answers speak of the tools' own arguments", ["--agent"], async ({ ca
   assert.match(await text("grep", {}), /pattern is missing\. grep takes \{ pattern\?: string, /);
   assert.match(
     await text("edit", { script: "rm", dryRun: "yes" }),
-    /input is missing; dryRun: .*boolean.*; there is no argument script\. edit takes \{ input: string, dryRun\?: boolean, /,
+    /dryRun: .*boolean.*; there is no argument script\. edit takes \{ input\?: string, /,
   );
 
-  writeTree(root, { "long.txt": "fjord\n".repeat(3000) });
+  writeTree(root, { "long.txt": "fjord\n".repeat(4000) });
   const [, next] = /continue with (.*)/.exec(await text("read", { path: "long.txt" }));
-  assert.match(await text("read", JSON.parse(next)), /^3000:3454 fjord\n$/m);
+  assert.match(await text("read", JSON.parse(next)), /^4000\tfjord\n$/m);
 });
 
-serverTest("a rename, a recovery and an alias work in one session", [], async ({ call }, root) => {
-  const found = await call("grep", { pattern: "old", word: true });
-  const rename = found.text.replace(/^(".*?"):(\S+) .*/gm, 'in $1\ntype $2 "old" "fresh"');
-  assert.equal((await call("edit", { input: rename })).isError, false);
+serverTest(
+  "a rename, a recovery and an alias work in one session",
+  ["--session=../s.json"],
+  async ({ call }, root) => {
+    const found = await call("grep", { pattern: "old", word: true });
+    const rename = found.text.replace(/^(".*?"):(\S+) .*/gm, 'in $1\ntype $2 "old" "fresh"');
+    assert.equal((await call("edit", { input: rename })).isError, false);
 
-  const stale = await call("edit", { input: 'in a.py\ntype 2:0000 "    return 2"' });
-  assert.equal(stale.isError, true);
-  const [current] = (await call("read", { path: "a.py", start: 2 })).text.split(" ");
-  await call("recover", { input: `${/C2:\w+/.exec(stale.text)} ${current}` });
+    const stale = await call("edit", { input: 'in a.py\ntype 2:0000 "    return 2"' });
+    assert.equal(stale.isError, true);
+    const [current] = (await call("read", { path: "a.py", start: 2 })).text.split(" ");
+    await call("recover", { input: `${/C2:\w+/.exec(stale.text)} ${current}` });
 
-  const again = await call("edit", { input: `in a.py\ntype ${current} "    return 3"` });
-  assert.match(again.text, /^hpatch: note: a.py:2: target .* was followed/m);
-  assert.deepEqual(readTree(root), { "a.py": "def fresh():\n    return 3\n", "b.py": "fresh()\n" });
+    const again = await call("edit", { input: `in a.py\ntype ${current} "    return 3"` });
+    assert.match(again.text, /^hpatch: note: a.py:2: target .* was followed/m);
+    assert.deepEqual(readTree(root), {
+      "a.py": "def fresh():\n    return 3\n",
+      "b.py": "fresh()\n",
+    });
+  },
+);
+
+serverTest("callers share no aliases, and no handles", [], async ({ call }, root) => {
+  const line = row(1, "old()");
+  await call("read", { path: "b.py" });
+  await call("edit", { input: `in b.py\ntype ${line} "theirs()"` });
+  assert.equal((await call("edit", { input: `in b.py\ntype ${line} "mine()"` })).isError, true);
+
+  const handleFor = async (path) =>
+    /C2:\w+/.exec((await call("edit", { input: `in ${path}\ntype 1:0000 "x = 1"` })).text)[0];
+  const [first, second] = [await handleFor("a.py"), await handleFor("b.py")];
+  const target = row(1, "theirs()");
+  assert.match((await call("recover", { input: `${first} ${target}` })).text, /is not a handle/);
+  assert.equal(readTree(root)["b.py"], "theirs()\n");
+  await call("edit", { input: `${second} ${target}` });
+  assert.equal(readTree(root)["b.py"], "x = 1\n");
+});
+
+for (const revision of ["2025-11-25", "2026-07-28"]) {
+  serverTest(
+    `a client of ${revision} lists the tools and edits`,
+    ["--agent"],
+    async (server, root) => {
+      const { client, call } = server;
+      assert.equal(client.getNegotiatedProtocolVersion(), revision);
+      const { tools } = await client.listTools();
+      assert.deepEqual(tools.map(({ name }) => name), ["read", "grep", "outline", "edit", "undo"]);
+      assert.ok(tools.every(({ _meta }) => _meta["anthropic/alwaysLoad"]));
+      assert.match(
+        (await call("edit", { input: 'in b.py\ntype "old" "fresh"' })).text,
+        /^edit 1$/m,
+      );
+      assert.equal(readTree(root)["b.py"], "fresh()\n");
+      await assert.rejects(call("write", {}), { code: -32602 });
+    },
+    { revision },
+  );
+}
+
+serverTest("the short list takes at most 1,200 tokens", ["--agent"], async ({ client }) => {
+  const tools = (await client.listTools()).tools
+    .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const tokens = countTokens(client.getInstructions() + JSON.stringify(tools));
+  assert.ok(tokens <= 1200, `${tokens} tokens`);
+});
+
+serverTest("the names that models know work too", ["--agent"], async ({ call }, root) => {
+  const text = async (name, args) => (await call(name, args)).text.replace(/ @\w+/g, "");
+  assert.equal(await text("read", { file_path: "a.py", offset: 2 }), "in a.py\n2\t    return 1\n");
+  assert.equal(
+    await text("read", { path: "a.py", offset: 0, limit: 1 }),
+    "in a.py\n1\tdef old():\n",
+  );
+  assert.match(
+    await text("read", { path: "a.py", file_path: "b.py" }),
+    /path or file_path, not both/,
+  );
+  assert.match(
+    await text("grep", { pattern: "old", glob: "a.*", context: 1 }),
+    /^in a.py\n1.*\n2-.*\n$/,
+  );
+  assert.match(await text("edit", { path: "b.py", old_string: "old" }), /new_string is missing/);
+  await call("edit", { file_path: "b.py", old_string: "old()", new_string: "f(1, 1)" });
+  await call("edit", { path: "b.py", old_string: "1", new_string: "2", replace_all: true });
+  assert.equal(readTree(root)["b.py"], "f(2, 2)\n");
+});
+
+serverTest("a call can accept a doubt, and ask for the diff", [], async ({ call }) => {
+  const input = 'in b.py\ntype "old()" "old(]"';
+  assert.match((await call("edit", { input })).text, /syntax-broken/);
+  assert.match(
+    (await call("edit", { input, accept: ["typos"] })).text,
+    /"typos" is no kind of doubt/,
+  );
+  const { text } = await call("edit", {
+    input,
+    accept: "syntax-broken,brackets-unbalanced",
+    diff: true,
+  });
+  assert.match(text, /^@@.*\n-old\(\)\n\+old\(\]\n/m);
 });
 
 for (const [flags, isError] of [[[], false], [["--check-syntax"], true]]) {
@@ -152,8 +241,8 @@ Deno.test("an edit that is cancelled while it waits is not made", () =>
       root,
       ["mcp"],
       request(1, "edit", { input: 'in a.py\ntype "1" "2"' }) +
-        request(2, "edit", { input: "in b.py\nrm" }) +
-        message({ method: "notifications/cancelled", params: { requestId: 2 } }),
+        request(0, "edit", { input: "in b.py\nrm" }) +
+        message({ method: "notifications/cancelled", params: { requestId: 0 } }),
     );
     assert.deepEqual(readTree(root), { ...TREE, "a.py": "def old():\n    return 2\n" });
   }));

@@ -1,29 +1,45 @@
-import type { CallToolResult, Tool as Declaration } from "@modelcontextprotocol/sdk/types";
+import type { CallToolResult, Tool as Declaration } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { type Note, renderNotes } from "../answer/note.ts";
 import type { HostedWorkspace } from "../engine/workspace.ts";
 import { clip, escapeControls } from "../text/escape.ts";
-import { type Note, renderNotes } from "../answer/note.ts";
+import type { OwnEdits } from "./own_edits.ts";
+import type { Scope } from "./scope.ts";
 
 export interface CallContext {
+  scope: Scope;
   workspace: HostedWorkspace;
+  edits: OwnEdits;
   signal: AbortSignal;
 }
 
 export interface Tool {
   name: string;
-  /** What `tools/list` says of it. */
-  declare(): Declaration;
-  call(given: Record<string, unknown>, context: CallContext): Promise<CallToolResult>;
+  /** What `tools/list` says of it, if anything. */
+  declare(isBrief: boolean): Declaration | undefined;
+  call(
+    given: Record<string, unknown>,
+    isBrief: boolean,
+    enter: (cwd?: string) => Promise<CallContext>,
+  ): Promise<CallToolResult>;
 }
+
+type Arguments<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
+type Schema = z.core.JSONSchema.JSONSchema;
 
 interface Definition<Shape extends z.ZodRawShape> {
   name: string;
   description: string;
   writes: boolean;
+  /** All of them work, but only those with a description are listed. */
   arguments: Shape;
+  /** Its place in the short list, where a model pays for each word: a hint for each argument. */
+  brief?: { description: string; arguments: { [Name in keyof Shape]?: string } };
+  /** Pairs of arguments that say the same thing, and so cannot both be given. */
+  rivals?: [keyof Shape & string, keyof Shape & string][];
   /** Names an argument that is missing, where the schema alone cannot tell. */
-  needs?(args: z.infer<z.ZodObject<Shape>>): string | undefined;
-  run(args: z.infer<z.ZodObject<Shape>>, context: CallContext): Promise<CallToolResult>;
+  needs?(args: Arguments<Shape>): string | undefined;
+  run(args: Arguments<Shape>, context: CallContext): Promise<CallToolResult>;
 }
 
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -33,40 +49,62 @@ const WRITES = {
   idempotentHint: false,
   openWorldHint: false,
 };
+/** Without it, Claude Code shows a model only the tool's name, beside its own whole Edit. */
+const ALWAYS_LOAD = { "anthropic/alwaysLoad": true };
 const MAX_FAULTS_NAMED = 5;
 
 export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
-  const { name, description, writes, needs, run } = definition;
-  const schema = z.strictObject(definition.arguments);
-  const inputSchema = () =>
-    z.toJSONSchema(schema, {
-      target: "draft-7",
-      // Every integer would say that it is a safe one, and a model reads every word.
-      override: ({ jsonSchema }) => {
-        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      },
-    });
+  const { name, writes, brief, rivals = [], needs, run } = definition;
+  // The refusal of a relative path tells of `cwd`, to the few callers that need it.
+  const schema = z.strictObject({ ...definition.arguments, cwd: z.string().optional() });
   return {
     name,
-    declare: () => ({
-      name,
-      description,
-      inputSchema: inputSchema() as Declaration["inputSchema"],
-      annotations: writes ? WRITES : READS,
-    }),
-    call(given, context) {
+    declare(isBrief) {
+      if (isBrief && !brief) return undefined;
+      const { description } = isBrief ? brief! : definition;
+      const inputSchema = listed(schema, isBrief ? brief!.arguments : undefined);
+      return {
+        name,
+        description,
+        inputSchema: inputSchema as Declaration["inputSchema"],
+        annotations: writes ? WRITES : READS,
+        _meta: ALWAYS_LOAD,
+      };
+    },
+    async call(given, isBrief, enter) {
       // Some models fill in null for each argument that they do not use.
       const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+      const refuse = (faults: string[]) => {
+        const usage = typeOf(listed(schema, isBrief ? brief?.arguments : undefined));
+        return failure(`${faults.slice(0, MAX_FAULTS_NAMED).join("; ")}. ${name} takes ${usage}`);
+      };
       const { data, error } = schema.safeParse(args);
-      const missing = data && needs?.(data);
-      if (data && !missing) return run(data, context);
-      const faults =
-        error?.issues.slice(0, MAX_FAULTS_NAMED).map((issue) => faultOf(issue, args)) ??
-          [`${missing} is missing`];
-      const usage = `${name} takes ${typeOf(inputSchema())}`;
-      return Promise.resolve(failure(`${faults.join("; ")}. ${usage}`));
+      if (error) return refuse(error.issues.map((issue) => faultOf(issue, args)));
+      const { cwd, ...own } = data as { cwd?: string };
+      const both = rivals.find((pair) => pair.every((name) => name in own));
+      if (both) return refuse([`give ${both.join(" or ")}, not both`]);
+      const missing = needs?.(own as Arguments<Shape>);
+      if (missing) return refuse([`${missing} is missing`]);
+      return run(own as Arguments<Shape>, await enter(cwd));
     },
   };
+}
+
+/** The schema of the arguments that have a description, or of those that have one of the `hints`. */
+function listed(schema: z.ZodType, hints?: Record<string, string | undefined>): Schema {
+  const { properties = {}, required } = z.toJSONSchema(schema, {
+    // Every integer would say that it is a safe one, and a model reads every word.
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (hints) delete jsonSchema.minimum;
+    },
+  });
+  const shown = Object.entries(properties as Record<string, Schema>).flatMap(([name, property]) => {
+    const description = hints ? hints[name] : property.description;
+    if (description === undefined) return [];
+    return [[name, { ...property, description: description || undefined }]];
+  });
+  return { type: "object", properties: Object.fromEntries(shown), required };
 }
 
 function faultOf(issue: z.core.$ZodIssue, args: object): string {
@@ -78,9 +116,9 @@ function faultOf(issue: z.core.$ZodIssue, args: object): string {
 }
 
 /** A schema as TypeScript would write it: `{ path: string, start?: integer }`. */
-function typeOf(schema: z.core.JSONSchema.JSONSchema): string {
+function typeOf(schema: Schema): string {
   const { type, anyOf, items, properties, required = [] } = schema;
-  const inner = (part: unknown) => typeOf(part as z.core.JSONSchema.JSONSchema);
+  const inner = (part: unknown) => typeOf(part as Schema);
   if (schema.enum) return schema.enum.map((choice) => JSON.stringify(choice)).join(" | ");
   if (anyOf) return `(${anyOf.map(inner).join(" | ")})`;
   if (items) return `${inner(items)}[]`;

@@ -1,10 +1,9 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport";
-// @ts-types="@modelcontextprotocol/sdk/types"
 import {
-  ErrorCode,
   type JSONRPCMessage,
-  JSONRPCMessageSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+  parseJSONRPCMessage,
+  ProtocolErrorCode as ErrorCode,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
 import { concat, decode } from "../text/utf8.ts";
 
@@ -70,9 +69,13 @@ export class LineTransport implements Transport {
     if (shallow !== line) {
       return this.#refuse(ErrorCode.InvalidRequest, `is nested over ${MAX_DEPTH} deep`, json?.id);
     }
-    const { data } = JSONRPCMessageSchema.safeParse(json);
-    if (data) this.onmessage?.(data);
-    else this.#refuse(ErrorCode.InvalidRequest, "is not JSON-RPC 2.0", json?.id);
+    let message: JSONRPCMessage;
+    try {
+      message = parseJSONRPCMessage(json);
+    } catch {
+      return this.#refuse(ErrorCode.InvalidRequest, "is not JSON-RPC 2.0", json?.id);
+    }
+    this.onmessage?.(message);
   }
 
   #refuse(code: ErrorCode, fault: string, given?: unknown): void {

@@ -1,40 +1,26 @@
-// The real Codex, through the router, against a scripted model. It runs if HPATCH_CODEX is set, and
-// then this file runs itself again in a network namespace that has nothing but loopback.
+// The real Codex, through the router, against a scripted model. It runs if HPATCH_CODEX is set.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { capture, PROJECT } from "../../scripts/run.ts";
 import { PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { row } from "../testing/inputs.ts";
-import { CODEX, runCodex, userBeside } from "../testing/real_codex.ts";
+import { testOffline, userBeside } from "../testing/offline.ts";
+import { CODEX, outputsIn, runCodex } from "../testing/real_codex.ts";
 import { withRig } from "../testing/router_process.ts";
-import { callItem, eventStream, responseEvents } from "../testing/scripted_upstream.ts";
+import { callItem, responseEvents } from "../testing/scripted_upstream.ts";
 import { isolatedIn, readTree } from "../testing/tree.ts";
 
-const isIsolated = Deno.env.has("HPATCH_TEST_ISOLATED");
 const TREE = { "sub/a.txt": "hello\r\nworld\r\n", "top.txt": "top\n" };
 const REPORT = /^in a\.txt\nlast type a\.txt/;
-const FAREWELL = {
-  type: "message",
-  role: "assistant",
-  content: [{ type: "output_text", text: "Done." }],
-};
 
 const replace = (value, target = row(1, "hello")) =>
   `in a.txt\ntype ${target} ${JSON.stringify(value)}\n`;
 const script = (input) => responseEvents([callItem({ name: "hpatch", input })]);
-const outputsIn = ({ input }) => input.flatMap(({ output }) => output ? [output] : []);
 
-/** Each step is given a request, and gives the events of its response. */
-async function converse(rig, flags, steps) {
-  const requests = [];
-  rig.upstream.answer = async ({ text }) => {
-    const request = JSON.parse(text);
-    const step = steps[requests.push(request) - 1];
-    return eventStream(step ? await step(request) : responseEvents([FAREWELL]));
-  };
-  const printed = await runCodex(rig, flags);
-  assert.ok(requests.length >= steps.length, printed);
-  return { requests, outputs: outputsIn(requests.at(-1)), printed };
+/** With the settings that the router prints. */
+function converse({ root, upstream, router }, flags, steps) {
+  const printed = router.greeting.replace(/^listening on .*/, "");
+  const settings = `${printed}request_max_retries = 0\nstream_max_retries = 0\n`;
+  return runCodex({ root, upstream, settings, flags }, steps);
 }
 
 function defineTests(model) {
@@ -127,14 +113,9 @@ function defineTests(model) {
   });
 }
 
-if (isIsolated) ["gpt-6.3-astra", "gpt-5.5"].forEach(defineTests);
-else {
-  Deno.test("the real Codex works through the router", { ignore: !CODEX }, async () => {
-    const namespace = Deno.uid() === 0 ? ["--net"] : ["--net", "--map-root-user"];
-    const raiseLoopback = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-    const deno = [Deno.execPath(), "test", "-A", "--no-check", import.meta.filename];
-    const options = { cwd: PROJECT, env: { HPATCH_TEST_ISOLATED: "1" } };
-    const run = await capture("unshare", [...namespace, ...raiseLoopback, ...deno], "", options);
-    assert.equal(run.code, 0, run.stdout + run.stderr);
-  });
-}
+testOffline(
+  "the real Codex works through the router",
+  import.meta.filename,
+  CODEX !== undefined,
+  () => ["gpt-6.3-astra", "gpt-5.5"].forEach(defineTests),
+);

@@ -37,7 +37,16 @@ interface Turn {
 export class Memory {
   constructor(
     readonly state: SessionState = { id: crypto.randomUUID(), calls: 0, workspaces: [] },
+    private readonly isShared = false,
   ) {}
+
+  /**
+   * For callers that cannot be told apart. It keeps no aliases, which would lead one's stale row to
+   * another's new lines, and a handle fits only the very script that it was given for.
+   */
+  static shared(): Memory {
+    return new Memory(undefined, true);
+  }
 
   /** Scripts, with aliases and handles. */
   readonly scripts: Dialect<HostTranslation, Options> = {
@@ -55,7 +64,8 @@ export class Memory {
       const { root } = tree;
       const chain = this.#known(root)?.rejected;
       if (!chain) throw new RequestError("there is no rejected script to recover in this root");
-      return this.#propose({ root, script: retarget(chain.script, payload), options, chain }, tree);
+      const script = retarget(chain.script, payload, this.isShared);
+      return this.#propose({ root, script, options, chain }, tree);
     },
     decline: scripts.decline,
   };
@@ -104,7 +114,7 @@ export class Memory {
       if (getsHandles || !options.dryRun) {
         known.rejected = isKept ? { script, chainId, attempts } : undefined;
       }
-      if (getsHandles) facts = withHandles(facts, script);
+      if (getsHandles) facts = withHandles(facts, script, this.isShared);
     } else if (!options.dryRun) this.#remember(known, facts, options);
     return { ...facts, attempt };
   }
@@ -112,7 +122,7 @@ export class Memory {
   #remember(known: RootState, facts: ScriptFacts, options: Options): void {
     const { succeeded, form = "rows", parts, targetAliases, affectedPaths } = facts;
     if (!succeeded && affectedPaths.length === 0) return;
-    if (!options.translate) return keepAliases(known, targetAliases);
+    if (!options.translate) return keepAliases(known, this.isShared ? [] : targetAliases);
     const aliases = targetAliases.slice(-MAX_ALIASES);
     const report = fullHash(new Printer(form).text(parts));
     const translation = { root: known.root, report, aliases };

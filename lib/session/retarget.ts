@@ -12,19 +12,26 @@ import { shortHash } from "../text/hash.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
 import { withoutBom } from "../text/utf8.ts";
 
+/** Whether an input starts with a handle, as no script or patch does. */
+export function isRecovery(input: string): boolean {
+  return /^\s*C[1-9][0-9]*:[0-9a-f]{4} /.test(input);
+}
+
 export function isRecoverable({ faults }: ScriptFacts): boolean {
   return faults.length > 0 && faults.every(({ reason }) => reason === "row-stale");
 }
 
 /** Gives each failed command of a recoverable script its handle, as data and in the diagnostic. */
-export function withHandles(facts: ScriptFacts, input: string): ScriptFacts {
+export function withHandles(facts: ScriptFacts, input: string, isShared = false): ScriptFacts {
   const script = parseScript(input);
   const commands = facts.faults.map(({ command }) =>
     script.commands[command.index - 1] as EditCommand
   );
-  const handles = commands.map((command) => handleOf(script, command));
+  const handles = commands.map((command) => handleOf(script, command, isShared));
+  // The server's short list of tools lacks `recover`, and its `edit` takes these lines too.
+  const tool = isShared ? "edit" : "recover";
   const advice = partsOf("failure", [
-    'hpatch: to retry without resending values, give recover one "HANDLE NEW_TARGET" line for each:',
+    `hpatch: to retry without resending values, give ${tool} one "HANDLE NEW_TARGET" line for each:`,
     ...commands.map(({ target }, i) => `  ${handles[i]} (was ${clip(formatTarget(target!), 80)})`),
   ]);
   return {
@@ -35,13 +42,13 @@ export function withHandles(facts: ScriptFacts, input: string): ScriptFacts {
 }
 
 /** The script with a payload's targets swapped in. A bad payload is refused whole. */
-export function retarget(input: string, payload: string): string {
+export function retarget(input: string, payload: string, isShared = false): string {
   const script = parseScript(input);
   const swaps = new Map<EditCommand, Splice>();
   for (const [i, line] of splitLines(withoutBom(payload)).entries()) {
     if (line.trim() === "") continue;
     try {
-      const { command, text } = readLine(line, script);
+      const { command, text } = readLine(line, script, isShared);
       if (swaps.has(command)) badSyntax(`command ${command.index} appears twice`);
       swaps.set(command, { ...command.targetSource, text });
     } catch (error) {
@@ -52,12 +59,16 @@ export function retarget(input: string, payload: string): string {
   return new Spliced(script.source, [...swaps.values()].sort((a, b) => a.start - b.start)).text;
 }
 
-function readLine(line: string, script: Script): { command: EditCommand; text: string } {
+function readLine(
+  line: string,
+  script: Script,
+  isShared: boolean,
+): { command: EditCommand; text: string } {
   const [, handle, index, text] = /^(C([1-9][0-9]*):[0-9a-f]{4}) (.+)$/s.exec(line) ??
     badSyntax('write the handle, one space and the new target, as in "C2:1a2b 14:9f3a"');
   const command = script.commands[Number(index) - 1];
   if (command && !(isEdit(command) && command.target)) badSyntax(`command ${index} has no target`);
-  if (!command || !isEdit(command) || handleOf(script, command) !== handle) {
+  if (!command || !isEdit(command) || handleOf(script, command, isShared) !== handle) {
     badSyntax(
       `${handle} is not a handle of the last rejected script; ` +
         "use one that its rejection listed, or send the script again",
@@ -84,6 +95,8 @@ function readWholeTarget(text: string): Target {
   return target;
 }
 
-function handleOf({ source }: Script, command: EditCommand): string {
-  return `C${command.index}:${shortHash(source.slice(command.source.start, command.source.end))}`;
+/** Two callers' scripts can have the same command, for different files. */
+function handleOf({ source }: Script, command: EditCommand, isShared: boolean): string {
+  const named = isShared ? source : source.slice(command.source.start, command.source.end);
+  return `C${command.index}:${shortHash(named)}`;
 }

@@ -1,14 +1,24 @@
-// @ts-types="@modelcontextprotocol/sdk/client/index"
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-// @ts-types="@modelcontextprotocol/sdk/client/stdio"
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { isolatedIn } from "./tree.ts";
 
 export interface Server {
   client: Client;
   pid: number;
   /** Calls a tool, and joins the texts of its reply. */
-  call(name: string, args: Record<string, unknown>): Promise<{ text: string; isError: boolean }>;
+  call(
+    name: string,
+    args: Record<string, unknown>,
+    meta?: Record<string, unknown>,
+  ): Promise<{ text: string; isError: boolean }>;
+}
+
+export interface ClientTraits {
+  name?: string;
+  revision?: "2025-11-25" | "2026-07-28";
+  /** The directories that it lists, each time it is asked. */
+  roots?(): string[];
 }
 
 /** Lends `use` a running MCP server, reached through the SDK's own client. */
@@ -16,13 +26,21 @@ export async function withServer<T>(
   [command, ...args]: string[],
   cwd: string,
   use: (server: Server) => Promise<T>,
+  { name = "hpatch-test", revision, roots }: ClientTraits = {},
 ): Promise<T> {
-  const client = new Client({ name: "hpatch-test", version: "1" });
-  const env = { ...Deno.env.toObject(), ...isolatedIn(cwd) };
+  const client = new Client({ name, version: "1" }, {
+    capabilities: roots ? { roots: {} } : {},
+    versionNegotiation: { mode: revision === "2026-07-28" ? { pin: revision } : "legacy" },
+  });
+  if (roots) {
+    const listed = () => roots().map((path) => ({ uri: pathToFileURL(path).href }));
+    client.setRequestHandler("roots/list", () => ({ roots: listed() }));
+  }
+  const env = { ...Deno.env.toObject(), ...isolatedIn(cwd), CLAUDE_CONFIG_DIR: "" };
   const transport = new StdioClientTransport({ command, args, cwd, env });
   await client.connect(transport);
-  const call: Server["call"] = async (name, args) => {
-    const { content, isError } = await client.callTool({ name, arguments: args });
+  const call: Server["call"] = async (name, args, _meta) => {
+    const { content, isError } = await client.callTool({ name, arguments: args, _meta });
     const text = (content as { text: string }[]).map(({ text }) => text).join("");
     return { text, isError: isError === true };
   };

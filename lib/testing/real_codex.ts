@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { capture } from "../../scripts/run.ts";
-import type { Rig } from "./router_process.ts";
+import { type Json, objectsIn } from "../router/protocol.ts";
+import { runClient, userBeside } from "./offline.ts";
+import { eventStream, responseEvents, type ScriptedUpstream } from "./scripted_upstream.ts";
 
 /** The path of Codex's native program. */
 export const CODEX = Deno.env.get("HPATCH_CODEX");
@@ -27,19 +28,50 @@ const FEATURES_THAT_GO_ONLINE = [
   "workspace_dependencies",
 ];
 
-function hasOnlyLoopback(): boolean {
-  return Deno.networkInterfaces().every(({ name }) => name === "lo");
+const FAREWELL = {
+  type: "message",
+  role: "assistant",
+  content: [{ type: "output_text", text: "Done." }],
+};
+
+export interface CodexTask {
+  /** Codex is started in `sub` of this scratch tree. */
+  root: string;
+  upstream: ScriptedUpstream;
+  /** The end of its config.toml: the provider, and any further tables. */
+  settings: string;
+  flags: string[];
 }
 
-/** The directories of a scratch user. Codex wants the home outside `TMPDIR`. */
-export function userBeside(root: string): Record<string, string> {
-  const [HOME, TMPDIR] = ["home", "tmp"].map((name) => join(root, "..", name));
-  for (const directory of [HOME, TMPDIR]) Deno.mkdirSync(directory, { recursive: true });
-  return { HOME, TMPDIR };
+/** Each step is given a request, and gives the events of its response. */
+export async function runCodex(
+  task: CodexTask,
+  steps: ((request: Json) => Json[])[],
+): Promise<{ requests: Json[]; outputs: unknown[]; printed: string }> {
+  const { root, upstream, flags } = task;
+  const requests: Json[] = [];
+  upstream.answer = ({ text, method }) => {
+    if (method !== "POST") return new Response(null, { status: 404 });
+    const step = steps[requests.push(JSON.parse(text)) - 1];
+    return eventStream(step ? step(requests.at(-1)!) : responseEvents([FAREWELL]));
+  };
+  const { HOME: home } = userBeside(root);
+  Deno.writeTextFileSync(join(home, "config.toml"), configFor(task));
+  const command = [CODEX!, "exec", "--strict-config", "--skip-git-repo-check", ...flags, "Go on."];
+  const printed = await runClient(command, root, join(root, "sub"), {
+    CODEX_HOME: home,
+    OPENAI_API_KEY: "secret-token",
+  });
+  if (requests.length < steps.length) throw new Error(`Codex stopped early: ${printed}`);
+  return { requests, outputs: outputsIn(requests.at(-1)!), printed };
 }
 
-/** The router's own lines, between settings that turn off every other use of the network. */
-function configFor({ router, upstream }: Rig): string {
+export function outputsIn({ input }: Json): unknown[] {
+  return objectsIn(input).flatMap(({ output }) => output ? [output] : []);
+}
+
+/** The task's own settings, below those that turn off every other use of the network. */
+function configFor({ upstream, settings }: CodexTask): string {
   return [
     'approval_policy = "never"',
     "analytics.enabled = false",
@@ -52,29 +84,6 @@ function configFor({ router, upstream }: Rig): string {
     ...["cli_auth", "mcp_oauth"].map((kind) => `${kind}_credentials_store = "file"`),
     ...["", "trace_", "metrics_"].map((kind) => `otel.${kind}exporter = "none"`),
     ...FEATURES_THAT_GO_ONLINE.map((feature) => `features.${feature} = false`),
-    router.greeting.replace(/^listening on .*/, ""),
-    "request_max_retries = 0",
-    "stream_max_retries = 0",
+    settings,
   ].join("\n");
-}
-
-/** Runs one task in `sub` of the rig's tree, with a scratch home. Gives Codex's standard error. */
-export async function runCodex(rig: Rig, flags: string[]): Promise<string> {
-  if (!hasOnlyLoopback()) throw new Error("Codex is run only where loopback is the whole network");
-  const { HOME: home, TMPDIR: temporary } = userBeside(rig.root);
-  Deno.writeTextFileSync(join(home, "config.toml"), configFor(rig));
-  const args = ["exec", "--strict-config", "--skip-git-repo-check", ...flags, "Edit the file."];
-  const { stderr } = await capture(CODEX!, args, "", {
-    cwd: join(rig.root, "sub"),
-    clearEnv: true,
-    env: {
-      HOME: home,
-      CODEX_HOME: home,
-      TMPDIR: temporary,
-      PATH: "/usr/bin:/bin",
-      OPENAI_API_KEY: "secret-token",
-    },
-    signal: AbortSignal.timeout(90_000),
-  });
-  return stderr;
 }

@@ -1,0 +1,135 @@
+// Codex sends its directory and its sandbox's profile with each call, to a server that asks for them.
+import { isAbsolute, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import type { Veto } from "../../fs/permissions.ts";
+import { isWithin, lineageOf } from "../../fs/resolver.ts";
+import { Glob } from "../../search/files/glob.ts";
+import type { Survey } from "../survey.ts";
+import type { Caller, Terms } from "./terms.ts";
+
+/** The capability that asks for them, and their key in `_meta`. */
+export const SANDBOX_STATE = "codex/sandbox-state-meta";
+
+const AbsolutePath = z.string().refine(isAbsolute);
+const State = z.object({ sandboxCwd: z.unknown(), permissionProfile: z.unknown() }).partial();
+const NoSandbox = z.union([
+  z.object({ type: z.enum(["disabled", "external"]) }),
+  z.object({
+    type: z.literal("managed"),
+    file_system: z.object({ type: z.literal("unrestricted") }),
+  }),
+]);
+const Sandbox = z.object({
+  type: z.literal("managed"),
+  file_system: z.object({ type: z.literal("restricted"), entries: z.array(z.unknown()) }),
+});
+const Grant = z.object({ access: z.enum(["read", "write"]) });
+const Special = z.object({
+  kind: z.enum(["root", "minimal", "project_roots", "tmpdir", "slash_tmp"]),
+  subpath: z.string().nullish(),
+});
+const Entry = z.union([
+  z.object({
+    access: z.enum(["read", "write", "deny"]),
+    path: z.union([
+      z.object({ type: z.literal("path"), path: AbsolutePath }),
+      z.object({ type: z.literal("special"), value: Special }),
+    ]),
+  }),
+  z.object({
+    access: z.literal("deny"),
+    path: z.object({ type: z.literal("glob_pattern"), pattern: AbsolutePath }),
+  }),
+]);
+type Entry = z.infer<typeof Entry>;
+
+/** Of two entries for one path, the later of these wins. */
+const PRECEDENCE = ["read", "write", "deny"];
+const NOT_TOLD = "Codex did not say what its sandbox permits; use its own tools, or a newer Codex";
+const NOT_UNDERSTOOD = "hpatch does not understand Codex's permission profile; use Codex's tools";
+
+export function isCodex({ name, meta }: Caller): boolean {
+  return SANDBOX_STATE in meta || name.startsWith("codex");
+}
+
+export function directoryOfCodex({ meta }: Caller): string | undefined {
+  const url = State.safeParse(meta[SANDBOX_STATE]).data?.sandboxCwd;
+  return typeof url === "string" && url.startsWith("file:///") ? fileURLToPath(url) : undefined;
+}
+
+/** The whole `project` can be reached from a folder of it, as far as the profile lets Codex. */
+export function termsOfCodex(
+  caller: Caller,
+  project: string,
+  survey: Survey,
+): Terms {
+  const directory = directoryOfCodex(caller);
+  const profile = State.safeParse(caller.meta[SANDBOX_STATE]).data?.permissionProfile;
+  const readOnly = (reason: string): Terms => ({
+    reach: [project],
+    veto: (access) => access === "write" ? reason : undefined,
+  });
+  if (!directory || !profile) return readOnly(NOT_TOLD);
+  if (NoSandbox.safeParse(profile).success) return { reach: [project] };
+  const given = Sandbox.safeParse(profile).data?.file_system.entries;
+  if (!given) return readOnly(NOT_UNDERSTOOD);
+
+  const entries = given.flatMap((entry) => Entry.safeParse(entry).data ?? []);
+  const unknown = given.filter((entry) => !Entry.safeParse(entry).success);
+  const canHideFiles = unknown.some((entry) => !Grant.safeParse(entry).success);
+  const sandbox = vetoOf(entries, directory, survey);
+  const writable = entries.flatMap(({ access, path }) =>
+    access === "write" && path.type === "path" ? [survey.real(path.path)] : []
+  );
+  return {
+    reach: [project, ...writable],
+    veto: (access, ...names) =>
+      canHideFiles || (access === "write" && unknown.length > 0)
+        ? NOT_UNDERSTOOD
+        : sandbox(access, ...names),
+  };
+}
+
+/** As in Codex, a glob denies wherever it matches. Otherwise the longest path decides. */
+function vetoOf(entries: Entry[], directory: string, survey: Survey): Veto {
+  const globs = entries.flatMap(({ path }) => path.type === "glob_pattern" ? [path.pattern] : []);
+  const matchers = globs.map((pattern) => matcherOf(pattern, survey));
+  const isHidden = (path: string) => matchers.some((fits) => fits(path));
+  const places = entries.flatMap(({ access, path }) => {
+    const place = placeOf(path, directory, survey);
+    return place ? [{ access, location: survey.real(place) }] : [];
+  }).sort((a, b) =>
+    a.location.length - b.location.length ||
+    PRECEDENCE.indexOf(a.access) - PRECEDENCE.indexOf(b.access)
+  );
+  return (access, location, otherNames) => {
+    const granted = places.findLast((place) => isWithin(location, place.location))?.access;
+    if (!granted || granted === "deny" || [location, ...otherNames].some(isHidden)) {
+      return "Codex's sandbox denies it";
+    }
+    if (access === "write" && granted === "read") return "it is read-only in Codex's sandbox";
+  };
+}
+
+function placeOf(path: Entry["path"], directory: string, survey: Survey): string | undefined {
+  if (path.type !== "special") return path.type === "path" ? path.path : undefined;
+  const { kind, subpath } = path.value;
+  return {
+    root: "/",
+    minimal: undefined, // The system's own folders, which are no part of a project.
+    project_roots: join(directory, subpath ?? ""),
+    tmpdir: survey.environment("TMPDIR"),
+    slash_tmp: "/tmp",
+  }[kind];
+}
+
+/** The folders before the first wildcard can be symlinks, and the glob holds where they lead. */
+function matcherOf(pattern: string, survey: Survey): (path: string) => boolean {
+  const [, folder, rest] = /^([^*?[{\\]*)(\/.*)$/s.exec(pattern)!;
+  const [real, glob] = [survey.real(folder || "/"), new Glob(rest)];
+  return (path) =>
+    lineageOf(path).some((place) =>
+      place !== real && isWithin(place, real) && glob.fits(relative(real, place))
+    );
+}
