@@ -56,7 +56,7 @@ export interface HostedOptions extends ScriptOptions, Remembered {
 export const scripts: Dialect<HostTranslation, HostedOptions> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
-    const patterns = await patternsOf(commands, faults);
+    const patterns = await patternsOf(commands, faults, options.signal);
     if (faults.length > 0) return announce(rejected(faults, formOf(commands, options)), options);
     const evaluation = await evaluate(
       commands,
@@ -89,12 +89,16 @@ function formOf(commands: readonly Command[], { agent }: ScriptOptions): Form {
   return agent || commands.some(speaksTags) ? "tags" : "rows";
 }
 
-async function patternsOf(commands: readonly Command[], faults: CommandFault[]): Promise<Patterns> {
+async function patternsOf(
+  commands: readonly Command[],
+  faults: CommandFault[],
+  signal?: AbortSignal,
+): Promise<Patterns> {
   const searches = commands.filter(isEdit)
     .filter(({ target }) => target?.kind === "text" && target.needle.form === "pattern");
   return searches.length === 0
     ? new Map()
-    : (await loadPatterns()).compilePatterns(searches, faults);
+    : (await loadPatterns()).compilePatterns(searches, faults, signal);
 }
 
 /** All that can fail or take time, the report included, comes before the commit. */

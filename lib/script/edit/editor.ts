@@ -55,9 +55,9 @@ export class Editor {
   }
 
   /** Refuses the command, or else notes the doubt. */
-  heed(doubt: CommandDoubt, { path }: PendingFile): void {
+  heed(doubt: CommandDoubt, file?: PendingFile): void {
     if (isRefused(doubt.kind, this.context)) throw new Refusal(refusalOf(doubt));
-    this.notes.push(noteOf(doubt, path));
+    this.notes.push(noteOf(doubt, file?.path));
   }
 
   /** For a command that does away with all of a file's text, and leaves `kept` in its place. */

@@ -78,6 +78,7 @@ class Evaluator {
       case "each":
         this.#activate(undefined);
         this.#selection = await (await loadEach()).select(command, this.files, this.patterns);
+        this.#selection.doubts.forEach((doubt) => this.#editor.heed(doubt));
         return this.#selection.notes.forEach((note) => this.notes.push(note));
       case "mv":
         return this.files.move(this.#requireActive(), command);

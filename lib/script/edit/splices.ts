@@ -3,6 +3,7 @@ import { type Document, endsLine, type Span, withCrlf } from "../../text/documen
 import type { Splice } from "../../text/splice.ts";
 import type { Budget } from "../files/budget.ts";
 import { type EditCommand, insertsLines, isInsertion, isLines } from "../input/command.ts";
+import { expand } from "../place/expansion.ts";
 import type { Match } from "../place/matches.ts";
 
 /** One splice for each span. `text` is the value, or the lines that are pasted or indented. */
@@ -14,12 +15,13 @@ export function splicesOf(
   budget: Budget,
 ): Splice[] {
   const isInserted = isInsertion(command);
-  return spans.map(({ start, end, groups }) => {
+  return spans.map((match) => {
+    let { start, end } = match;
     budget.spendOnEdit(text);
     const value = hasOwnLineEnd(command, { start, end }, baseline)
       ? text.replace(/\r?\n$/, "")
       : text;
-    const written = groups ? expand(value, groups, budget) : value;
+    const written = match.groups ? expand(value, match, budget) : value;
     if (command.op === "after") start = end;
     return { start, end: isInserted ? start : end, text: written };
   });
@@ -43,15 +45,4 @@ export function valueIn(baseline: Document, command: EditCommand, span: Span): s
   if (text === "" || endsLine(text) || op === "add" || !isLines(target)) return text;
   const line = baseline.lineAt(span.end - 1);
   return text + (insertsLines(op) ? baseline.endingAt(line) : baseline.terminator(line));
-}
-
-/** Fills in `$1`, `$&` and `$$`. As in JavaScript, `$12` is `$1` and a 2 if there is no group 12. */
-function expand(value: string, groups: NonNullable<Match["groups"]>, budget: Budget): string {
-  return value.replace(/\$(?:([$&])|([1-9])([0-9]?))/g, (_, sign, first, second) => {
-    if (sign === "$") return "$";
-    const isLong = !sign && Number(first + second) < groups.length;
-    const group = groups[sign ? 0 : Number(isLong ? first + second : first)] ?? "";
-    budget.spendOnText(group);
-    return sign || isLong ? group : group + second;
-  });
 }

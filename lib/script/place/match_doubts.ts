@@ -4,7 +4,7 @@ import { lastLineOfBlock } from "../../doubts/blocks.ts";
 import type { Document, Span } from "../../text/document.ts";
 import type { CommandDoubt } from "../fault.ts";
 import type { Needle, TextTarget } from "../input/command.ts";
-import { splitsWord } from "./matches.ts";
+import { splitsWordIn } from "./matches.ts";
 
 export function furtherMatch(file: FileText, first: Span, further: Span): CommandDoubt {
   const lines = [first, further].map(({ start }) => file.document.lineNear(start));
@@ -21,13 +21,18 @@ export function furtherMatch(file: FileText, first: Span, further: Span): Comman
 }
 
 /** A search goes on after each match, and so misses the second `0, 0` of `0, 0, 0`. */
-export function overlappingMatch(text: string, { form }: Needle, match: Span): Span | undefined {
+export function overlappingMatch(
+  document: Document,
+  { form }: Needle,
+  match: Span,
+): Span | undefined {
   if (form === "pattern") return undefined;
+  const { text } = document;
   const literal = text.slice(match.start, match.end);
   const reach = text.slice(0, match.end + literal.length - 1);
   for (let start = match.start; (start = reach.indexOf(literal, start + 1)) >= 0;) {
     const span = { start, end: start + literal.length };
-    if (form === "literal" || !splitsWord(text, span)) return span;
+    if (form === "literal" || !splitsWordIn(document, span)) return span;
   }
 }
 
@@ -76,7 +81,7 @@ function insideWord(
   spans: readonly Span[],
 ): CommandDoubt | undefined {
   const { document } = file;
-  const inside = spans.filter((span) => splitsWord(document.text, span));
+  const inside = spans.filter((span) => splitsWordIn(document, span));
   if (inside.length === 0) return undefined;
   const line = document.lineAt(inside.at(-1)!.start);
   const shared = { line: line + 1, context: [quoted(file, line)] };
@@ -93,7 +98,7 @@ function insideWord(
 function hasWholeWordAfter(document: Document, literal: string, from: number): boolean {
   const upToLineEnd = document.text.slice(0, document.contentEnd(document.lineNear(from)));
   for (let start = from - 1; (start = upToLineEnd.indexOf(literal, start + 1)) >= 0;) {
-    if (!splitsWord(document.text, { start, end: start + literal.length })) return true;
+    if (!splitsWordIn(document, { start, end: start + literal.length })) return true;
   }
   return false;
 }

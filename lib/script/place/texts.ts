@@ -118,7 +118,7 @@ export class TextFinder {
   /** The doubt about a text that has a `next` match, or one that overlaps its `first`. */
   #further(target: TextTarget, first: Span, next?: Span): CommandDoubt[] {
     const overlap = target.isUncounted &&
-      overlappingMatch(this.#baseline.text, target.needle, first);
+      overlappingMatch(this.#baseline, target.needle, first);
     const further = overlap || next;
     return further ? [furtherMatch(this.body.file, first, further)] : [];
   }
