@@ -1,36 +1,53 @@
 import { type Event, EVENT_ID, getScalarValue, parseEvents, YAMLException } from "js-yaml";
-import { Document } from "../../text/document.ts";
 import { quote } from "../../text/escape.ts";
+import { partitionPoint } from "../../text/lists.ts";
 import { fatalFault, type SyntaxFault } from "../syntax_fault.ts";
+import { newRepeats, type Repeat } from "./repeated_keys.ts";
 
 const TOO_SHALLOW = "deficient indentation";
-
-export function yamlFaults(text: string): SyntaxFault[] {
-  let error = firstError(text);
-  // The standard wants a closing bracket deeper than its key, but the common parsers do not.
-  if (error?.reason === TOO_SHALLOW) error = firstError(text.replace(/^(?= *[\]}])/gm, " "));
-  if (!error) return [];
-  const document = new Document(text);
-  const { line = 0, column = 0 } = error.mark ?? {};
-  const offset = document.start(Math.min(line, document.lineCount)) + column;
-  const hint = error.reason === TOO_SHALLOW ? ", or a bracket or quote above is left open" : "";
-  return [fatalFault(text, offset, error.reason + hint)];
-}
+const BEFORE_CLOSER = /^(?= *[\]}])/gm;
+const OFFSET_FIELD = /^start$|^(value|anchor|tag)(Start|End)$/;
 
 /** No value is built, so any tag is allowed, and aliases cannot multiply the work. */
-function firstError(text: string): YAMLException | undefined {
+export function yamlFaults(text: string, baseline = ""): SyntaxFault[] {
+  const { fault, repeats } = checkNames(text);
+  return fault ? [fault] : newRepeats(repeats, () => checkNames(baseline).repeats);
+}
+
+/** The parser's events for a text, or its first error. */
+export function readYaml(text: string): { events: Event[]; fault?: SyntaxFault } {
+  const strict = eventsOf(text);
+  if (!strict.fault?.message.startsWith(TOO_SHALLOW)) return strict;
+
+  // The standard wants a closing bracket deeper than its key, but the common parsers do not. So
+  // each gets a space before it, which is then taken out of the offsets.
+  const spaces = Array.from(text.matchAll(BEFORE_CLOSER), ({ index }, count) => index + count);
+  const original = (at: number) => at - partitionPoint(spaces.length, (i) => spaces[i] < at);
+  const { events, fault } = eventsOf(text.replace(BEFORE_CLOSER, " "));
+  for (const event of events) {
+    for (const [field, offset] of Object.entries(event)) {
+      if (OFFSET_FIELD.test(field)) Object.assign(event, { [field]: original(offset) });
+    }
+  }
+  return { events, fault: fault && fatalFault(text, original(fault.start), fault.message) };
+}
+
+function eventsOf(text: string): { events: Event[]; fault?: SyntaxFault } {
   try {
-    checkNames(text, parseEvents(text, { maxDepth: Infinity }));
+    return { events: parseEvents(text, { maxDepth: Infinity }) };
   } catch (error) {
-    if (error instanceof YAMLException) return error;
-    throw error;
+    if (!(error instanceof YAMLException)) throw error;
+    const hint = error.reason === TOO_SHALLOW ? ", or a bracket or quote above is left open" : "";
+    return { events: [], fault: fatalFault(text, error.mark?.position ?? 0, error.reason + hint) };
   }
 }
 
-/** Throws at a key that its mapping has already, or at an alias that no anchor precedes. */
-function checkNames(text: string, events: readonly Event[]): void {
+/** Finds the keys that their mapping has already, and stops at an alias that no anchor precedes. */
+function checkNames(text: string): { fault?: SyntaxFault; repeats: Repeat[] } {
+  const { events, fault } = readYaml(text);
+  const repeats: Repeat[] = [];
   const anchors = new Set<string>();
-  const open: { keys?: Set<string>; children: number }[] = [];
+  const open: { keys?: Set<string>; lastKey?: string; children: number }[] = [];
   for (const event of events) {
     if (event.type === EVENT_ID.POP) {
       open.pop();
@@ -44,7 +61,8 @@ function checkNames(text: string, events: readonly Event[]): void {
     const anchor = text.slice(event.anchorStart, event.anchorEnd);
     if (event.type !== EVENT_ID.ALIAS) anchors.add(anchor);
     else if (!anchors.has(anchor)) {
-      YAMLException.throwAt(text, event.anchorStart, `no anchor is named ${quote(anchor)}`);
+      const message = `no anchor is named ${quote(anchor)}`;
+      return { fault: fatalFault(text, event.anchorStart, message), repeats };
     }
 
     // The children of a mapping are a key, its value, a key, and so on.
@@ -53,12 +71,14 @@ function checkNames(text: string, events: readonly Event[]): void {
     if (event.type === EVENT_ID.MAPPING) open.push({ keys: new Set(), children: 0 });
     else if (event.type === EVENT_ID.SEQUENCE) open.push({ children: 0 });
     else if (event.type === EVENT_ID.SCALAR && parent.keys && isKey) {
-      const key = getScalarValue(text, event);
+      const name = parent.lastKey = getScalarValue(text, event);
       // Common parsers let a mapping merge in several others.
-      if (parent.keys.has(key) && key !== "<<") {
-        YAMLException.throwAt(text, event.valueStart, `the key ${quote(key)} is repeated`);
+      if (parent.keys.has(name) && name !== "<<") {
+        const within = open.map(({ lastKey }) => lastKey).join(".");
+        repeats.push({ name, start: Math.max(0, event.valueStart), within });
       }
-      parent.keys.add(key);
+      parent.keys.add(name);
     }
   }
+  return { fault, repeats };
 }
