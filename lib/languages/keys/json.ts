@@ -1,0 +1,159 @@
+import { type Node as Syntax, type ParseError, parseTree } from "jsonc-parser";
+import type { Document } from "../../text/document.ts";
+import { clip } from "../../text/escape.ts";
+import type { Splice } from "../../text/splice.ts";
+import { jsonErrorMessage } from "../parsers/json.ts";
+import {
+  addMember,
+  bracketsOf,
+  hasOwnLines,
+  labelOf,
+  type Notation,
+  onOneLine,
+  removeMember,
+} from "./brackets.ts";
+import { indented, Layout, SLASH_COMMENT } from "./layout.ts";
+import {
+  findNode,
+  type Format,
+  isCollection,
+  type Node,
+  Refused,
+  type Tree,
+  unparsable,
+  type Value,
+} from "./tree.ts";
+
+export const format: Format = {
+  comment: SLASH_COMMENT,
+  parse: (document) => new JsonTree(document),
+  spell: (literal) => literal,
+};
+
+/** The value of a `set`, in which numbers keep their spelling. */
+export function readValue(json: string): Value {
+  const errors: ParseError[] = [];
+  const syntax = parseTree(json, errors, { disallowComments: true });
+  if (syntax && errors.length === 0) return nodeOf(syntax, json);
+  const word = json.trim().replace(/^[=:]\s*/, "").replace(/^'(.*)'$/, "$1");
+  const advice =
+    /^["[{]|^$/.test(word) || word !== json.trim() && /^[\d-]|^(true|false)$/.test(word)
+      ? ` (${jsonErrorMessage(errors[0].error)}); write it on one line, straight after the key`
+      : `; a string needs double quotes: ${JSON.stringify(clip(word, 60))}`;
+  throw new Refused(`the value is not JSON${advice}`);
+}
+
+function nodeOf(syntax: Syntax, text: string, parent?: Node): Node {
+  const isProperty = syntax.type === "property";
+  const { type, offset: start, length, value, children = [] } = isProperty
+    ? syntax.children![1]
+    : syntax;
+  const end = start + length;
+  const kind = type === "object"
+    ? "map"
+    : type === "array"
+    ? "list"
+    : type === "string"
+    ? type
+    : "literal";
+  const node: Node = {
+    kind,
+    text: kind === "literal" ? text.slice(start, end) : value ?? "",
+    name: isProperty ? syntax.children![0].value : undefined,
+    entryStart: syntax.offset,
+    start,
+    end,
+    parent,
+    children: [],
+  };
+  node.children = children.map((child) => nodeOf(child, text, node));
+  return node;
+}
+
+class JsonTree implements Tree {
+  readonly documents: [Node];
+  #layout: Layout;
+  #indentUnit: string;
+
+  constructor(document: Document) {
+    const { text } = document;
+    const errors: ParseError[] = [];
+    const syntax = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors[0]) throw unparsable("JSON", jsonErrorMessage(errors[0].error), errors[0].offset);
+    this.documents = [nodeOf(syntax ?? { type: "null", offset: text.length, length: 0 }, text)];
+    this.#layout = new Layout(document, SLASH_COMMENT);
+    this.#indentUnit = /^[ \t]+(?=["[{])/m.exec(text)?.[0] ?? "  ";
+  }
+
+  replace(node: Node, value: Value): Splice[] {
+    const layout = this.#layout;
+    const { start, end } = node;
+    if (start === end) return [layout.linesBelow(end, this.#lines(value, node))];
+    const isSpread = node.children.length > 0 ? !layout.isOneLine(node) : this.#hasRoom(node);
+    const lines = isSpread ? this.#lines(value, node) : [onOneLine(value, this.#notation(node))];
+    return [{ start, end, text: lines.join(`\n${layout.indentationAt(node.entryStart)}`) }];
+  }
+
+  add(parent: Node, value: Value): Splice[] {
+    const layout = this.#layout;
+    const isBare = /^.[ \t]*.$/.test(layout.text.slice(parent.start, parent.end));
+    if (isBare && parent.children.length === 0) {
+      return this.replace(parent, { ...parent, children: [value] });
+    }
+    const brackets = bracketsOf(parent);
+    const like = parent.children.findLast(({ kind, children }) =>
+      kind === value.kind && children[0]
+    );
+    const notation = this.#notation(like ?? parent);
+    // Among maps that have one line each, a new one has one line too.
+    const isSpread = hasOwnLines(layout, brackets) && !(like && layout.isOneLine(like));
+    const lines = isSpread ? this.#lines(value, like ?? parent) : [onOneLine(value, notation)];
+    lines[0] = labelOf(value, notation) + lines[0];
+    return addMember(layout, brackets, lines, notation, this.#indentUnit);
+  }
+
+  remove(node: Node): Splice[] {
+    const parent = node.parent!;
+    return removeMember(this.#layout, bracketsOf(parent), parent.children.indexOf(node));
+  }
+
+  /** Whether a value could take several lines here without looking out of place. */
+  #hasRoom(node: Node): boolean {
+    return !node.parent || this.#layout.startsLine(node.entryStart);
+  }
+
+  /** A member on each line. A list of scalars is spread only if the nearest such list is. */
+  #lines(value: Value, near: Node): string[] {
+    const isFlatList = ({ kind, children }: Value) =>
+      kind === "list" && children.length > 0 && !children.some(isCollection);
+    const notation = this.#notation(near);
+    const list = findNode(near, isFlatList) ?? findNode(this.documents[0], isFlatList);
+    const spreadsLists = list !== undefined && !this.#layout.isOneLine(list);
+    const linesOf = (value: Value): string[] => {
+      const { kind, children } = value;
+      if (children.length === 0 || isFlatList(value) && !spreadsLists) {
+        return [onOneLine(value, notation)];
+      }
+      const members = children.map((child) => labelOf(child, notation) + linesOf(child).join("\n"));
+      const inside = indented(members.join(",\n").split("\n"), this.#indentUnit);
+      return kind === "map" ? ["{", ...inside, "}"] : ["[", ...inside, "]"];
+    };
+    return linesOf(value);
+  }
+
+  /** The spacing of the nearest map. */
+  #notation(near: Node): Notation {
+    const { text } = this.#layout;
+    const isFilledMap = ({ kind, children }: Node) => kind === "map" && children.length > 0;
+    const map = findNode(near, isFilledMap) ?? findNode(this.documents[0], isFilledMap);
+    const member = map?.children[0];
+    const colon =
+      member && /" ?: ?$/.exec(text.slice(member.entryStart, member.start))?.[0].slice(1) || ": ";
+    return {
+      scalar: ({ kind, text }) => kind === "string" ? JSON.stringify(text) : text,
+      label: (name) => JSON.stringify(name) + colon,
+      comma: colon === ":" ? "," : ", ",
+      padding: colon === ":" || map && text[map.start + 1] === '"' ? "" : " ",
+    };
+  }
+}

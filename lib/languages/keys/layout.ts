@@ -1,0 +1,121 @@
+// The lines, blanks and comments around entries. New text is written with LF, whatever the file has.
+import { type Document, indentationOf, type Span } from "../../text/document.ts";
+import type { Splice } from "../../text/splice.ts";
+
+export const HASH_COMMENT = /#[^\r\n]*/y;
+export const SLASH_COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//y;
+
+export function insertion(at: number, text: string): Splice {
+  return { start: at, end: at, text };
+}
+
+export function deletion(start: number, end: number): Splice {
+  return { start, end, text: "" };
+}
+
+export function indented(lines: readonly string[], indentation: string): string[] {
+  return lines.map((line) => line && indentation + line);
+}
+
+export class Layout {
+  readonly text: string;
+
+  /** `comment` is a sticky pattern. */
+  constructor(readonly document: Document, private comment: RegExp) {
+    this.text = document.text;
+  }
+
+  lineStart(offset: number): number {
+    return this.document.start(this.document.lineAt(offset));
+  }
+
+  /** Before the line's terminator. */
+  lineEnd(offset: number): number {
+    const line = this.document.lineAt(offset);
+    return line === this.document.lineCount ? offset : this.document.contentEnd(line);
+  }
+
+  column(offset: number): number {
+    return offset - this.lineStart(offset);
+  }
+
+  indentationAt(offset: number): string {
+    return indentationOf(this.text.slice(this.lineStart(offset), this.lineEnd(offset)));
+  }
+
+  startsLine(offset: number): boolean {
+    return this.blanksBefore(offset) === this.lineStart(offset);
+  }
+
+  isOneLine({ start, end }: Span): boolean {
+    return end <= this.lineEnd(start);
+  }
+
+  blanksBefore(offset: number): number {
+    while (offset > 0 && " \t".includes(this.text[offset - 1])) offset--;
+    return offset;
+  }
+
+  blanksAfter(offset: number): number {
+    while (offset < this.text.length && " \t".includes(this.text[offset])) offset++;
+    return offset;
+  }
+
+  /** Passes over comments and the given white space. */
+  skip(offset: number, space = " \t\r\n"): number {
+    while (offset < this.text.length) {
+      this.comment.lastIndex = offset;
+      if (space.includes(this.text[offset])) offset++;
+      else if (this.comment.test(this.text)) offset = this.comment.lastIndex;
+      else break;
+    }
+    return offset;
+  }
+
+  /** The end of the line, if only blanks and comments lie before it. */
+  endAfterComments(offset: number): number | undefined {
+    const end = this.skip(offset, " \t");
+    return end === this.lineEnd(end) ? end : undefined;
+  }
+
+  /** The first of the comment lines directly above a line, or else that line. */
+  firstCommentAbove(line: number, floor = 0): number {
+    const { document } = this;
+    for (let above = line - 1; above >= floor && document.line(above).trim() !== ""; above--) {
+      const start = this.blanksAfter(document.start(above));
+      // `#!/bin/x` and `#:schema x` are about the file.
+      if (start === 0 && /^#[!:]/.test(this.text)) break;
+      if (this.endAfterComments(start) === document.contentEnd(line - 1)) line = above;
+      else if (!document.line(line - 1).trimEnd().endsWith("*/")) break;
+    }
+    return line;
+  }
+
+  /** Puts lines below the one that holds `offset`. A file without a final line end stays so. */
+  linesBelow(offset: number, lines: readonly string[]): Splice {
+    const { document } = this;
+    const line = document.lineAt(offset);
+    const text = lines.join("\n");
+    if (line === document.lineCount) return insertion(offset, `${text}\n`);
+    return insertion(
+      document.start(line + 1),
+      document.terminator(line) ? `${text}\n` : `\n${text}`,
+    );
+  }
+
+  /** Removes the lines of a span, and the empty lines on one side if a double gap would be left. */
+  withoutLines({ start, end }: Span): Splice {
+    const { document } = this;
+    const isEmpty = (line: number) => document.line(line).trim() === "";
+    let first = document.lineAt(start);
+    let past = document.lineAt(end) + 1;
+    if (past === document.lineCount) {
+      while (first > 0 && isEmpty(first - 1)) first--;
+      const lacksLineEnd = first > 0 && document.terminator(past - 1) === "";
+      if (lacksLineEnd) return deletion(document.contentEnd(first - 1), this.text.length);
+    } else if (first === 0 || isEmpty(first - 1)) {
+      while (past < document.lineCount && isEmpty(past)) past++;
+    }
+    return deletion(document.start(first), document.start(past));
+  }
+}

@@ -1,0 +1,154 @@
+// Follows a key down a file's tree, and says what to write where it leads astray.
+import { counted } from "../../text/escape.ts";
+import { APPEND, formatKey, type Key, type Step } from "./key.ts";
+import { isNull, type Node, Refused } from "./tree.ts";
+
+/** How far a key leads. */
+export interface Place {
+  node: Node;
+  /** The steps that were taken from the root, and those that the file lacks. */
+  found: Key;
+  missing: Key;
+}
+
+const MAX_LISTED = 20;
+
+/** The document that a key is about, and the key within it. */
+export function chooseDocument(documents: readonly Node[], key: Key): { index: number; key: Key } {
+  const [first, ...rest] = key;
+  if (documents.length === 1) {
+    const namesTheDocument = first === 0 && rest.length > 0 && documents[0].kind === "map";
+    return { index: 0, key: namesTheDocument ? rest : key };
+  }
+  if (typeof first === "number" && first < documents.length) {
+    if (rest.length > 0) return { index: first, key: rest };
+    throw new Refused(`[${first}] is a whole document; name a key in it, or change it as text`);
+  }
+  const indexes = documents.map((_, index) => index);
+  // A last `---` with nothing after it leaves no doubt.
+  const filled = indexes.filter((index) => !isNull(documents[index]));
+  if (typeof first === "string" && filled.length === 1) return { index: filled[0], key };
+
+  const inner = typeof first === "string" ? key : rest;
+  const having = indexes.filter((index) => leadsSomewhere(documents[index], inner));
+  const forms = having.map((index) => formatKey([index, ...inner]));
+  const advice = forms.length > 0 ? listed(forms, " or ") : `as in ${formatKey([0, ...inner])}`;
+  throw new Refused(
+    `the file has ${documents.length} documents; put one's index first, from 0: ${advice}`,
+    having.slice(0, MAX_LISTED).map((index) => documents[index].start),
+  );
+}
+
+/** Whether the data has the key, be it by way of an alias or a merge. `a[+]` needs only `a`. */
+export function leadsSomewhere(node: Node, [step, ...rest]: Key): boolean {
+  if (step === undefined || step === APPEND) return true;
+  const owner = node.target ?? node;
+  const child = childrenAt(owner, step).at(-1) ?? inherited(owner, step);
+  return child !== undefined && leadsSomewhere(child, rest);
+}
+
+/** Refuses a key that cannot be followed or made. `prefix` is what messages put before it. */
+export function locate(root: Node, key: Key, prefix: Key): Place {
+  let node = root;
+  for (const [depth, step] of key.entries()) {
+    const [child, ...twins] = childrenAt(node, step);
+    const found = [...prefix, ...key.slice(0, depth)];
+    if (twins.length > 0) {
+      const message = `${
+        formatKey([...found, step])
+      } is repeated; first remove all but one, as text`;
+      throw new Refused(message, [child, ...twins].map(({ entryStart }) => entryStart));
+    }
+    if (!child) {
+      const place = { node, found, missing: key.slice(depth) };
+      checkDeadEnd(place);
+      return place;
+    }
+    node = child;
+  }
+  return { node, found: [...prefix, ...key], missing: [] };
+}
+
+/** The refusal for a key that has to be there. */
+export function missingKey({ node, found, missing: [step] }: Place): Refused {
+  const names = node.children.flatMap(({ name }) => name === undefined ? [] : formatKey([name]));
+  const content = node.kind === "list"
+    ? counted(node.children.length, "item") + ", from [0]"
+    : listed(names, ", ") || "no keys";
+  return new Refused(
+    `there is no ${formatKey([...found, step])}; ${subject(found)} has ${content}`,
+  );
+}
+
+function checkDeadEnd({ node, found, missing }: Place): void {
+  const [step] = missing;
+  const here = subject(found);
+  const refuse = (message: string, shown = node) => new Refused(message, [shown.entryStart]);
+  if (node.kind === "alias") {
+    const source = node.target ? formatKey([...keyOf(node.target), ...missing]) : "its anchor";
+    throw refuse(
+      `${here} is the alias *${node.text}; edit ${source} for all that use it, or set ${here} as a whole`,
+    );
+  }
+  const merged = inherited(node, step);
+  if (merged) {
+    throw refuse(
+      `${formatKey([...found, step])} comes from a merge (<<); edit ` +
+        `${
+          formatKey([...keyOf(merged), ...missing.slice(1)])
+        } for all that use it, or override it as text`,
+      merged,
+    );
+  }
+  if (isNull(node)) return;
+  if (node.kind !== "map" && node.kind !== "list") {
+    throw refuse(`${here} is a single value, with nothing in it; set it as a whole`);
+  }
+  if (node.kind === "list" && typeof step === "string") {
+    throw refuse(
+      `${here} is a list; name an item, as in ${
+        formatKey([...found, /^\d+$/.test(step) ? Number(step) : 0])
+      }`,
+    );
+  }
+  if (node.kind === "map" && typeof step !== "string") {
+    throw refuse(`${here} is not a list; name one of its keys`);
+  }
+  // `editor.tabSize` in a file that has "editor.tabSize" would make a second, nested setting.
+  for (let length = 2; typeof missing[length - 1] === "string"; length++) {
+    const [dotted] = childrenAt(node, missing.slice(0, length).join("."));
+    if (!dotted) continue;
+    const meant = formatKey([...found, dotted.name!, ...missing.slice(length)]);
+    throw refuse(`a name with dots needs quotes: ${meant}`, dotted);
+  }
+}
+
+function childrenAt({ kind, children }: Node, step: Step): Node[] {
+  if (typeof step === "string") return children.filter(({ name }) => name === step);
+  return kind === "list" && step !== APPEND ? children.slice(step, step + 1) : [];
+}
+
+function inherited(node: Node, step: Step): Node | undefined {
+  // A set visits what is added to it, and each map once.
+  const sources = new Set(node.merged);
+  for (const source of sources) {
+    const [child] = childrenAt(source, step);
+    if (child) return child;
+    for (const further of source.merged ?? []) sources.add(further);
+  }
+}
+
+/** The key of a node within its document. */
+function keyOf(node: Node): Key {
+  const { parent, name } = node;
+  return parent ? [...keyOf(parent), name ?? parent.children.indexOf(node)] : [];
+}
+
+function subject(key: Key): string {
+  return formatKey(key) || "the file";
+}
+
+function listed(items: readonly string[], separator: string): string {
+  const more = items.length > MAX_LISTED ? `, and ${items.length - MAX_LISTED} more` : "";
+  return items.slice(0, MAX_LISTED).join(separator) + more;
+}

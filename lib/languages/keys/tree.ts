@@ -1,0 +1,102 @@
+// What JSON, YAML and TOML have in common: a tree of values, each with its place in the text.
+import type { Document, Span } from "../../text/document.ts";
+import type { Splice } from "../../text/splice.ts";
+
+/** Data, apart from any text. */
+export interface Value {
+  /** A literal is a number, a date, `true`, `null` and the like. */
+  kind: "map" | "list" | "string" | "literal" | "alias";
+  /** A string's content, a literal's spelling, or an alias's name. */
+  text: string;
+  /** Its key, if it is in a map. */
+  name?: string;
+  children: Value[];
+  /** A parent that was missing, and is made only to hold its one child. */
+  isMade?: boolean;
+}
+
+/** A value in a file. The span is that of the value alone. */
+export interface Node extends Value, Span {
+  /** Where its key, or the dash of its item, starts. */
+  entryStart: number;
+  parent?: this;
+  children: this[];
+  /** What an alias stands for. */
+  target?: this;
+  /** The maps whose keys this one takes in with `<<`. */
+  merged?: this[];
+}
+
+/** One version of a file. Each edit gives splices, in any order, or throws `Refused`. */
+export interface Tree {
+  /** The root of each. Only YAML can have several, and a file with no value has an empty literal. */
+  documents: Node[];
+  replace(node: Node, value: Value): Splice[];
+  /** Makes `value` the last child of a map or a list. */
+  add(parent: Node, value: Value): Splice[];
+  remove(node: Node): Splice[];
+}
+
+export interface Format {
+  /** A sticky pattern. */
+  comment: RegExp;
+  /** Throws `Refused` at a syntax error. */
+  parse(document: Document): Tree;
+  /** How the format spells a literal of JSON. Throws `Refused` if it has no such value. */
+  spell(literal: string): string;
+}
+
+/** Why an operation cannot be done, and the offsets of the lines that show it. */
+export class Refused extends Error {
+  constructor(message: string, readonly offsets: readonly number[] = []) {
+    super(message);
+  }
+}
+
+export function unparsable(format: string, message: string, offset: number): Refused {
+  return new Refused(`the file is not ${format}: ${message}; mend that first, as text`, [offset]);
+}
+
+/** Undefined if the text is broken, or nested too deep for the stack. */
+export function tryParse(format: Format, document: Document): Tree | undefined {
+  try {
+    return format.parse(document);
+  } catch (error) {
+    if (!(error instanceof Refused || error instanceof RangeError)) throw error;
+  }
+}
+
+export function isCollection({ kind }: Value): boolean {
+  return kind === "map" || kind === "list";
+}
+
+export function isNull({ kind, text }: Value): boolean {
+  return kind === "literal" && /^(|~|null|Null|NULL)$/.test(text);
+}
+
+export function emptied({ kind, name }: Value): Value {
+  return { kind, name, text: "", children: [] };
+}
+
+/** The first node, from `root` down, that passes the test. */
+export function findNode<N extends Node>(root: N, test: (node: N) => boolean): N | undefined {
+  if (test(root)) return root;
+  for (const child of root.children) {
+    const found = findNode(child, test);
+    if (found) return found;
+  }
+}
+
+/** Whether two values hold the same data. The order of a map's keys is no part of that. */
+export function isSameData(a: Value, b: Value): boolean {
+  if (a.kind !== b.kind || a.text !== b.text || a.children.length !== b.children.length) {
+    return false;
+  }
+  const isInOrder = a.children.every(({ name }, i) => name === b.children[i].name);
+  const [left, right] = [a, b].map(({ children }) => isInOrder ? children : byName(children));
+  return left.every((child, i) => child.name === right[i].name && isSameData(child, right[i]));
+}
+
+function byName(values: Value[]): Value[] {
+  return values.toSorted((a, b) => a.name === b.name ? 0 : a.name! < b.name! ? -1 : 1);
+}

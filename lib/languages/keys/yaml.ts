@@ -1,0 +1,244 @@
+import { type Document, endsLine } from "../../text/document.ts";
+import type { Splice } from "../../text/splice.ts";
+import {
+  addMember,
+  bracketsOf,
+  labelOf,
+  type Notation,
+  onOneLine,
+  removeMember,
+} from "./brackets.ts";
+import { deletion, HASH_COMMENT, indented, Layout } from "./layout.ts";
+import {
+  emptied,
+  findNode,
+  type Format,
+  isCollection,
+  Refused,
+  type Tree,
+  type Value,
+} from "./tree.ts";
+import { isBlockScalar, type YamlNode, YamlReader } from "./yaml_nodes.ts";
+import { blockScalar, spell, writeString } from "./yaml_scalars.ts";
+
+export const format: Format = {
+  comment: HASH_COMMENT,
+  parse: (document) => new YamlTree(document),
+  spell,
+};
+
+/** What follows a key or a dash on its line, then the lines below, indented from that key or dash. */
+type Lines = [head: string, ...body: string[]];
+
+class YamlTree implements Tree {
+  readonly documents: YamlNode[];
+  #aliases: YamlNode[];
+  #layout: Layout;
+  #steps?: { map: string; list: string };
+
+  constructor(document: Document) {
+    this.#layout = new Layout(document, HASH_COMMENT);
+    ({ documents: this.documents, aliases: this.#aliases } = new YamlReader(this.#layout));
+  }
+
+  replace(node: YamlNode, value: Value): Splice[] {
+    const { parent, tag, start, end } = node;
+    const keepsTag = tag === "" || tag === "!!str" && value.kind === "string";
+    if (!keepsTag) {
+      const message = `the value has the tag ${tag}, which JSON cannot give; change it as text`;
+      throw new Refused(message, [node.entryStart]);
+    }
+    this.#keepAnchors(start, end);
+    if (!parent) return [this.#replaceRoot(node, value)];
+    if (!isBlock(parent)) {
+      const text = onOneLine(value, this.#notation(node, quoteOf(node)));
+      return [{ start, end, text: start === end ? ` ${text}` : text }];
+    }
+    // In `- &a k: 1` the anchor would be the key's.
+    const isCompact = parent.kind === "list" && node.anchorStart < 0;
+    return this.#rewrite(node, this.#lines(value, isCompact, node));
+  }
+
+  add(parent: YamlNode, value: Value): Splice[] {
+    const layout = this.#layout;
+    const siblings = parent.children;
+    const quote = shared(siblings.map(quoteOf));
+    const keyQuote = shared(
+      siblings.map(({ entryStart }) => /["']|$/.exec(layout.text[entryStart])![0]),
+    );
+    if (!isBlock(parent)) {
+      const notation = this.#notation(parent, quote, keyQuote);
+      const member = labelOf(value, notation) + onOneLine(value, notation);
+      return addMember(layout, bracketsOf(parent), [member], notation);
+    }
+    const column = layout.column(siblings[0].entryStart);
+    const like = value.kind === "string"
+      ? quote ? siblings[0] : undefined
+      : siblings.findLast(({ kind, children }) => kind === value.kind && children.length > 0);
+    const lines = indented(this.#entry(value, like, keyQuote), " ".repeat(column));
+    return [layout.linesBelow(this.#afterDeeperComments(parent.end, column), lines)];
+  }
+
+  remove(node: YamlNode): Splice[] {
+    const layout = this.#layout;
+    const { entryStart: start, end } = node;
+    const parent = node.parent!;
+    const index = parent.children.indexOf(node);
+    this.#keepAnchors(start, end);
+    if (!isBlock(parent)) return removeMember(layout, bracketsOf(parent), index);
+    if (parent.children.length === 1) {
+      // With nothing in its place, the parent would be null.
+      if (!parent.parent) return [this.#replaceRoot(parent, emptied(parent))];
+      return this.#rewrite(parent, this.#lines(emptied(parent), false));
+    }
+    if (layout.startsLine(start)) return [layout.withoutLines({ start, end })];
+    // It shares its line with a dash, which the next entry moves up to unless a comment is between.
+    const lineEnd = layout.lineEnd(end);
+    const next = parent.children[index + 1].entryStart;
+    const canMoveUp = layout.text.slice(lineEnd, next).trim() === "";
+    return [canMoveUp ? deletion(start, next) : deletion(layout.blanksBefore(start), lineEnd)];
+  }
+
+  /** Refuses to drop an anchor that an alias elsewhere needs. */
+  #keepAnchors(start: number, end: number): void {
+    const users = this.#aliases.filter(({ target, start: at }) =>
+      at >= end && target && target.anchorStart >= start && target.anchorStart < end
+    );
+    if (users.length === 0) return;
+    const { text: name } = users[0];
+    throw new Refused(
+      `that would drop the anchor &${name}, which *${name} needs; set or unset each alias first`,
+      users.map(({ start }) => start),
+    );
+  }
+
+  /** A root is replaced only if it is null, or loses its last entry. */
+  #replaceRoot({ start, end }: YamlNode, value: Value): Splice {
+    const lines = value.children.flatMap((child) => this.#entry(child));
+    if (start === end) return this.#layout.linesBelow(end, lines);
+    return { start, end, text: lines.join("\n") || this.#lines(value, false)[0] };
+  }
+
+  /** Replaces a value in a block collection. The comment on its key's line stays there. */
+  #rewrite(node: YamlNode, [head, ...body]: Lines): Splice[] {
+    const layout = this.#layout;
+    const { slot, start, end } = node;
+    const below = indented(body, " ".repeat(layout.column(node.entryStart)));
+    const isBelowKey = !layout.isOneLine({ start: slot, end: start });
+    if (isBelowKey && !isBlock(node) && body.length === 0) return [{ start, end, text: head }];
+
+    const headEnd = isBelowKey
+      ? slot
+      : isBlockScalar(node)
+      ? start + /^\S+/.exec(layout.text.slice(start, end))![0].length
+      : end;
+    const gap = head && (isBelowKey || start === slot ? " " : layout.text.slice(slot, start));
+    const newHead = { start: slot, end: headEnd, text: gap + head };
+    const oldBody = {
+      start: layout.lineEnd(
+        isBelowKey ? layout.document.start(layout.document.lineAt(start) - 1) : headEnd,
+      ),
+      end: layout.lineEnd(end),
+    };
+    return [newHead, { ...oldBody, text: below.map((line) => `\n${line}`).join("") }];
+  }
+
+  /** A key or a dash, with its value. */
+  #entry(value: Value, like?: YamlNode, keyQuote = ""): string[] {
+    const { name } = value;
+    const [head, ...body] = this.#lines(value, name === undefined, like);
+    const label = name === undefined ? "-" : `${writeString(name, keyQuote, false)}:`;
+    return [head ? `${label} ${head}` : label, ...body];
+  }
+
+  /** A value in the style of `like`. A compact collection starts on the line of its dash. */
+  #lines(value: Value, isCompact: boolean, like?: YamlNode): Lines {
+    if (value.kind === "literal") return [value.text];
+    if (value.kind === "string") return this.#stringLines(value.text, like);
+    const isLikeFlow = like && like.children.length > 0 && !isBlock(like);
+    if (isLikeFlow || value.children.length === 0) {
+      return [onOneLine(value, this.#notation(like, shared(like?.children.map(quoteOf) ?? [])))];
+    }
+    const quoted = like && shared(like.children.map(quoteOf)) ? like.children[0] : undefined;
+    const lines = value.children.flatMap((child) => this.#entry(child, quoted));
+    if (isCompact) return [lines[0], ...indented(lines.slice(1), "  ")];
+    const step = like?.kind === value.kind && isBlock(like) ? this.#stepOf(like) : undefined;
+    const isItem = value.name === undefined;
+    return [
+      "",
+      ...indented(
+        lines,
+        isItem ? "  " : step ?? this.#usualSteps[value.kind === "map" ? "map" : "list"],
+      ),
+    ];
+  }
+
+  #stringLines(text: string, like?: YamlNode): Lines {
+    const layout = this.#layout;
+    const wasBlock = like !== undefined && isBlockScalar(like);
+    const wantsBlock = wasBlock || like?.kind !== "string" && text.includes("\n");
+    // Parsers differ on a block scalar that ends a file with no line end.
+    const block = wantsBlock && endsLine(layout.text || "\n") &&
+      blockScalar(text, wasBlock ? like.opener : "|");
+    if (!block) return [writeString(text, like ? quoteOf(like) : "", false)];
+    const oldIndentation = wasBlock &&
+      /\n( +)\S/.exec(layout.text.slice(like.start, like.end))?.[1];
+    const step = oldIndentation
+      ? oldIndentation.slice(layout.column(like.entryStart))
+      : this.#usualSteps.map;
+    return [block[0], ...indented(block.slice(1), step)];
+  }
+
+  /** How far the file indents a map, and a list, below its key. */
+  get #usualSteps(): { map: string; list: string } {
+    const firstStep = (kind: string) => {
+      const isExample = (node: YamlNode) =>
+        node.kind === kind && node.name !== undefined && isBlock(node);
+      const example = this.documents.map((root) => findNode(root, isExample)).find(Boolean);
+      return example && this.#stepOf(example);
+    };
+    const map = this.#steps?.map ?? firstStep("map") ?? "  ";
+    return this.#steps ??= { map, list: firstStep("list") ?? map };
+  }
+
+  #stepOf({ entryStart, start }: YamlNode): string {
+    return " ".repeat(this.#layout.column(start) - this.#layout.column(entryStart));
+  }
+
+  #notation(near: YamlNode | undefined, quote: string, keyQuote = ""): Notation {
+    const isPadded = near?.opener === "{" && this.#layout.text[near.start + 1] === " ";
+    return {
+      scalar: ({ kind, text }) => kind === "string" ? writeString(text, quote, true) : text,
+      label: (name) => `${writeString(name, keyQuote, true)}: `,
+      comma: ", ",
+      padding: isPadded ? " " : "",
+    };
+  }
+
+  /** Comments that are indented below an entry belong to it, so a new sibling goes after them. */
+  #afterDeeperComments(offset: number, column: number): number {
+    const { document } = this.#layout;
+    for (let line = document.lineAt(offset) + 1; line < document.lineCount; line++) {
+      const text = document.line(line);
+      const depth = text.search(/\S/);
+      if (depth < 0) continue;
+      if (depth <= column || text[depth] !== "#") break;
+      offset = document.start(line);
+    }
+    return offset;
+  }
+}
+
+/** Whether it is a map or a list that is laid out by indentation. */
+function isBlock(node: YamlNode): boolean {
+  return isCollection(node) && node.opener === "" && (!node.parent || isBlock(node.parent));
+}
+
+function quoteOf({ opener }: YamlNode): string {
+  return opener === '"' || opener === "'" ? opener : "";
+}
+
+/** The quote that all have, or none. */
+function shared(quotes: readonly string[]): string {
+  return quotes.every((quote) => quote === quotes[0]) ? quotes[0] ?? "" : "";
+}
