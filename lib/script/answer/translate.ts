@@ -1,8 +1,9 @@
 import { RequestError } from "../../fs/request_error.ts";
-import { diff, groupNearby, hunkLines, surround } from "../../text/diff.ts";
+import { diff, type Difference, groupNearby, hunkLines, surround } from "../../text/diff.ts";
 import { type Document, type Span, splitLines } from "../../text/document.ts";
 import { joinLines, quote } from "../../text/escape.ts";
 import { occurrences, take } from "../../text/lists.ts";
+import { withoutBom } from "../../text/utf8.ts";
 import type { Action } from "./actions.ts";
 import { isMoved } from "../files/pending_files.ts";
 
@@ -16,9 +17,9 @@ function untranslatable(actions: readonly Action[]): string | undefined {
   const changed = new Set(actions.map(({ file }) => file));
   const link = [...changed].find((file) => !file.removed && changed.has(file.referent!));
   if (link) return `move the symlink ${quote(link.origin!.path)} and change its target too`;
-  // A header is trimmed, and ends at a line break.
+  // A header is trimmed, ends at a line break, and loses its closing stars.
   const misread = actions.flatMap(({ file }) => [file.path, file.origin?.path ?? ""])
-    .find((path) => /^\p{White_Space}|\p{White_Space}$|[\r\n]/u.test(path));
+    .find((path) => /^\p{White_Space}|\p{White_Space}$|[\r\n]| \*\*\*$/u.test(path));
   return misread && `name ${quote(misread)}`;
 }
 
@@ -50,29 +51,64 @@ function linesOf(document: Document): string[] {
   return splitLines(document.content);
 }
 
+/** Some differences, and the lines of the old file that their hunk shows. */
+interface Hunk extends Span {
+  differences: Difference[];
+}
+
 function hunks(before: string[], after: string[]): string[] {
-  let cursor = 0;
-  return groupNearby(diff(before, after), CONTEXT).flatMap((group) => {
-    const span = widen(surround(group, CONTEXT, before.length), cursor, before);
-    cursor = span.end;
-    const lines = hunkLines(group, span)
+  return widenedHunks(before, after).flatMap((hunk) => {
+    const lines = hunkLines(hunk.differences, hunk)
       .map(({ sign, index }) => sign + (sign === "+" ? after : before)[index]);
-    const needsEndMarker = span.end === before.length && before.at(-1) === "";
+    const needsEndMarker = hunk.end === before.length && before.at(-1) === "";
     return ["@@", ...lines, ...needsEndMarker ? ["*** End of File"] : []];
   });
 }
 
-/**
- * Adds leading context until the hunk's first match after `cursor` is its own place. That holds
- * at the latest when the context reaches the cursor.
- */
-function widen({ start, end }: Span, cursor: number, lines: string[]): Span {
-  // An empty last line is no help, because `apply_patch` can ignore it.
-  const past = lines[end - 1] === "" ? end - 1 : end;
-  const landsRight = () =>
-    take(occurrences(lines.slice(start, past), (i) => lines[i], cursor, past), 1)[0] === start;
-  for (let step = 1; start > cursor && !landsRight(); step *= 2) {
-    start = Math.max(cursor, start - step);
+/** Gives each hunk more context until it has one reading. Hunks that come to overlap are joined. */
+function widenedHunks(before: string[], after: string[]): Hunk[] {
+  const pending = groupNearby(diff(before, after), CONTEXT)
+    .map((differences) => ({ ...surround(differences, CONTEXT, before.length), differences }))
+    .reverse();
+  // hpatch itself does not see the mark, so to it the first line can have a twin.
+  const [old, fresh] = [before, after].map((lines) => lines.map(withoutBom));
+  const done: Hunk[] = [];
+  for (let hunk; (hunk = pending.pop()); done.push(hunk)) {
+    const room = () => ({ start: done.at(-1)?.end ?? 0, end: pending.at(-1)?.start ?? old.length });
+    for (let step = 1; !hasOneReading(hunk, room(), old, fresh); step *= 2) {
+      hunk.start = Math.max(0, hunk.start - step);
+      hunk.end = Math.min(old.length, hunk.end + step);
+      while (hunk.start < room().start) hunk = joined(done.pop()!, hunk);
+      while (hunk.end > room().end) hunk = joined(hunk, pending.pop()!);
+    }
   }
-  return { start, end };
+  return done;
+}
+
+/** Whether a hunk fits once between its neighbours, and does not look as if it had been applied. */
+function hasOneReading(hunk: Hunk, room: Span, old: string[], fresh: string[]): boolean {
+  const { start, end, differences } = hunk;
+  if (start === 0 && end === old.length) return true;
+  const fitsOf = (lines: string[], from: number, to: number) =>
+    take(occurrences(lines, (i) => old[i], Math.max(0, from), Math.min(to, old.length)), 2);
+  // An empty last line is no help, because `apply_patch` can ignore it.
+  const shown = old.slice(start, old[end - 1] === "" ? end - 1 : end);
+  if (fitsOf(shown, room.start, room.end).length !== 1) return false;
+
+  const [first, last] = [differences[0], differences.at(-1)!];
+  const result = fresh.slice(
+    start + first.after.start - first.before.start,
+    end + last.after.end - last.before.end,
+  );
+  const growth = result.length - (end - start);
+  return growth <= 0 || fitsOf(result, start - growth, end + growth).length === 0;
+}
+
+function joined(upper: Hunk, lower: Hunk): Hunk {
+  for (const difference of lower.differences) upper.differences.push(difference);
+  return {
+    start: Math.min(upper.start, lower.start),
+    end: Math.max(upper.end, lower.end),
+    differences: upper.differences,
+  };
 }
