@@ -1,8 +1,8 @@
-// Replays real edits as patches and as scripts, by default and with `agent`, and counts what is
-// refused or noted. Arguments: --show prints each such edit; a word keeps the paths that have it.
+// Replays real edits as patches and as scripts, with default settings, and counts what is refused or
+// noted. Arguments: --show prints each such edit; a word keeps the paths that have it.
 import { extname } from "node:path";
 import { renderNotes } from "../../lib/answer/note.ts";
-import { applyForHost, applyPatch, type FileChange, type Note } from "../../lib/mod.ts";
+import { type EditResult, openWorkspace } from "../../lib/mod.ts";
 import { patchOf } from "../../lib/testing/inputs.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { groupNearby, hunkLines, surround } from "../../lib/text/diff.ts";
@@ -11,15 +11,8 @@ import { joinLines } from "../../lib/text/escape.ts";
 import { decode } from "../../lib/text/utf8.ts";
 import { CONTEXT, type RealEdit, realEdits } from "./real_edits.ts";
 
-interface Outcome {
-  /** `syntax` is the syntax gate, which has a measurement of its own. */
-  refusedBy?: "rule" | "syntax";
-  text: string;
-  notes: Note[];
-  changes?: FileChange[];
-}
-
-type Options = { root: string; agent: boolean; dryRun: true; keepChanges: true };
+/** Of the edits in each form. */
+const MAX_SHARE_REFUSED = 1 / 1000;
 
 const shows = Deno.args.includes("--show");
 const wanted = Deno.args.find((argument) => argument !== "--show") ?? "";
@@ -72,22 +65,9 @@ function intended({ before, after, differences }: RealEdit): string {
   return joinLines(lines);
 }
 
-async function runPatch(input: string, options: Options): Promise<Outcome> {
-  const result = await applyPatch(input, options);
-  const { error } = result.instructions[0];
-  const cause = error?.kind === "doubt" && error.doubt === "syntax-broken" ? "syntax" : "rule";
-  return { ...result, refusedBy: result.status === "failed" ? cause : undefined };
-}
-
-async function runScript(input: string, options: Options): Promise<Outcome> {
-  const result = await applyForHost(input, options);
-  const cause = result.failures[0]?.reason === "language-syntax" ? "syntax" : "rule";
-  return { ...result, text: result.diagnostic, refusedBy: result.diagnostic ? cause : undefined };
-}
-
-/** The rows of the table that an outcome counts in. */
-function findingsOf(edit: RealEdit, { refusedBy, notes, changes }: Outcome): string[] {
-  if (refusedBy) return [refusedBy === "rule" ? "refused" : "refused by the syntax gate"];
+/** The rows of the table that a result counts in. */
+function findingsOf(edit: RealEdit, { succeeded, text, notes, changes }: EditResult): string[] {
+  if (!succeeded) return ["refused", `refused: ${/\(doubt: (.*)\)/.exec(text)?.[1] ?? "other"}`];
   const kinds = notes.map(({ kind }) => kind).filter((kind) => kind !== "nothing-written");
   const bytes = changes?.[0]?.after?.bytes;
   const plain = (text: string) => text.replaceAll("\r", "").trim();
@@ -95,41 +75,35 @@ function findingsOf(edit: RealEdit, { refusedBy, notes, changes }: Outcome): str
   return [...kinds.map((kind) => `note: ${kind}`), ...isRight ? [] : ["another result"]];
 }
 
-const FORMS = [
-  { name: "patch", write: asPatch, run: runPatch },
-  { name: "script", write: asScript, run: runScript },
-];
-const COLUMNS = FORMS.flatMap(({ name }) => [name, `${name} --agent`]);
-const noCounts = () => Object.fromEntries(COLUMNS.map((column) => [column, 0]));
-const counts: Record<string, Record<string, number>> = { edits: noCounts(), refused: noCounts() };
+const FORMS = { patch: asPatch, script: asScript };
+const noCounts = (): Record<string, number> => ({ patch: 0, script: 0 });
+const counts: Record<string, Record<string, number>> = {
+  "edits": noCounts(),
+  "refused": noCounts(),
+  "another result": noCounts(),
+};
 const extensions: Record<string, number> = {};
-
-function count(finding: string, column: string): void {
-  (counts[finding] ??= noCounts())[column]++;
-}
 
 for await (const edit of realEdits()) {
   if (!edit.path.includes(wanted)) continue;
   extensions[extname(edit.path)] = (extensions[extname(edit.path)] ?? 0) + 1;
   await inTree({ [edit.path]: edit.before.content }, async (root) => {
-    for (const { name, write, run } of FORMS) {
+    for (const [form, write] of Object.entries(FORMS)) {
       const input = write(edit);
-      for (const agent of [false, true]) {
-        const column = agent ? `${name} --agent` : name;
-        const outcome = await run(input, { root, agent, dryRun: true, keepChanges: true });
-        const findings = findingsOf(edit, outcome);
-        for (const finding of ["edits", ...findings]) count(finding, column);
-        if (!shows || findings.length === 0) continue;
-        const feedback = outcome.text + renderNotes(outcome.notes);
-        console.log(`=== ${column}: ${findings.join(", ")}\n${input}${feedback}`);
-      }
+      const result = await openWorkspace({ root }).edit(input, { dryRun: true, keepChanges: true });
+      const findings = findingsOf(edit, result);
+      for (const finding of ["edits", ...findings]) (counts[finding] ??= noCounts())[form]++;
+      if (!shows || findings.length === 0) continue;
+      const feedback = result.text + renderNotes(result.notes);
+      console.log(`=== ${form}: ${findings.join(", ")}\n${input}${feedback}`);
     }
   });
 }
 console.log("Edits by extension:", extensions);
 console.table(counts);
 
-const isMet = COLUMNS.every((column) =>
-  counts.refused[column] <= (column.endsWith("--agent") ? 0.005 * counts.edits[column] : 0)
+const isMet = Object.keys(FORMS).every((form) =>
+  counts["another result"][form] === 0 &&
+  counts.refused[form] <= MAX_SHARE_REFUSED * counts.edits[form]
 );
 Deno.exit(isMet ? 0 : 1);

@@ -25,7 +25,9 @@ const line = fc.constantFrom("", "a", "a", "b", "  a", "- a", "@@", "*** End Pat
 const versions = fc.record({
   pattern: fc.array(line, { minLength: 1, maxLength: 4 }),
   repeats: fc.integer({ min: 0, max: 20 }),
-  changes: fc.array(fc.tuple(fc.nat(80), fc.nat(2), fc.array(line, { maxLength: 3 })), { maxLength: 5 }),
+  changes: fc.array(fc.tuple(fc.nat(80), fc.nat(2), fc.array(line, { maxLength: 3 })), {
+    maxLength: 5,
+  }),
   mark: fc.constantFrom("", "", "\uFEFF"),
 });
 
