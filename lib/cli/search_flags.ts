@@ -1,4 +1,4 @@
-import type { Flag } from "./flags.ts";
+import type { Flag } from "./commands.ts";
 
 const grepFlag = (type: Flag["type"], short?: string): Flag => ({
   type,

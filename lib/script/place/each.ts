@@ -38,6 +38,12 @@ export interface Selection {
 /** Enough to tell a binary file by, as git does. */
 const SNIFFED_BYTES = 8000;
 const MAX_NAMED = 10;
+const NAME_IT = "a glob that names it takes it";
+
+interface Spared {
+  path: string;
+  reason: string;
+}
 
 /**
  * Opens only the files that will be edited, so that a large tree is never held in memory.
@@ -60,7 +66,8 @@ export async function select(
     await selector.consider(file);
   }
   const { files, spared, textCount } = selector;
-  const sparing = `a wildcard passes over ${named(spared)}; a glob that names one takes it`;
+  const sparing = `a wildcard passes over ${named(spared.map(({ path }) => path))}; ${NAME_IT}`;
+  const faults = [...unlisted, ...selector.uneditable];
   const noneHas = (sought: string, advice: string): Fault => ({
     reason: "occurrence-missing",
     message: textCount === 0
@@ -71,8 +78,8 @@ export async function select(
   });
   return {
     files,
-    notes: spared.length > 0 ? [{ kind: "file-spared", message: sparing }] : [],
-    doubts: [...unlisted, ...selector.uneditable].map(passedOver),
+    notes: notesOn(spared),
+    doubts: faults.length > 0 ? [passedOver(faults)] : [],
     noMatch: ({ needle }) => noneHas(`no match of the ${needle.form}`, adviceOnNoMatch(needle)),
     noneHas,
   };
@@ -112,8 +119,8 @@ async function hasMatch(each: EachCommand, document: Document, patterns: Pattern
 /** Sorts the files that fit the globs by what is to become of them. */
 class Selector {
   readonly files: PendingFile[] = [];
-  /** Each path with its reason, as are the `uneditable`. */
-  readonly spared: string[] = [];
+  readonly spared: Spared[] = [];
+  /** For each such file, a sentence that names it and the cause. */
   readonly uneditable: string[] = [];
   textCount = 0;
   #tree: WorkTree;
@@ -143,7 +150,7 @@ class Selector {
     const wanted = readings && await this.#firstWanted(file.path, readings);
     if (readings && !wanted) return;
     const reason = this.#sparedFiles.reason(file, wanted, this.globs);
-    if (reason) this.spared.push(`${file.path} (${reason})`);
+    if (reason) this.spared.push({ path: file.path, reason });
     else if (fault) this.uneditable.push(fault);
     else this.files.push(known ?? this.pending.open(file.path));
   }
@@ -185,11 +192,20 @@ function guessesAt(bytes: Uint8Array): Document[] {
   return likelyEncodings(bytes).map((label) => new Document(new TextDecoder(label).decode(bytes)));
 }
 
-function passedOver(fault: string): CommandDoubt {
+function notesOn(spared: readonly Spared[]): DraftNote[] {
+  return spared.slice(0, MAX_NAMED).map(({ path, reason }, i) => {
+    const others = i === MAX_NAMED - 1 ? spared.length - MAX_NAMED : 0;
+    const message = `not edited, as it is ${reason}; ${NAME_IT}` +
+      (others > 0 ? ` (and ${counted(others, "more file")})` : "");
+    return { kind: "file-spared", path, message };
+  });
+}
+
+function passedOver(faults: readonly string[]): CommandDoubt {
   return {
     kind: "file-passed-over",
-    fact: `each passes over what may need the edit: ${fault}`,
-    advice: "leave it out with a second glob, !PATH, and edit it by itself",
+    fact: `each passes over what may need the edit: ${named(faults)}`,
+    advice: "to leave it out, add the glob !PATH",
   };
 }
 

@@ -68,13 +68,10 @@ function isWholeWord(document: Document, { start, end }: Span): boolean {
 /** Whether either end of a span lies in the middle of a word. */
 export function splitsWordIn(document: Document, span: Span): boolean {
   const words = wordsOf(document);
-  return words[span.start] !== document.text[span.start] || splitsWord(words, span);
-}
-
-export function splitsWord(text: string, { start, end }: Span): boolean {
-  return [start, end].some((at) =>
-    holdsAt(FOLLOWS_WORD, text, at) && holdsAt(STARTS_WORD, text, at)
-  );
+  const isWithin = (at: number) =>
+    holdsAt(FOLLOWS_WORD, words, at) && holdsAt(STARTS_WORD, words, at);
+  return words[span.start] !== document.text[span.start] || isWithin(span.start) ||
+    isWithin(span.end);
 }
 
 function holdsAt(test: RegExp, text: string, offset: number): boolean {

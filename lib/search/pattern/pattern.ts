@@ -8,7 +8,7 @@ import { lazily } from "../../text/lazy.ts";
 import { partitionPoint } from "../../text/lists.ts";
 import { backtracking, type Engine, type Offsets, type Question, QUESTIONS } from "./engine.ts";
 import type { JOBS } from "./pattern_worker.ts";
-import { anyOf, cluesOf, isQuick } from "./shortcuts.ts";
+import { anyOf, cluesOf, isQuick, sizeOf } from "./shortcuts.ts";
 import { LINE_END, LINE_START, parsePattern, type PatternOptions, type Token } from "./syntax.ts";
 
 export type { PatternOptions };
@@ -132,10 +132,7 @@ export class Pattern {
       if (engine) return QUESTIONS[question](engine, texts, limit) as Answer;
       if (!this.#regex) throw mixedCases();
       const { source, flags } = this.#regex;
-      const limits = {
-        size: texts.reduce((sum, text) => sum + text.length, 0),
-        signal: this.signal,
-      };
+      const limits = { size: sizeOf(texts), signal: this.signal };
       const thread = await openThread();
       return await thread.run("ask", [question, source, flags, texts, limit], limits) as Answer;
     } catch (error) {
@@ -152,8 +149,7 @@ export class Pattern {
 
   /** Undefined if no engine can be trusted with these texts on this thread. */
   #engineFor(texts: readonly string[]): Engine | Promise<Engine | undefined> | undefined {
-    const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
-    if (this.#regex && isQuick(this.#tokens, longest)) return backtracking(this.#regex);
+    if (this.#regex && isQuick(this.#tokens, texts)) return backtracking(this.#regex);
     // To re2js, only LF ends a line.
     const missesLineEnds = this.#hasLineAnchors && texts.some((text) => text.includes("\r"));
     return this.#needsBacktracking || missesLineEnds ? undefined : this.#linear();

@@ -54,7 +54,7 @@ Deno.test("where the length of a text picks the engine, both find the same", () 
   fc.assert(
     fc.property(pattern, line, fc.boolean(), (source, text, ignoreCase) => {
       const { tokens } = parsePattern(source, { ignoreCase });
-      const engine = isQuick(tokens, 0) && linear(tokens, false);
+      const engine = isQuick(tokens, [""]) && linear(tokens, false);
       fc.pre(Boolean(engine));
       const regex = new RegExp(source, ignoreCase ? "iu" : "u");
       assert.deepEqual([...engine.matches(text)], [...backtracking(regex).matches(text)]);

@@ -2,12 +2,14 @@
 import { literalSource } from "./characters.ts";
 import type { Token } from "./syntax.ts";
 
-/** The most ways that `RegExp` may have to try at one offset of the text. */
+/** The most ways that `RegExp` may have to try at one offset, and at all of them together. */
 const MAX_WAYS = 4000;
+const MAX_WAYS_IN_ALL = 400_000_000;
 const MAX_CLUE_CHARACTERS = 32;
 
-/** Whether `RegExp` is sure to be quick on a text of this length, however it backtracks. */
-export function isQuick(tokens: readonly Token[], length: number): boolean {
+/** Whether `RegExp` is sure to be quick on these texts, however it backtracks. */
+export function isQuick(tokens: readonly Token[], texts: readonly string[]): boolean {
+  const length = texts.reduce((longest, text) => Math.max(longest, text.length), 0);
   let ways = 1;
   /** The number of alternatives of the pattern, and of each group that is open. */
   const choices = [1];
@@ -22,7 +24,11 @@ export function isQuick(tokens: readonly Token[], length: number): boolean {
       ways *= Math.min(token.max, length) + 1;
     }
   }
-  return ways * choices[0] <= MAX_WAYS;
+  return ways * choices[0] <= Math.min(MAX_WAYS, MAX_WAYS_IN_ALL / sizeOf(texts));
+}
+
+export function sizeOf(texts: readonly string[]): number {
+  return texts.reduce((sum, text) => sum + text.length, 0);
 }
 
 /** Plain texts, of which each match holds one: `foo` and `bar` for `\w+(foo|bar)\(`. Or none. */
