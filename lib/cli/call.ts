@@ -29,12 +29,17 @@ export class Call extends Streams {
   /** Gives up the access that this command has no use for, before any input is read. */
   restrictSandbox(): void {
     const { args, process } = this;
-    if (args.command !== "route") process.giveUp("net");
+    // The router gives up writing itself, once it has its secret.
+    if (args.command === "route") return;
+    process.giveUp("net");
     const edits = ["edit", "recover", "undo", "redo", "init", "mcp"].includes(args.command) &&
       !args.has("translate") && !args.has("dry-run");
-    if (edits || args.has("session") || args.has("clear")) return;
-    if (args.command !== "guide") this.#history.holdOpen();
-    process.giveUp("write");
+    if (!edits && !args.has("session") && !args.has("clear")) this.giveUpWriting();
+  }
+
+  giveUpWriting(): void {
+    if (this.args.command !== "guide") this.#history.holdOpen();
+    this.process.giveUp("write");
   }
 
   close(): void {

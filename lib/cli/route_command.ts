@@ -1,32 +1,36 @@
-import { RequestError } from "../fs/request_error.ts";
+import { storePlaces } from "../history/place.ts";
+import { MAX_PRINTED_BYTES } from "../router/carrier.ts";
 import { Listener, LOOPBACK } from "../router/listener.ts";
 import { isOwnHost, Router } from "../router/router.ts";
+import { secretIn } from "../router/secret.ts";
 import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";
 
 const USUAL_PORT = 7418;
 const MAX_PORT = 65_535;
-/** Codex cuts the middle out of an output of more than about 10,000 tokens. */
-const MAX_REPORT_BYTES = 30_000;
 
 export async function routeCommand(call: Call): Promise<number> {
   const { args, process } = call;
   args.limitOperands(0);
   const upstream = upstreamOf(args.value("upstream"));
-  const port = args.count("port", `a number up to ${MAX_PORT}`);
-  if (port !== undefined && port > MAX_PORT) {
+  const port = args.count("port", `a number up to ${MAX_PORT}`) ?? USUAL_PORT;
+  if (port > MAX_PORT) {
     throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
   }
-  if (isOwnHost(upstream.host, port ?? USUAL_PORT)) {
+  if (isOwnHost(upstream.host, port)) {
     throw new UsageError("--upstream is the router's own address; choose another --port");
   }
-  const { root = ".", permissions, maxBytes = MAX_REPORT_BYTES } = call.options;
+  const { root = ".", permissions, maxBytes = MAX_PRINTED_BYTES } = call.options;
   await call.openWorkspace().check();
+  const secret = secretIn(storePlaces(process.environment));
+  call.giveUpWriting();
 
-  const listener = port === undefined ? listenAsUsual(call) : new Listener(port);
+  // If it took another port, Codex would send its key to whoever holds this one.
+  const listener = new Listener(port);
   const router = new Router({
     upstream,
     port: listener.port,
+    secret,
     root,
     permissions,
     openWorkspace: (root, permissions) =>
@@ -34,12 +38,13 @@ export async function routeCommand(call: Call): Promise<number> {
         root,
         permissions,
         session: true,
-        maxBytes: Math.min(maxBytes, MAX_REPORT_BYTES),
+        agent: false,
+        maxBytes: Math.min(maxBytes, MAX_PRINTED_BYTES),
       }),
     log: (message) => call.complain(message),
   });
   const stop = process.deferSignals();
-  call.write(process.stdout, greeting(`http://${LOOPBACK}:${listener.port}`));
+  call.write(process.stdout, greeting(`http://${LOOPBACK}:${listener.port}/${secret}`));
   await listener.serve((request, hangUp) => router.handle(request, hangUp), stop);
   return EXIT.done;
 }
@@ -57,17 +62,6 @@ function upstreamOf(address: string | undefined): URL {
   return url;
 }
 
-/** A fixed port lets Codex's settings last, and any free one lets a second router start. */
-function listenAsUsual(call: Call): Listener {
-  try {
-    return new Listener(USUAL_PORT);
-  } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
-    call.complain(`${error.message}; taking another`);
-    return new Listener(0);
-  }
-}
-
 function greeting(address: string): string {
   return `listening on ${address}
 
@@ -78,6 +72,6 @@ model_provider = "hpatch"
 name = "hpatch"
 base_url = "${address}/v1"
 wire_api = "responses"
-env_key = "OPENAI_API_KEY"
+requires_openai_auth = true
 `;
 }

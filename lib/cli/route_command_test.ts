@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { capture, PROJECT, SANDBOX } from "../../scripts/run.ts";
 import { hpatch } from "../testing/command.ts";
-import { withRig } from "../testing/router_process.ts";
-import { inTree, isolatedIn } from "../testing/tree.ts";
+import { startRouter, withRig } from "../testing/router_process.ts";
+import { inTree, isolatedIn, stateBeside } from "../testing/tree.ts";
 import { SUBCOMMANDS } from "./flags.ts";
 
 const UPSTREAM = "--upstream=http://127.0.0.1:1/v1";
@@ -12,10 +12,20 @@ const UPSTREAM = "--upstream=http://127.0.0.1:1/v1";
 Deno.test("the router prints its address, and then Codex's settings", () =>
   withRig({}, async ({ router }) => {
     const [first, ...rest] = router.greeting.split("\n");
-    assert.match(first, /^listening on http:\/\/127\.0\.0\.1:\d+$/);
+    assert.match(first, /^listening on http:\/\/127\.0\.0\.1:\d+\/[\w-]{36}$/);
     const { model_provider, model_providers } = parse(rest.join("\n"));
     assert.equal(model_providers[model_provider].base_url, `${router.url}/v1`);
     assert.deepEqual(await router.stop(), { code: 0, log: "" });
+  }));
+
+Deno.test("the address lasts, for as long as its secret is private", () =>
+  withRig({}, async (rig) => {
+    const secret = () => new URL(rig.router.url).pathname;
+    const [first, file] = [secret(), join(stateBeside(rig.root), "route-secret")];
+    await rig.restart();
+    assert.deepEqual([secret(), Deno.statSync(file).mode & 0o777], [first, 0o600]);
+    Deno.chmodSync(file, 0o644);
+    await assert.rejects(startRouter(rig.root, [UPSTREAM, "--port=0"]), /others can read it/);
   }));
 
 Deno.test("a router that cannot work does not start", () =>

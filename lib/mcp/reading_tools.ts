@@ -1,8 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { FilesRequest } from "../search/file_pages.ts";
-import type { Listing, SearchOptions } from "../search/listing.ts";
-import type { Wording } from "../search/wording.ts";
+import type { Listing, SearchOptions, Wording } from "../search/listing.ts";
 import {
   type CallContext,
   defineTool,
@@ -44,7 +43,8 @@ const read = defineTool({
   writes: false,
   arguments: {
     ...FILE_ARGUMENTS,
-    symbol: z.string().optional().describe("Only this entry of the outline, such as Cart.total"),
+    symbol: z.union([z.string(), z.array(z.string())]).optional()
+      .describe("Only these entries of the outline, such as Cart.total"),
     offset: z.number().int().min(0).optional(),
     limit: lineNumber,
     ...SHARED_ARGUMENTS,
@@ -70,7 +70,8 @@ const outline = defineTool({
   writes: false,
   arguments: { ...FILE_ARGUMENTS, ...SHARED_ARGUMENTS },
   brief: {
-    description: "List a file's classes, functions or sections, with line ranges for edit.",
+    description:
+      "List the classes, functions or sections of a file or folder, with ranges for edit.",
     arguments: { path: "" },
   },
   rivals: [["path", "file_path"]],

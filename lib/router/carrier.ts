@@ -1,4 +1,5 @@
 // A carrier is the call that Codex gets in place of the model's: one that Codex knows how to run.
+import { exceeds } from "../text/limits.ts";
 import {
   EDIT_TOOL,
   type Mode,
@@ -10,7 +11,7 @@ import {
 } from "./protocol.ts";
 
 /** A call of the model's, and what the router made of it. */
-export interface Cargo {
+export interface CarrierContent {
   call: ToolCall;
   /** Empty if there is nothing to apply. */
   patch: string;
@@ -22,26 +23,39 @@ export interface Cargo {
 /** Without it, `exec` would return after 30 seconds of waiting for an approval, with no report. */
 const PRAGMA = '// @exec: {"yield_time_ms": 3600000}';
 
+/** Codex cuts the middle out of an output of more than about 10,000 tokens. */
+export const MAX_PRINTED_BYTES = 30_000;
+/** Printed in place of a longer report, which a comment holds until the router restores it. */
+const RECEIPT = "hpatch: the answer is too long to print here";
+
 /** Matches the lines that `program` writes. A JSON string has no line break. */
 const PROGRAM = new RegExp(
   String.raw`^.*\n// (${EDIT_TOOL}|${RECOVER_TOOL}) (".*")\n` +
-    String.raw`(?:await tools\.apply_patch\((".*")\);\n)?text\((".*")\);(?:\ntext\((".*")\);)?$`,
+    String.raw`(?:await tools\.apply_patch\((".*")\);\n)?` +
+    String.raw`(?:// (".*")\n)?text\((".*")\);(?:\ntext\((".*")\);)?$`,
 );
 
-export function carrierOf(cargo: Cargo, mode: Mode): ToolCall {
-  if (mode === "code") return { name: "exec", input: program(cargo) };
+export function carrierOf(content: CarrierContent, mode: Mode): ToolCall {
+  if (mode === "code") return { name: "exec", input: program(content) };
   // No plain tool only prints. Codex answers that it lacks our tool, and that answer is replaced.
-  return cargo.patch ? { name: "apply_patch", input: cargo.patch } : cargo.call;
+  return content.patch ? { name: "apply_patch", input: content.patch } : content.call;
 }
 
-function program({ call, patch, text, notes }: Cargo): string {
+function program(content: CarrierContent): string {
+  const { call, patch, text, notes } = content;
+  const printed = printedOf(content);
   return [
     PRAGMA,
     `// ${call.name} ${literal(call.input)}`,
     ...patch ? [`await tools.apply_patch(${literal(patch)});`] : [],
-    `text(${literal(text)});`,
+    ...printed === text ? [] : [`// ${literal(text)}`],
+    `text(${literal(printed)});`,
     ...notes ? [`text(${literal(notes)});`] : [],
   ].join("\n");
+}
+
+function printedOf({ text, notes }: CarrierContent): string {
+  return exceeds(text + notes, MAX_PRINTED_BYTES) ? RECEIPT : text;
 }
 
 /** JSON leaves U+2028 and U+2029 as they are, but in JavaScript they end a comment. */
@@ -55,26 +69,29 @@ export function canBeCarrier({ name, input }: ToolCall): boolean {
 }
 
 /** What a carrier of code mode holds. Undefined for any program that the router would not write. */
-export function cargoIn({ name, input }: ToolCall): Cargo | undefined {
+export function contentOf({ name, input }: ToolCall): CarrierContent | undefined {
   const match = name === "exec" && input.startsWith(PRAGMA) && PROGRAM.exec(input);
   if (!match) return undefined;
-  const [script, patch, text, notes] = match.slice(2).map((json = '""') => String(parseJson(json)));
-  const cargo = { call: { name: match[1], input: script }, patch, text, notes };
-  return program(cargo) === input ? cargo : undefined;
+  const [script, patch, held, printed, notes] = match.slice(2).map((json = '""') =>
+    String(parseJson(json))
+  );
+  const content = { call: { name: match[1], input: script }, patch, text: held || printed, notes };
+  return program(content) === input ? content : undefined;
 }
 
 /** Whether Codex's output shows that it ran all of the carrier, and that nothing was altered. */
-export function wasDelivered(cargo: Cargo, carrier: ToolCall, output: unknown): boolean {
+export function wasDelivered(content: CarrierContent, carrier: ToolCall, output: unknown): boolean {
   if (carrier.name === "exec") {
     const [status = "", printed] = textsOf(output);
-    return status.startsWith("Script completed") && printed === cargo.text;
+    return status.startsWith("Script completed") && printed === printedOf(content);
   }
-  return cargo.patch
+  return content.patch
     ? typeof output === "string" && /^Exit code: 0\b/.test(output)
     : output === `unsupported custom tool call: ${carrier.name}`;
 }
 
 /** An output that proves no delivery, less any report that it holds. */
-export function wordsOfCodex({ text }: Cargo, output: unknown): unknown {
+export function wordsOfCodex(content: CarrierContent, output: unknown): unknown {
+  const text = printedOf(content);
   return Array.isArray(output) ? objectsIn(output).filter((part) => part.text !== text) : output;
 }

@@ -1,5 +1,6 @@
 // The real Codex, through the router, against a scripted model. It runs if HPATCH_CODEX is set.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { row } from "../testing/inputs.ts";
@@ -17,10 +18,10 @@ const replace = (value, target = row(1, "hello")) =>
 const script = (input) => responseEvents([callItem({ name: "hpatch", input })]);
 
 /** With the settings that the router prints. */
-function converse({ root, upstream, router }, flags, steps) {
+function converse({ root, upstream, router }, flags, steps, { login, more = "" } = {}) {
   const printed = router.greeting.replace(/^listening on .*/, "");
-  const settings = `${printed}request_max_retries = 0\nstream_max_retries = 0\n`;
-  return runCodex({ root, upstream, settings, flags }, steps);
+  const settings = `${printed}request_max_retries = 0\nstream_max_retries = 0\n${more}`;
+  return runCodex({ root, upstream, settings, flags, login }, steps);
 }
 
 function defineTests(model) {
@@ -93,7 +94,35 @@ function defineTests(model) {
     Deno.writeTextFileSync(join(rig.root, "sub/a.txt"), lines.join("\n") + "\n");
     const edits = lines.map((line, i) => `type ${row(i + 1, line)} "${line}!"\n`);
     const { outputs } = await converse(rig, writing, [() => script(`in a.txt\n${edits.join("")}`)]);
+    assert.equal(outputs[0].match(/^refs /gm).length, lines.length);
+  });
+
+  test("an edit after a shell call of the same response is not made", async (rig) => {
+    const move = shell("mv a.txt b.txt").at(-1).response.output;
+    const edit = callItem({ name: "hpatch", input: 'new b.txt\ntype "other\\n"\n' });
+    await converse(rig, writing, [() => responseEvents([...move, edit])]);
+    assert.equal(readTree(rig.root)["sub/b.txt"], TREE["sub/a.txt"]);
+  });
+
+  test("a ChatGPT login works, and so does a provider that tries WebSockets", async (rig) => {
+    const account = { "https://api.openai.com/auth": { chatgpt_plan_type: "plus" } };
+    const claims = Buffer.from(JSON.stringify(account)).toString("base64url");
+    const tokens = {
+      id_token: `e30.${claims}.x`,
+      access_token: "made-up",
+      refresh_token: "",
+      account_id: "a",
+    };
+    const login = { auth_mode: "chatgpt", tokens, last_refresh: new Date().toISOString() };
+    // Codex compresses its requests for a provider of this name.
+    const flags = [...writing, "-c", 'model_providers.hpatch.name="OpenAI"'];
+    const { outputs, printed } = await converse(rig, flags, [() => script(replace("bye"))], {
+      login,
+      more: "supports_websockets = true",
+    });
     assert.match(outputs[0], REPORT);
+    assert.doesNotMatch(printed, /Reconnecting/);
+    assert.equal(rig.upstream.last.headers.get("authorization"), "Bearer made-up");
   });
 
   test("a compaction sees the model's own call", async (rig) => {

@@ -1,6 +1,12 @@
 import type { Workspace } from "../engine/workspace.ts";
 import { MIB } from "../text/limits.ts";
-import { type Cargo, cargoIn, carrierOf, wasDelivered, wordsOfCodex } from "./carrier.ts";
+import {
+  type CarrierContent,
+  carrierOf,
+  contentOf,
+  wasDelivered,
+  wordsOfCodex,
+} from "./carrier.ts";
 import type { Metrics } from "./metrics.ts";
 import { type CallItem, isCall, isOurs, type Json, type Mode, type ToolCall } from "./protocol.ts";
 import { Recent } from "./recent.ts";
@@ -16,7 +22,10 @@ const FORGOTTEN = "hpatch: this call changed nothing, and the router no longer h
 
 /** A conversation, and the directory that it is in: as Codex names it, and as a location. */
 export interface Place {
+  /** Subagents share it, and can inherit their parent's calls. */
   session: string;
+  /** Each agent has its own, and so its own aliases and rejected script. */
+  thread: string;
   directory: string;
   location: string;
 }
@@ -29,7 +38,7 @@ export interface Restoration {
 
 /** A call that this router has carried. */
 interface Carried {
-  cargo: Cargo;
+  content: CarrierContent;
   carrier: ToolCall;
   /** The report whose aliases wait for Codex's word that the patch was applied. */
   unconfirmed?: { place: Place; report: string };
@@ -56,16 +65,16 @@ export class Conversations {
 
   /** Counts and remembers a call, and gives the carrier for Codex. */
   carry(place: Place, mode: Mode, callId: string, translation: TranslatedCall): ToolCall {
-    const { cargo, report, reasons, aliasRelations } = translation;
+    const { content, report, reasons, aliasRelations } = translation;
     const { metrics } = this;
     metrics.calls++;
     metrics.tally("rejections", new Set(reasons));
     metrics.tally("aliasRelations", aliasRelations);
-    metrics.countTokens("scripts", cargo.call.input);
-    metrics.countTokens("patches", cargo.patch);
-    const carrier = carrierOf(cargo, mode);
+    metrics.countTokens("scripts", content.call.input);
+    metrics.countTokens("patches", content.patch);
+    const carrier = carrierOf(content, mode);
     const unconfirmed = report === undefined ? undefined : { place, report };
-    const carried = { cargo, carrier, unconfirmed, isUncounted: report !== undefined };
+    const carried = { content, carrier, unconfirmed, isUncounted: report !== undefined };
     this.#calls.set(`${place.session}\n${callId}`, carried);
     return carrier;
   }
@@ -82,7 +91,7 @@ export class Conversations {
       changed.push(item);
       if (isCall(item)) {
         calls.set(item.call_id, carried);
-        Object.assign(item, carried.cargo.call);
+        Object.assign(item, carried.content.call);
       } else if (restoreOutput(item, carried)) {
         delivered.push(carried);
         if (carried.unconfirmed) await this.#confirm(carried);
@@ -99,10 +108,10 @@ export class Conversations {
       const isIntact = known.carrier.name === carrier.name && known.carrier.input === carrier.input;
       return isIntact ? known : undefined;
     }
-    const cargo = isOurs(item)
+    const content = isOurs(item)
       ? { call: carrier, patch: "", text: FORGOTTEN, notes: "" }
-      : cargoIn(carrier);
-    return cargo && { cargo, carrier, isUncounted: false };
+      : contentOf(carrier);
+    return content && { content, carrier, isUncounted: false };
   }
 
   async #confirm(carried: Carried): Promise<void> {
@@ -112,23 +121,23 @@ export class Conversations {
   }
 
   #count(carried: Carried): void {
-    if (carried.isUncounted) this.metrics.countTokens("reports", carried.cargo.text);
+    if (carried.isUncounted) this.metrics.countTokens("reports", carried.content.text);
     carried.isUncounted = false;
   }
 }
 
 /** Returns whether the output now is the router's answer, and not Codex's. */
-function restoreOutput(item: Json, { cargo, carrier }: Carried): boolean {
-  const isDelivered = wasDelivered(cargo, carrier, item.output);
-  item.output = isDelivered ? cargo.text + cargo.notes : wordsOfCodex(cargo, item.output);
+function restoreOutput(item: Json, { content, carrier }: Carried): boolean {
+  const isDelivered = wasDelivered(content, carrier, item.output);
+  item.output = isDelivered ? content.text + content.notes : wordsOfCodex(content, item.output);
   return isDelivered;
 }
 
-function keyOf({ session, directory, location }: Place): string {
-  return JSON.stringify([session, directory, location]);
+function keyOf({ session, thread, directory, location }: Place): string {
+  return JSON.stringify([session, thread, directory, location]);
 }
 
-function weightOf({ cargo: { call, patch, text, notes }, carrier }: Carried): number {
+function weightOf({ content: { call, patch, text, notes }, carrier }: Carried): number {
   const texts = [call.input, patch, text, notes, carrier.input];
   return texts.reduce((sum, { length }) => sum + length, CALL_OVERHEAD);
 }

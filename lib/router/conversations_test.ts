@@ -86,8 +86,29 @@ for (const mode of ["code", "plain"] as const) {
     await codex.turn(replace("bye"), 'in a.txt\ntype "world" "moon"\n');
     const { outputs } = await codex.replay();
     assert.match(outputs[0], REPORT);
-    assert.match(outputs[1], /^hpatch: only one edit .* against the old files/);
+    assert.match(outputs[1], /^hpatch: an edit must be the first call/);
     assert.deepEqual(readTree(root), { "a.txt": "bye\nworld\n" });
+  });
+
+  test("an edit after any call that Codex runs is refused", async (codex, { upstream }) => {
+    const answerAfter = async (item) => {
+      const edit = callItem({ name: "hpatch", input: replace("bye") });
+      upstream.answer = () => eventStream(responseEvents([item, edit]));
+      await codex.take(await codex.post());
+      return (await codex.replay()).outputs.at(-1);
+    };
+    for (const type of ["function_call", "local_shell_call"]) {
+      assert.match(await answerAfter({ type }), /must be the first call/);
+    }
+    assert.match(await answerAfter({ type: "web_search_call" }), REPORT);
+  });
+
+  test("a subagent sees its parent's calls, but has not its aliases", async (codex, rig) => {
+    await codex.answerTo(replace("bye"));
+    const subagent = Object.assign(new MockCodex(rig, mode), { session: codex.session });
+    subagent.history.push(...codex.history);
+    assert.match(await subagent.answerTo(replace("mine")), /reason row-stale/);
+    assert.equal((await subagent.replay()).calls[0].input, replace("bye"));
   });
 
   test("awkward text stays text", async (codex, { root }) => {
@@ -179,13 +200,16 @@ Deno.test("what the router cannot serve goes on unchanged, and is logged once", 
     bodies.forEach(([, reason], i) => assert.match(lines[i], reason));
   }));
 
-Deno.test("a long report is cut to what Codex passes on whole, and still confirms", () => {
+Deno.test("a long report arrives whole and confirms, with rows even under --agent", () => {
   const lines = Array.from({ length: 400 }, (_, i) => `line ${i} `.padEnd(70, "."));
   return withRig({ "a.txt": lines.join("\n") + "\n" }, async (rig) => {
     const codex = new MockCodex(rig, "code");
     const edits = lines.map((line, i) => `type ${row(i + 1, line)} "${line}!"\n`);
     const report = await codex.answerTo(`in a.txt\n${edits.join("")}`);
-    assert.ok(REPORT.test(report) && report.length <= 30_000, `${report.length}`);
+    assert.equal(report.match(/^refs /gm).length, lines.length);
+    assert.ok(codex.history.at(-1).output[1].text.length < 100);
     assert.match(await codex.answerTo(`in a.txt\ntype ${row(400, lines[399])} "end"\n`), REPORT);
-  });
+    await rig.restart();
+    assert.equal((await codex.replay()).outputs[0], report);
+  }, { flags: ["--agent"] });
 });

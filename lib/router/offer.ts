@@ -2,8 +2,9 @@ import { GRAMMAR, SCRIPT_REFERENCE } from "../engine/guide.ts";
 import { EDIT_TOOL, type Json, type Mode, objectsIn, RECOVER_TOOL } from "./protocol.ts";
 
 const EDIT_DESCRIPTION = `Edits files with a script. Use it wherever you are told to use \
-apply_patch. Call it directly, once in a response, with the bare script and no JSON around it. \
-Paths start from the working directory.
+apply_patch. Call it directly, as the first call of a response and only once in it, with the bare \
+script and no JSON around it. Paths start from the working directory. It has no flags: where a \
+refusal asks for one, do that part in the shell.
 
 Get rows in the shell first. Both commands print each line as LINE:HASH TEXT:
 hpatch read PATH [START:END]

@@ -11,13 +11,13 @@ import {
 import { refused, type TranslatedCall } from "./translator.ts";
 import { UpstreamError } from "./upstream.ts";
 
-const SECOND_EDIT = "only one edit can be made in a response, as a second would be translated " +
-  "against the old files; this one changed nothing, so send it again";
+const NOT_FIRST = "an edit must be the first call of its response, or it would be translated " +
+  "against the files as they were before the earlier call; nothing was changed, so send it again";
 const CUT_SHORT = "the call was cut short, so nothing was changed; send it again, or in parts";
 const LAST_EVENTS = ["response.completed", "response.incomplete", "response.failed", "error"];
 
 /** What a relay needs of its conversation. */
-export interface Porter {
+export interface Conversation {
   translate(call: ToolCall): Promise<TranslatedCall>;
   carry(callId: string, translation: TranslatedCall): ToolCall;
   log(message: string): void;
@@ -28,10 +28,10 @@ export class Relay {
   /** The first event of each type, for each call that is still being written. */
   #held = new Map<unknown, Map<unknown, Json>>();
   #carriers = new Map<unknown, ToolCall>();
-  #hasEdit = false;
+  #hasCall = false;
 
   /** Codex gives up on a stream that stays silent, so it hears from us every `keepAliveMs`. */
-  constructor(private readonly porter: Porter, private readonly keepAliveMs: number) {}
+  constructor(private readonly conversation: Conversation, private readonly keepAliveMs: number) {}
 
   async *pass(frames: AsyncIterable<Frame>): AsyncGenerator<string> {
     let lastSent = Date.now();
@@ -48,14 +48,14 @@ export class Relay {
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
       if (this.#held.size === 0) {
-        this.porter.log(error.message);
+        this.conversation.log(error.message);
         throw error;
       }
       cause = error.deed;
     }
     if (this.#held.size === 0) return;
     const message = `the upstream ${cause} in the middle of an edit, which was not made`;
-    this.porter.log(message);
+    this.conversation.log(message);
     const error = { code: "server_error", message: `hpatch route: ${message}` };
     yield frameOf({ type: "response.failed", response: { status: "failed", error } });
   }
@@ -65,10 +65,9 @@ export class Relay {
     if (!isObject(event)) return raw;
     const { type, item } = event;
     if (type === "response.output_item.added" && isOurs(item)) this.#held.set(item.id, new Map());
+    this.#hasCall ||= isRunByCodex(item) && !isOurs(item);
     if (type === "response.output_item.done") {
-      if (isOurs(item)) return await this.#release(event, item);
-      this.#hasEdit ||= appliesAPatch(item);
-      return raw;
+      return isOurs(item) ? await this.#release(event, item) : raw;
     }
     const held = this.#held.get(isOurs(item) ? item.id : event.item_id ?? null);
     if (held) {
@@ -96,16 +95,16 @@ export class Relay {
 
   async #carry(item: Json): Promise<ToolCall> {
     const call = { name: String(item.name), input: isCall(item) ? item.input : "" };
-    const isSecond = this.#hasEdit;
-    this.#hasEdit = true;
+    const isLater = this.#hasCall;
+    this.#hasCall = true;
     // The start of a script can be a valid script, with another meaning.
     const isWhole = isCall(item) && (item.status ?? "completed") === "completed";
-    const translation = isSecond
-      ? refused(call, "second-edit", SECOND_EDIT)
+    const translation = isLater
+      ? refused(call, "second-edit", NOT_FIRST)
       : isWhole
-      ? await this.porter.translate(call)
+      ? await this.conversation.translate(call)
       : refused(call, "cut-short", CUT_SHORT);
-    return this.porter.carry(String(item.call_id), translation);
+    return this.conversation.carry(String(item.call_id), translation);
   }
 
   /** The last event lists the whole output again. A call that was never finished is left out. */
@@ -123,11 +122,9 @@ export class Relay {
   }
 }
 
-/** A model can still reach Codex's own tool, by habit. */
-function appliesAPatch(item: unknown): boolean {
-  if (!isCall(item)) return false;
-  return item.name === "apply_patch" ||
-    (item.name === "exec" && item.input.includes("tools.apply_patch("));
+/** Any such call can change files. A web search runs at the upstream. */
+function isRunByCodex(item: unknown): boolean {
+  return isObject(item) && String(item.type).endsWith("_call") && item.type !== "web_search_call";
 }
 
 function frameOf(event: Json): string {

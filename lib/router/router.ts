@@ -2,12 +2,14 @@
 // A `Listener` hands each request to the `Router`. If the conversation is within the `Scope`, the
 // router `offer`s our tools, has `Conversations` restore the earlier calls, and sends the request to
 // the `Upstream`. A `Relay` passes the events back. It holds a call to our tools until a `Translator`
-// has made a `Cargo` of it, which Codex gets as a carrier: a call that applies the patch.
+// has made a `CarrierContent` of it, which Codex gets as a carrier: a call that applies the patch.
 import type { Workspace } from "../engine/workspace.ts";
 import type { Permissions } from "../fs/permissions.ts";
 import { clip } from "../text/escape.ts";
+import { fullHash } from "../text/hash.ts";
 import { describeLimit, MAX_INPUT_BYTES } from "../text/limits.ts";
 import { answerEarly, bodyOf, responseOf } from "./bodies.ts";
+import { decompressed, ENCODINGS } from "./compression.ts";
 import { Conversations, type Place } from "./conversations.ts";
 import { LOOPBACK } from "./listener.ts";
 import { Metrics } from "./metrics.ts";
@@ -20,14 +22,17 @@ import { Scope } from "./scope.ts";
 import { refused } from "./translator.ts";
 import { Upstream, UpstreamError } from "./upstream.ts";
 
-const RESPONSES = "/v1/responses";
-const COMPACTION = "/v1/responses/compact";
+const RESPONSES = "/responses";
+const COMPACTION = "/responses/compact";
+const TOO_LARGE = `the request is larger than ${describeLimit(MAX_INPUT_BYTES)}`;
 const MAX_REASONS_REMEMBERED = 256;
 
 export interface RouterOptions {
   upstream: URL;
   /** The port that clients reach the router on. */
   port: number;
+  /** Every path starts with it. */
+  secret: string;
   root: string;
   permissions?: Permissions;
   /** Opens a directory with a session of its own. */
@@ -77,46 +82,55 @@ export class Router {
     if (headers.has("origin") || !isOwnHost(headers.get("host") ?? "", this.options.port)) {
       return errorResponse(403, "a request with an Origin header or a foreign Host is refused");
     }
-    const { pathname } = new URL(url);
-    if (pathname === "/metrics" && method === "GET") return Response.json(this.#metrics);
-    if (!/^\/v1(\/|$)/.test(pathname)) {
+    const { secret, path } = partsOf(url);
+    // Digests are compared, so that the time which it takes tells nothing.
+    if (fullHash(secret) !== fullHash(this.options.secret)) {
+      return errorResponse(403, "use the whole address that the router printed when it started");
+    }
+    if (path === "/metrics" && method === "GET") return Response.json(this.#metrics);
+    if (!/^\/v1(\/|$)/.test(path)) {
       return errorResponse(404, "only GET /metrics and the paths under /v1 are served");
     }
     if (headers.get("upgrade")?.toLowerCase() === "websocket") {
-      return this.#fail(501, "WebSockets are not supported");
+      // On this status alone, Codex goes over to HTTP at once.
+      return errorResponse(426, "WebSockets are not supported");
     }
   }
 
   async #forward(request: Request, hangUp: AbortSignal): Promise<Response> {
     const bytes = await bodyOf(request);
-    if (!bytes) {
-      const message = `the request is larger than ${describeLimit(MAX_INPUT_BYTES)}`;
-      return answerEarly(request, this.#fail(413, message));
-    }
-    const { pathname } = new URL(request.url);
-    const session = request.headers.get("session-id") ?? "";
+    if (!bytes) return answerEarly(request, this.#fail(413, TOO_LARGE));
+    const { method, url } = request;
+    const headers = new Headers(request.headers);
+    const { path: ownPath, search } = partsOf(url);
+    const path = ownPath.slice("/v1".length);
+    const encoding = headers.get("content-encoding")?.toLowerCase() ?? "identity";
     let routed: Routed | undefined;
-    if (request.method === "POST" && [RESPONSES, COMPACTION].includes(pathname)) {
-      if ((request.headers.get("content-encoding") ?? "identity") !== "identity") {
-        this.#passOver(session, "it is compressed");
-      } else {
-        const body = RequestBody.parse(bytes);
-        if (!body) return this.#fail(400, "the request's body is not a JSON object");
-        routed = await this.#route(session, body, pathname === COMPACTION);
+    if (method === "POST" && [RESPONSES, COMPACTION].includes(path)) {
+      if (!ENCODINGS.includes(encoding)) {
+        return this.#fail(415, `the request's encoding is none of ${ENCODINGS.join(", ")}`);
       }
+      const plain = await decompressed(bytes, encoding);
+      if (plain === "too-large") return this.#fail(413, TOO_LARGE);
+      const body = plain !== "damaged" && RequestBody.parse(plain);
+      if (!body) return this.#fail(400, "the request's body is not a JSON object");
+      routed = await this.#route(headers, body, path === COMPACTION);
     }
-    const reply = await this.#upstream.send(request, routed?.body ?? bytes, hangUp);
+    if (routed) headers.delete("content-encoding");
+    const body = routed?.body ?? bytes;
+    const reply = await this.#upstream.send({ method, path, search, headers, body }, hangUp);
     const isTaken = reply.status >= 200 && reply.status < 300;
     if (isTaken) routed?.countReports();
     return responseOf(reply, isTaken ? routed?.relay : undefined);
   }
 
   async #route(
-    session: string,
+    headers: Headers,
     body: RequestBody,
     isCompaction: boolean,
   ): Promise<Routed | undefined> {
     const { json } = body;
+    const { session, thread } = conversationOf(headers);
     if (!session) return this.#passOver(session, "it has no session-id header");
     const items = objectsIn(json.input);
     const directory = directoryOf(items);
@@ -125,7 +139,7 @@ export class Router {
       const reason = `its directory, ${directory}, is not within the root or the read flags`;
       return this.#passOver(session, reason);
     }
-    const place = directory && location ? { session, directory, location } : undefined;
+    const place = directory && location ? { session, thread, directory, location } : undefined;
     const mode = place && (isCompaction || json.stream === true) ? offer(json) : undefined;
     // A request to compact the conversation needs no tools, but must show the model its own calls.
     const isRestored = mode || isCompaction || !hasTools(json);
@@ -168,6 +182,18 @@ export class Router {
     this.options.log(message);
     return errorResponse(status, message);
   }
+}
+
+/** `/SECRET/v1/models` has the path `/v1/models`. */
+function partsOf(url: string): { secret: string; path: string; search: string } {
+  const { pathname, search } = new URL(url);
+  const [, secret = ""] = pathname.split("/");
+  return { secret, path: pathname.slice(secret.length + 1), search };
+}
+
+function conversationOf(headers: Headers): Pick<Place, "session" | "thread"> {
+  const thread = headers.get("thread-id") ?? "";
+  return { session: headers.get("session-id") ?? thread, thread };
 }
 
 export function isOwnHost(host: string, port: number): boolean {

@@ -1,8 +1,8 @@
 // The router as a proxy: what it passes on, and what it answers when something goes wrong.
 import assert from "node:assert/strict";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync, zstdCompressSync } from "node:zlib";
 import { openWorkspace } from "../engine/workspace.ts";
-import { MockCodex } from "../testing/mock_codex.ts";
+import { MockCodex, requestBody } from "../testing/mock_codex.ts";
 import { startRouter, withRig } from "../testing/router_process.ts";
 import {
   callItem,
@@ -84,10 +84,11 @@ test("a web page and a foreign host are refused", async (_, { router, upstream }
   for (const path of ["/metrics", "/v1/models"]) {
     await assertError(await fetch(router.url + path, { headers: { origin: "" } }), 403, /Origin/);
   }
+  const { pathname: secret } = new URL(router.url);
   const port = Number(new URL(router.url).port);
   const statusFor = async (host, path) => {
     const connection = await Deno.connect({ hostname: "127.0.0.1", port });
-    const request = `GET ${path} HTTP/1.1\r\nhost: ${host}\r\nconnection: close\r\n\r\n`;
+    const request = `GET ${secret}${path} HTTP/1.1\r\nhost: ${host}\r\nconnection: close\r\n\r\n`;
     await connection.write(new TextEncoder().encode(request));
     return (await new Response(connection.readable).text()).split(" ")[1];
   };
@@ -97,6 +98,30 @@ test("a web page and a foreign host are refused", async (_, { router, upstream }
   assert.equal(await statusFor(`LocalHost:${port}`, "/metrics"), "200");
   assert.equal(await statusFor(`localhost:${port}`, "/v1/../models"), "404");
   assert.equal(upstream.last, undefined);
+});
+
+test("only the secret address is served", async (_, { router, upstream }) => {
+  const { origin, pathname: secret } = new URL(router.url);
+  for (const start of ["", "/", secret.slice(0, -1), `${secret}0`, `/x${secret}`, `${secret}/..`]) {
+    for (const path of ["/metrics", "/v1/models"]) {
+      await assertError(await fetch(origin + start + path), 403, /whole address/);
+    }
+  }
+  assert.equal(upstream.last, undefined);
+});
+
+test("a compressed request is read, up to the same limit", async (codex, { upstream }) => {
+  const post = (encoding, body) => codex.post(body, { headers: { "content-encoding": encoding } });
+  const packers = { zstd: zstdCompressSync, gzip: gzipSync, deflate: deflateSync };
+  const text = JSON.stringify(requestBody("code", codex.history));
+  for (const [encoding, pack] of Object.entries(packers)) {
+    await (await post(encoding, pack(text))).text();
+    assert.match(upstream.last.text, /"name":"hpatch"/);
+    assert.equal(upstream.last.headers.get("content-encoding"), null);
+    await assertError(await post(encoding, pack(text).subarray(0, 40)), 400, /not a JSON object/);
+    await assertError(await post(encoding, pack(" ".repeat(MAX_INPUT_BYTES + 1))), 413, /64 MiB/);
+  }
+  await assertError(await post("novel", text), 415, /encoding/);
 });
 
 test("a body that is not JSON, or is too large, is answered", async (codex, { upstream }) => {
@@ -211,11 +236,12 @@ function withHastyRouter(waits, use) {
     withUpstream((upstream) =>
       withListener((port) => {
         const router = new Router({
-          ...{ upstream: new URL(upstream.url), port, root, log() {}, ...waits },
+          ...{ upstream: new URL(upstream.url), port, secret: "s", root, log() {}, ...waits },
           openWorkspace: (root) => openWorkspace({ root, session: true }),
         });
         return (request, hangUp) => router.handle(request, hangUp);
-      }, (url) => use(new MockCodex({ root, upstream, router: { url } }, "code"), upstream))
+      }, (url) =>
+        use(new MockCodex({ root, upstream, router: { url: `${url}/s` } }, "code"), upstream))
     ));
 }
 

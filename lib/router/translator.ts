@@ -1,7 +1,7 @@
 import type { EditResult } from "../engine/result.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { renderNotes } from "../answer/note.ts";
-import type { Cargo } from "./carrier.ts";
+import type { CarrierContent } from "./carrier.ts";
 import { climbs, obstacleTo, sideEffectsOf } from "./patch_limits.ts";
 import { RECOVER_TOOL, type ToolCall } from "./protocol.ts";
 
@@ -9,7 +9,7 @@ const OPTIONS = { translate: "apply-patch", keepChanges: true } as const;
 const ADVICE = "nothing was changed; do that part with a shell command";
 
 export interface TranslatedCall {
-  cargo: Cargo;
+  content: CarrierContent;
   /** Why the call was refused. Empty if it was not. */
   reasons: string[];
   aliasRelations: string[];
@@ -43,7 +43,7 @@ export class Translator {
     const { text, detail } = result;
     const notes = renderNotes([...result.notes, ...sideEffectsOf(changes)]);
     const report = detail.dialect === "script" ? detail.report : text;
-    return { cargo: { call, patch, text, notes }, reasons: [], aliasRelations: [], report };
+    return { content: { call, patch, text, notes }, reasons: [], aliasRelations: [], report };
   }
 
   #inTurn<T>(use: () => Promise<T>): Promise<T> {
@@ -56,23 +56,19 @@ export class Translator {
 
 /** The router's own refusal of a call. */
 export function refused(call: ToolCall, reason: string, message: string): TranslatedCall {
-  const cargo = { call, patch: "", text: `hpatch: ${message}\n`, notes: "" };
-  return { cargo, reasons: [reason], aliasRelations: [] };
+  const content = { call, patch: "", text: `hpatch: ${message}\n`, notes: "" };
+  return { content, reasons: [reason], aliasRelations: [] };
 }
 
 function rejected(call: ToolCall, { text, notes, detail }: EditResult): TranslatedCall {
   if (detail.dialect !== "script") {
     return refused(call, "script-syntax", "this tool takes a script, not a patch or a diff");
   }
-  // A routed model has no flags to give.
-  const advised = detail.outcome.stage === "translated"
-    ? text.replace(/use --format git$/m, ADVICE)
-    : text.replace(
-      /^(\w+: command .*)name that with --encoding$/gm,
-      "$1edit it with a shell command",
-    );
+  const advice = detail.outcome.stage === "translated"
+    ? `hpatch: this tool has no flags; ${ADVICE}\n`
+    : "";
   return {
-    cargo: { call, patch: "", text: advised, notes: renderNotes(notes) },
+    content: { call, patch: "", text: text + advice, notes: renderNotes(notes) },
     reasons: detail.failures.map(({ reason }) => reason),
     aliasRelations: detail.rejections.flatMap((one) => one.targetAliasRelation ?? []),
   };

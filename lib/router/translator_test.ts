@@ -34,10 +34,10 @@ const REFUSED = {
 };
 for (const [name, [script, reason]] of Object.entries(REFUSED)) {
   Deno.test(`a patch cannot carry ${name}`, async () => {
-    const { cargo, reasons, report } = await translate(script);
-    assert.match(cargo.text, reason);
-    assert.match(cargo.text, /; nothing was changed; do that part with a shell command\n$/);
-    assert.deepEqual([cargo.patch, reasons, report], ["", ["translated-failure"], undefined]);
+    const { content, reasons, report } = await translate(script);
+    assert.match(content.text, reason);
+    assert.match(content.text, /; nothing was changed; do that part with a shell command\n$/);
+    assert.deepEqual([content.patch, reasons, report], ["", ["translated-failure"], undefined]);
   });
 }
 
@@ -52,28 +52,23 @@ const CARRIED = {
 };
 for (const [name, [script, notes]] of Object.entries(CARRIED)) {
   Deno.test(`a patch carries ${name}`, async () => {
-    const { cargo } = await translate(script);
-    assert.match(cargo.patch, /^\*\*\* Begin Patch\n/);
-    assert.match(cargo.notes, notes);
+    const { content } = await translate(script);
+    assert.match(content.patch, /^\*\*\* Begin Patch\n/);
+    assert.match(content.notes, notes);
   });
 }
 
 Deno.test("a path climbs out of the directory only if that is behind no symlink", async () => {
   const script = 'in ../lf\ntype "x" "a"\n';
-  assert.match((await translate(script, { from: "sub" })).cargo.patch, /Update File: \.\.\/lf/);
-  const { cargo } = await translate(script, { from: "sub", isBehindSymlink: true });
-  assert.match(cargo.text, /cannot follow "\.\."/);
+  assert.match((await translate(script, { from: "sub" })).content.patch, /Update File: \.\.\/lf/);
+  const { content } = await translate(script, { from: "sub", isBehindSymlink: true });
+  assert.match(content.text, /cannot follow "\.\."/);
 });
 
 Deno.test("a patch is no script", async () => {
-  const { cargo } = await translate(patchOf(add("b", "x")));
-  assert.deepEqual([cargo.patch, cargo.text], [
+  const { content } = await translate(patchOf(add("b", "x")));
+  assert.deepEqual([content.patch, content.text], [
     "",
     "hpatch: this tool takes a script, not a patch or a diff\n",
   ]);
-});
-
-Deno.test("a file that is not UTF-8 is left to the shell, since a routed model has no flags", async () => {
-  const { cargo } = await translate('in latin\nadd EOF "x"\n');
-  assert.match(cargo.text, /if it has another encoding, edit it with a shell command$/m);
 });

@@ -18,6 +18,15 @@ export class UpstreamError extends Error {
   }
 }
 
+export interface Outgoing {
+  method: string;
+  /** What follows the upstream's own path, and its query. */
+  path: string;
+  search: string;
+  headers: Headers;
+  body: Uint8Array;
+}
+
 export interface Reply {
   status: number;
   headers: Headers;
@@ -28,16 +37,16 @@ export interface Reply {
 export class Upstream {
   constructor(private readonly base: URL, private readonly patienceMs: number) {}
 
-  /** Sends a request for `/v1/X` to `X` under the base. `hangUp` ends the exchange. */
-  async send(request: Request, body: Uint8Array, hangUp: AbortSignal): Promise<Reply> {
+  /** `hangUp` ends the exchange. */
+  async send(request: Outgoing, hangUp: AbortSignal): Promise<Reply> {
     const headers = passedOn(request.headers);
     for (const name of ["host", "content-length", "expect"]) headers.delete(name);
     // Codex asks for zstd, in which the router could not read the events.
     headers.set("accept-encoding", "identity");
-    const sent = fetch(this.#addressOf(new URL(request.url)), {
+    const sent = fetch(this.#addressOf(request), {
       method: request.method,
       headers,
-      body: ["GET", "HEAD"].includes(request.method) ? undefined : body as BodyInit,
+      body: ["GET", "HEAD"].includes(request.method) ? undefined : request.body as BodyInit,
       redirect: "manual",
       signal: hangUp,
     });
@@ -49,9 +58,9 @@ export class Upstream {
     };
   }
 
-  #addressOf({ pathname, search }: URL): URL {
+  #addressOf({ path, search }: Outgoing): URL {
     const address = new URL(this.base);
-    address.pathname = address.pathname.replace(/\/+$/, "") + pathname.slice("/v1".length);
+    address.pathname = address.pathname.replace(/\/+$/, "") + path;
     address.search = [address.search, search].map((query) => query.slice(1)).filter(Boolean)
       .join("&");
     return address;

@@ -31,8 +31,15 @@ export function requestBody(mode: Mode, history: Json[]): Json {
   return { model: "gpt-6", stream: true, input: [{ type: "additional_tools", tools }, ...history] };
 }
 
+interface PostOptions {
+  path?: string;
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+}
+
 export class MockCodex {
-  readonly session = crypto.randomUUID();
+  session = crypto.randomUUID();
+  readonly thread = crypto.randomUUID();
   readonly history: Json[];
   isReadOnly = false;
 
@@ -45,13 +52,20 @@ export class MockCodex {
   }
 
   post(
-    body: Json | string = requestBody(this.mode, this.history),
-    { path = "/v1/responses", signal }: { path?: string; signal?: AbortSignal } = {},
+    body: Json | string | Uint8Array = requestBody(this.mode, this.history),
+    { path = "/v1/responses", signal, headers }: PostOptions = {},
   ): Promise<Response> {
     return fetch(this.rig.router.url + path, {
       method: "POST",
-      headers: { "session-id": this.session, authorization: "Bearer secret-token" },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      headers: {
+        "session-id": this.session,
+        "thread-id": this.thread,
+        authorization: "Bearer secret-token",
+        ...headers,
+      },
+      body: typeof body === "string" || body instanceof Uint8Array
+        ? body as BodyInit
+        : JSON.stringify(body),
       signal,
     });
   }

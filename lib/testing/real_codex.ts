@@ -41,6 +41,8 @@ export interface CodexTask {
   /** The end of its config.toml: the provider, and any further tables. */
   settings: string;
   flags: string[];
+  /** What `codex login` would have stored. By default it is a made-up API key. */
+  login?: Json;
 }
 
 /** Each step is given a request, and gives the events of its response. */
@@ -48,20 +50,18 @@ export async function runCodex(
   task: CodexTask,
   steps: ((request: Json) => Json[])[],
 ): Promise<{ requests: Json[]; outputs: unknown[]; printed: string }> {
-  const { root, upstream, flags } = task;
+  const { root, upstream, flags, login = { OPENAI_API_KEY: "secret-token" } } = task;
   const requests: Json[] = [];
-  upstream.answer = ({ text, method }) => {
-    if (method !== "POST") return new Response(null, { status: 404 });
+  upstream.answer = ({ text, url }) => {
+    if (!url.pathname.includes("/responses")) return new Response(null, { status: 404 });
     const step = steps[requests.push(JSON.parse(text)) - 1];
     return eventStream(step ? step(requests.at(-1)!) : responseEvents([FAREWELL]));
   };
   const { HOME: home } = userBeside(root);
   Deno.writeTextFileSync(join(home, "config.toml"), configFor(task));
   const command = [CODEX!, "exec", "--strict-config", "--skip-git-repo-check", ...flags, "Go on."];
-  const printed = await runClient(command, root, join(root, "sub"), {
-    CODEX_HOME: home,
-    OPENAI_API_KEY: "secret-token",
-  });
+  Deno.writeTextFileSync(join(home, "auth.json"), JSON.stringify(login));
+  const printed = await runClient(command, root, join(root, "sub"), { CODEX_HOME: home });
   if (requests.length < steps.length) throw new Error(`Codex stopped early: ${printed}`);
   return { requests, outputs: outputsIn(requests.at(-1)!), printed };
 }

@@ -42,7 +42,7 @@ export async function startRouter(
   const log = new Response(child.stderr).text();
   let greeting = "";
   for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
-    if ((greeting += text).includes("env_key")) break;
+    if ((greeting += text).includes("requires_openai_auth = true\n")) break;
   }
   const url = /^listening on (\S+)/.exec(greeting)?.[1];
   if (!url) throw new Error(`the router did not start: ${await log}`);
