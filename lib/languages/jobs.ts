@@ -2,6 +2,9 @@
 import type { Jobs, ResultOf } from "../deadline/deadline.ts";
 import type { Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
+import type { KeyOperation } from "./keys/edit.ts";
+import { type KeyedLanguage, loadFormat } from "./keys/formats.ts";
+import type { Key } from "./keys/key.ts";
 import { type Grammar, type LanguageName, profileOf } from "./languages.ts";
 import { ParserCrash } from "./syntax_fault.ts";
 
@@ -14,6 +17,8 @@ export interface Source<Language = LanguageName> {
 
 const screens = lazily(() => import("./screen.ts"));
 const treeFaults = lazily(() => import("./tree_faults.ts"));
+const keyEditing = lazily(() => import("./keys/edit.ts"));
+const keyReading = lazily(() => import("./keys/read.ts"));
 const runners = lazily(() => import("../deadline/runner.ts"));
 
 export const JOBS = {
@@ -32,6 +37,18 @@ export const JOBS = {
   async secondOpinion({ language, text }: Source, baseline: string) {
     const find = await profileOf(language).secondOpinion!.parser();
     return () => find(text, baseline);
+  },
+  async editKeys({ language, text }: Source<KeyedLanguage>, operations: readonly KeyOperation[]) {
+    const [{ edit }, format] = [await keyEditing(), await loadFormat(language)];
+    return () => edit(format, text, operations);
+  },
+  async hasKey({ language, text }: Source<KeyedLanguage>, key: Key) {
+    const [{ has }, format] = [await keyReading(), await loadFormat(language)];
+    return () => has(format, text, key);
+  },
+  async keyOutline({ language, text }: Source<KeyedLanguage>, maxDepth: number) {
+    const [{ outline }, format] = [await keyReading(), await loadFormat(language)];
+    return () => outline(format, text, maxDepth);
   },
 } satisfies Jobs;
 

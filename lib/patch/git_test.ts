@@ -6,7 +6,10 @@ import { HAS_GIT, hpatch } from "../testing/command.ts";
 import { inTree, isolatedIn, readTree, writeTree } from "../testing/tree.ts";
 import { concat, decode, encode } from "../text/utf8.ts";
 
-const SETTINGS = { seed: Number(Deno.env.get("SEED") ?? 1), numRuns: Number(Deno.env.get("RUNS") ?? 40) };
+const SETTINGS = {
+  seed: Number(Deno.env.get("SEED") ?? 1),
+  numRuns: Number(Deno.env.get("RUNS") ?? 40),
+};
 
 const name = fc.constantFrom(
   ...["a", "b", "c", "a/x", "b/b", "d/e/f", "d/g", "new/a"],
@@ -15,14 +18,20 @@ const name = fc.constantFrom(
 const piece = fc.oneof(
   { weight: 12, arbitrary: fc.nat(30).map((n) => `line ${n}\n`) },
   { weight: 4, arbitrary: fc.constantFrom("\n", "x\n", "x\r\n", "\r\n", " \n", "é🐍\n") },
-  { weight: 2, arbitrary: fc.constantFrom("x", "\r", "\uFEFF", "- \n", "-- a\n", "++ b\n", "@@\n") },
+  {
+    weight: 2,
+    arbitrary: fc.constantFrom("x", "\r", "\uFEFF", "- \n", "-- a\n", "++ b\n", "@@\n"),
+  },
 ).map(encode);
 const LATIN_1 = Uint8Array.of(0x63, 0xe9, 0x0a);
 const pieces = (maxLength) =>
-  fc.array(fc.oneof({ weight: 40, arbitrary: piece }, { weight: 1, arbitrary: fc.constant(LATIN_1) }), {
-    maxLength,
-    size: "max",
-  });
+  fc.array(
+    fc.oneof({ weight: 40, arbitrary: piece }, { weight: 1, arbitrary: fc.constant(LATIN_1) }),
+    {
+      maxLength,
+      size: "max",
+    },
+  );
 const noise = fc.uint8Array({ minLength: 300, maxLength: 600 });
 const entry = fc.oneof(
   { weight: 5, arbitrary: fc.record({ pieces: pieces(20), isExecutable: fc.boolean() }) },
@@ -39,7 +48,10 @@ const change = fc.record({
 const history = fc.record({
   entries: fc.array(fc.tuple(name, entry), { minLength: 2, maxLength: 6 }),
   changes: fc.array(change, { minLength: 1, maxLength: 6 }),
-  flags: fc.constantFrom(["--no-renames"], ["-M"], ["-C", "-C"], ["-B", "-M"], ["-M", "--no-prefix"]),
+  flags: fc.constantFrom(["--no-renames"], ["-M"], ["-C", "-C"], ["-B", "-M"], [
+    "-M",
+    "--no-prefix",
+  ]),
 });
 
 /** A path takes the place of what is above or below it. */
@@ -76,7 +88,8 @@ function diffByGit(before, after, flags) {
   return inTree({}, (root) => {
     const env = { ...isolatedIn(root), GIT_DIR: join(root, "git"), GIT_CONFIG_NOSYSTEM: "1" };
     const git = (...args) => {
-      const { code, stdout, stderr } = new Deno.Command("git", { args, env, cwd: root }).outputSync();
+      const { code, stdout, stderr } = new Deno.Command("git", { args, env, cwd: root })
+        .outputSync();
       assert.equal(code, 0, decode(stderr));
       return stdout;
     };
@@ -87,7 +100,10 @@ function diffByGit(before, after, flags) {
       git("--work-tree", folder, "add", "--all");
       return decode(git("write-tree")).trim();
     });
-    return { diff: git("diff", "--binary", ...flags, ...ids), expected: readTree(join(root, "after")) };
+    return {
+      diff: git("diff", "--binary", ...flags, ...ids),
+      expected: readTree(join(root, "after")),
+    };
   });
 }
 

@@ -2,7 +2,7 @@
 import { clip, escapeControls } from "../../text/escape.ts";
 
 /** `[+]`: the place after a list's last item. */
-export const APPEND: unique symbol = Symbol("[+]");
+export const APPEND = null;
 
 /** A name in a map, or an item of a list. */
 export type Step = string | number | typeof APPEND;

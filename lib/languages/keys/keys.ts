@@ -1,36 +1,19 @@
 // The keys of JSON, YAML and TOML. Each format parses a text into the `Tree` of tree.ts, and finds
 // the splices for one change in the file's own style. edit.ts proves them, and read.ts only looks.
-// Nothing is loaded until a file needs it.
-import { Document } from "../../text/document.ts";
-import { lazily } from "../../text/lazy.ts";
-import { type LanguageName, languageNameOf } from "../languages.ts";
+// Nothing is loaded until a file needs it, and all parsing runs under the deadline.
+import type { Document } from "../../text/document.ts";
+import { runJob } from "../jobs.ts";
+import { languageNameOf } from "../languages.ts";
+import { ParserCrash } from "../syntax_fault.ts";
 import type { KeyEdits, KeyOperation } from "./edit.ts";
+import { isKeyed } from "./formats.ts";
 import type { Key } from "./key.ts";
 import type { KeyOutline } from "./read.ts";
-import type { Format } from "./tree.ts";
 
 export type { KeyEdits, KeyOperation, KeyRefusal } from "./edit.ts";
 
-type FormatLoader = () => Promise<{ format: Format }>;
-
-const loadEdit = lazily(() => import("./edit.ts"));
-const loadRead = lazily(() => import("./read.ts"));
-const loadJson = lazily(() => import("./json.ts"));
-
-const FORMATS: Partial<Record<LanguageName, FormatLoader>> = {
-  json: loadJson,
-  jsonc: loadJson,
-  yaml: lazily(() => import("./yaml.ts")),
-  toml: lazily(() => import("./toml.ts")),
-};
-
-function loaderOf(path: string): FormatLoader | undefined {
-  const language = languageNameOf(path);
-  return language && FORMATS[language];
-}
-
 export function hasKeys(path: string): boolean {
-  return loaderOf(path) !== undefined;
+  return isKeyed(languageNameOf(path));
 }
 
 /** All of a script's operations on one file. Their splices neither overlap nor touch. */
@@ -38,26 +21,45 @@ export async function editKeys(
   path: string,
   text: string,
   operations: readonly KeyOperation[],
+  signal?: AbortSignal,
 ): Promise<KeyEdits> {
-  const load = loaderOf(path);
-  if (load) return (await loadEdit()).edit((await load()).format, text, operations);
-  const message = "only JSON, YAML and TOML files have keys, by their extension; edit it as text";
-  return { refusal: { operation: 0, message, lines: [] } };
+  const language = languageNameOf(path);
+  const refused = (message: string) => ({ refusal: { operation: 0, message, lines: [] } });
+  if (!isKeyed(language)) {
+    return refused("only JSON, YAML and TOML files have keys, by their extension; edit it as text");
+  }
+  try {
+    return await runJob("editKeys", { language, text, signal }, operations);
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    return refused("the parser ran out of time or memory; edit the file as text");
+  }
 }
 
 /** Whether `each` should take the file. */
-export async function hasKey(path: string, text: string, key: Key): Promise<boolean> {
-  const load = loaderOf(path);
-  return load !== undefined &&
-    (await loadRead()).has((await load()).format, new Document(text), key);
+export async function hasKey(
+  path: string,
+  text: string,
+  key: Key,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const language = languageNameOf(path);
+  try {
+    return isKeyed(language) && await runJob("hasKey", { language, text, signal }, key);
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    // `editKeys` then says why the file cannot be edited.
+    return true;
+  }
 }
 
 /** The keys and items of the first `maxDepth` levels. Undefined for other kinds of file. */
 export async function keyOutline(
   path: string,
-  document: Document,
+  { text }: Document,
   maxDepth = Infinity,
+  signal?: AbortSignal,
 ): Promise<KeyOutline | undefined> {
-  const load = loaderOf(path);
-  return load && (await loadRead()).outline((await load()).format, document, maxDepth);
+  const language = languageNameOf(path);
+  if (isKeyed(language)) return await runJob("keyOutline", { language, text, signal }, maxDepth);
 }

@@ -55,6 +55,25 @@ Deno.test("an outline has each key with the comments above it", async () => {
   assert.deepEqual(await outline("a.toml", toml), ["a 1 1 1", "b 2 3 5", "b.c 4 4 5", "d 7 7 7"]);
 });
 
+Deno.test("an outline tells which entries have other data in their lines", async () => {
+  async function sharing(path, text) {
+    const { entries } = await keyOutline(path, new Document(text));
+    return entries.filter(({ sharesLine }) => sharesLine).map(({ name }) => name).join(" ");
+  }
+  assert.equal(await sharing("a.json", '{"a": 1,\n"b": 2, // c\n"d": 3}'), "a d");
+  assert.equal(await sharing("a.yml", "- a: 1\n  b: 2 # c\n"), "[0].a");
+  assert.equal(
+    await sharing("a.toml", "x.y = 1\nz = 1\nx.w = 1\n[a.b]\nk.l = 1\n[c]\n[a.d]\n"),
+    "x a",
+  );
+});
+
+Deno.test("a long file is edited on a thread", async () => {
+  const text = `[${"1,".repeat(150_000)}2]`;
+  const { splices } = await editKeys("a.json", text, [{ key: [APPEND], json: "3" }]);
+  assert.deepEqual(splices, [[{ start: text.length - 1, end: text.length - 1, text: ",3" }]]);
+});
+
 Deno.test("the outline of a broken file has the line of its error", async () => {
   assert.deepEqual(await keyOutline("a.json", new Document("[\n1 2]")), {
     entries: [],

@@ -1,5 +1,5 @@
 // What can be asked of a file's keys without changing them.
-import type { Document } from "../../text/document.ts";
+import { Document } from "../../text/document.ts";
 import { formatKey, type Key } from "./key.ts";
 import { Layout } from "./layout.ts";
 import { leadsSomewhere } from "./locate.ts";
@@ -14,6 +14,8 @@ export interface KeyEntry {
   first: number;
   last: number;
   heading: number;
+  /** Whether its lines hold other data too. A comma or a comment after it is none. */
+  sharesLine: boolean;
 }
 
 export interface KeyOutline {
@@ -22,11 +24,11 @@ export interface KeyOutline {
   unreadLine?: number;
 }
 
-export function has(format: Format, document: Document, key: Key): boolean {
-  const documents = tryParse(format, document)?.documents;
+export function has(format: Format, text: string, key: Key): boolean {
+  const documents = tryParse(format, new Document(text))?.documents;
   // A broken file that may have the key is to be refused, not passed over in silence.
   if (!documents) {
-    return key.every((step) => typeof step !== "string" || document.text.includes(step));
+    return key.every((step) => typeof step !== "string" || text.includes(step));
   }
   const [first, ...rest] = key;
   const isIndex = typeof first === "number" &&
@@ -35,7 +37,8 @@ export function has(format: Format, document: Document, key: Key): boolean {
   return documents.some((root) => leadsSomewhere(root, key));
 }
 
-export function outline(format: Format, document: Document, maxDepth: number): KeyOutline {
+export function outline(format: Format, text: string, maxDepth: number): KeyOutline {
+  const document = new Document(text);
   const layout = new Layout(document, format.comment);
   const entries: KeyEntry[] = [];
 
@@ -49,7 +52,10 @@ export function outline(format: Format, document: Document, maxDepth: number): K
       const first = layout.startsLine(node.entryStart)
         ? layout.firstCommentAbove(heading, floor)
         : heading;
-      entries.push({ name: formatKey(inner), depth, first, last, heading });
+      const after = layout.skip(node.end, " \t,");
+      const sharesLine = node.isScattered || !layout.startsLine(node.entryStart) ||
+        after !== layout.lineEnd(after);
+      entries.push({ name: formatKey(inner), depth, first, last, heading, sharesLine });
       addChildren(node, inner, depth + 1, heading + 1);
       floor = last + 1;
     }

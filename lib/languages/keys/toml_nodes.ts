@@ -42,6 +42,14 @@ export function readNodes(text: string): TomlNode {
     );
   }
 
+  /** The end of the last section or pair that was read. */
+  let reached = 0;
+
+  function extend(table: TomlNode, end: number) {
+    table.isScattered ||= table.end < reached;
+    table.end = end;
+  }
+
   function addSection({ resolvedKey, key, body, range: [start, end] }: AST.TOMLTable) {
     const section = { start, end };
     let table = root;
@@ -49,11 +57,12 @@ export function readNodes(text: string): TomlNode {
     for (const step of resolvedKey) {
       table = childOf(table, step, "implied", start);
       table.sections.push(section);
-      table.end = end;
+      extend(table, end);
     }
     table.form = "section";
     table.header = { start, end: key.range[1] };
     for (const pair of body) addPair(table, pair);
+    reached = end;
   }
 
   function addPair(owner: TomlNode, { key, value, range: [start, end] }: AST.TOMLKeyValue) {
@@ -64,9 +73,10 @@ export function readNodes(text: string): TomlNode {
     for (const name of names.slice(0, -1)) {
       table = childOf(table, name, "dotted", start);
       table.pairs.push(pair);
-      table.end = end;
+      extend(table, end);
     }
     fill(newNode("value", start, table, names.at(-1)), value);
+    reached = end;
   }
 
   function fill(node: TomlNode, syntax: AST.TOMLContentNode) {

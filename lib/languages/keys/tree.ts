@@ -21,6 +21,8 @@ export interface Node extends Value, Span {
   entryStart: number;
   parent?: this;
   children: this[];
+  /** Whether other data lies between its parts, as it can for a table of TOML. */
+  isScattered?: boolean;
   /** What an alias stands for. */
   target?: this;
   /** The maps whose keys this one takes in with `<<`. */
