@@ -138,7 +138,8 @@ class YamlTree implements Tree {
       start: layout.lineEnd(
         isBelowKey ? layout.document.start(layout.document.lineAt(start) - 1) : headEnd,
       ),
-      end: layout.lineEnd(end),
+      // A comment after a collection's last entry is that entry's, and goes with it.
+      end: isBelowKey && !isBlock(node) ? end : layout.lineEnd(end),
     };
     return [newHead, { ...oldBody, text: below.map((line) => `\n${line}`).join("") }];
   }

@@ -10,6 +10,7 @@ testKeyCases("a.yaml", [
   ["a number loses the quotes", "a: '1'\n", "set a 1e3", "a: 1.0e+3\n"],
   ["an empty value", "a: # c\nb:\n", "set a 1; set b.c 2", "a: 1 # c\nb:\n  c: 2\n"],
   ["a value below its key", "a:\n  x\nb: 1\n", 'set a "z"', "a:\n  z\nb: 1\n"],
+  ["its comment stays", "a:\n  x # c\n", "set a [1]", "a:\n  - 1 # c\n"],
   ["a map becomes a scalar", "a: # c\n  b: 1\n  d: 2\ne: 3\n", "set a 1", "a: 1 # c\ne: 3\n"],
   ["a scalar becomes a list", "a: 1 # c\nb:\n- 1\n", 'set a [1, {"c": 2, "d": [3]}]', "a: # c\n- 1\n- c: 2\n  d:\n  - 3\nb:\n- 1\n"],
   ["a block scalar stays one", STEPS, 'set steps[0].run "z\\n\\nw\\n"', STEPS.replace("x\n      y", "z\n\n      w")],

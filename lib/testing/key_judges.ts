@@ -1,0 +1,141 @@
+// Seeded edits by key, and what parsers that hpatch does not use make of their results.
+import { isDeepStrictEqual } from "node:util";
+import { parse as parseToml } from "smol-toml";
+import ts from "typescript";
+import { isAlias, isMap, isScalar, isSeq, parseAllDocuments } from "yaml";
+import { APPEND, formatKey, type Key } from "../languages/keys/key.ts";
+
+export type FormatName = "json" | "yaml" | "toml";
+
+/** `set`, or with no value `unset`. */
+export interface KeyEdit {
+  key: Key;
+  value?: unknown;
+}
+
+type Container = Record<string | number, unknown>;
+
+/** Plain words, and much that a careless writer would get wrong. */
+export const STRINGS = [
+  "word",
+  "two words",
+  "1.2.3",
+  "no",
+  "1.10",
+  "0o7",
+  "12:30",
+  "2024-01-01",
+  "null",
+  "",
+  " x",
+  "a: b",
+  "a #b",
+  "- x",
+  "*x",
+  "{{ x }}",
+  "a, b]",
+  "it's",
+  'say "x"',
+  "C:\\x",
+  "é😀",
+  "a\nb",
+  "a\n\n  b\n",
+  "\t",
+];
+export const VALUES: unknown[] = [
+  ...STRINGS,
+  0,
+  -7,
+  2.5,
+  1e21,
+  true,
+  [],
+  {},
+  ["a", "on"],
+  { x: 1, "y z": { w: ["a\nb"] } },
+  [{ x: 1 }, { x: [2] }],
+];
+
+export function commandOf({ key, value }: KeyEdit): string {
+  return value === undefined
+    ? `unset ${formatKey(key)}`
+    : `set ${formatKey(key)} ${JSON.stringify(value)}`;
+}
+
+/**
+ * The data of a text, with the list of its documents on top if it has several. YAML is read both as
+ * 1.1 and as 1.2. Throws if the text does not parse.
+ */
+export function readings(format: FormatName, text: string): unknown[] {
+  if (format === "toml") {
+    return [structuredClone(parseToml(text, { integersAsBigInt: "asNeeded" }))];
+  }
+  if (format === "json") return [readJson(text)];
+  return (["1.1", "1.2"] as const).map((version) => {
+    const documents = parseAllDocuments(text, { version, uniqueKeys: false }).map(
+      ({ errors, contents }) => {
+        if (errors.length > 0) throw errors[0];
+        return yamlData(contents);
+      },
+    );
+    return documents.length === 1 ? documents[0] : documents;
+  });
+}
+
+function readJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const { config, error } = ts.parseConfigFileTextToJson("a.json", text);
+    if (error) throw new SyntaxError(ts.flattenDiagnosticMessageText(error.messageText, " "));
+    return config;
+  }
+}
+
+/** Aliases and merges stay unresolved. */
+function yamlData(node: unknown): unknown {
+  if (isAlias(node)) return `alias of ${node.source}`;
+  if (isSeq(node)) return node.items.map(yamlData);
+  if (!isMap(node)) return isScalar(node) ? node.value : null;
+  return Object.fromEntries(
+    node.items.map(({ key, value }) => [isScalar(key) ? key.source : String(key), yamlData(value)]),
+  );
+}
+
+export function isContainer(data: unknown): data is Container {
+  return Array.isArray(data) || Object.prototype.toString.call(data) === "[object Object]";
+}
+
+/** Every key in the data with its value, from the empty key of the whole on. */
+export function keysOf(data: unknown, key: Key = []): Required<KeyEdit>[] {
+  const children = isContainer(data) ? Object.entries(data) : [];
+  return [
+    { key, value: data },
+    ...children.flatMap(([name, child]) =>
+      keysOf(child, [...key, Array.isArray(data) ? Number(name) : name])
+    ),
+  ];
+}
+
+/** Whether each reading of the new text is that of the old with just these edits. */
+export function agrees(before: unknown[], edits: readonly KeyEdit[], after: unknown[]): boolean {
+  return before.every((data, i) => isDeepStrictEqual(edited(data, edits), after[i]));
+}
+
+function edited(data: unknown, edits: readonly KeyEdit[]): unknown {
+  const whole = edits.find(({ key }) => key.length === 0);
+  if (whole) return whole.value;
+  if (edits.length === 0) return data;
+  const isList = typeof edits[0].key[0] !== "string";
+  const children = new Map<unknown, unknown>(
+    Array.isArray(data) ? data.entries() : Object.entries(data ?? {}),
+  );
+  const inner = (edit: KeyEdit) => ({ ...edit, key: edit.key.slice(1) });
+  for (const step of new Set(edits.map(({ key }) => key[0]))) {
+    const own = edits.filter(({ key }) => key[0] === step).map(inner);
+    if (step === APPEND) { for (const edit of own) children.set(edit, edited(undefined, [edit])); }
+    else children.set(step, edited(children.get(step), own));
+  }
+  const kept = [...children].filter(([, child]) => child !== undefined);
+  return isList ? kept.map(([, child]) => child) : Object.fromEntries(kept);
+}
