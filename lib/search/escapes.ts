@@ -3,21 +3,21 @@
 
 const raw = String.raw;
 
-const oneLine = (quote: string) =>
-  raw`${quote}[^${quote}\\\r\n]*(?:\\[^][^${quote}\\\r\n]*)*${quote}`;
-const manyLines = (quote: string) => raw`${quote}[^${quote}\\]*(?:\\[^][^${quote}\\]*)*${quote}`;
+/** It ends at the first quote that no backslash escapes. A lazy repeat needs no stack. */
+const quoted = (quote: string, inside = ".") =>
+  raw`${quote}${inside}*?${quote}(?<=[^\\](?:\\\\)*${quote})`;
 
 const STRING_OR_ESCAPE = new RegExp(
   [
     raw`\\[^]`,
     `"""[^]*?"""`,
     "'''[^]*?'''",
-    oneLine('"'),
+    quoted('"'),
     // After a letter it is an apostrophe, unless that is a prefix as in f'…'.
-    raw`(?:(?<![\p{L}\p{N}])|(?<=\b[bfruBFRUL]{1,2}))${oneLine("'")}`,
+    raw`(?:(?<![\p{L}\p{N}])|(?<=\b[bfruBFRUL]{1,2}))${quoted("'")}`,
     // A backtick in prose seldom has a partner, so only a value's can reach past its line.
-    raw`(?<=(?:[=(]|return) ?)${manyLines("`")}`,
-    oneLine("`"),
+    raw`(?<=(?:[=(]|return) ?)${quoted("`", "[^]")}`,
+    quoted("`"),
   ].join("|"),
   "gu",
 );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { PROJECT } from "../../scripts/run.ts";
+import { PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { runInProcess } from "../testing/in_process.ts";
 import { inTree, isolatedIn } from "../testing/tree.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
@@ -10,10 +10,10 @@ Deno.test("a FIFO that is named is never opened", () =>
   inTree({}, (root) => {
     spawnSync("mkfifo", [join(root, "pipe")]);
     // In a process of its own, which can be ended if it blocks.
-    const args = ["run", "-A", join(PROJECT, "main.ts"), "grep", "x", "pipe"];
+    const args = [...PROGRAM_ARGS, "grep", "x", "pipe"];
     const options = { cwd: root, env: isolatedIn(root), timeout: 30_000, killSignal: "SIGKILL" };
     assert.match(
-      String(spawnSync(Deno.execPath(), args, options).stderr),
+      String(spawnSync(PROGRAM, args, options).stderr),
       /pipe is a special file/,
     );
   }));

@@ -1,7 +1,5 @@
 import type { Wording } from "./listing.ts";
 
-export type { Wording };
-
 export const COMMAND_WORDING: Wording = {
   fixed: "-F",
   multiline: "-U",
