@@ -21,7 +21,7 @@ import { CORPUS, fetchPackages } from "./corpus.ts";
 import { Dice, type Sample, samplesIn } from "./samples.ts";
 
 const FOLDER = `${CORPUS}-keys`;
-const NPM_PACKAGES = ["alacritty-themes@6.0.2", "serverless@2.72.3"];
+const NPM_PACKAGES = ["alacritty-themes@6.0.2", "npm@10.9.2", "serverless@2.72.3"];
 const CONDA_PACKAGES = ["ansible=13.4.0", "helix=25.07.1", "rust-src=1.96.0", "satpy=0.60.0"];
 const EXTENSIONS = { json: /\.json$/, yaml: /\.ya?ml$/, toml: /\.toml$/ };
 const MAX_FILES = 500;
@@ -93,14 +93,17 @@ async function keepsOtherLines(
     before.toSpliced(heading, last + 1 - heading);
   const own = linesOf(key);
   if (!own) return onlyGrows(before, after);
-  if (value !== undefined) return isSubsequence(outside(own), after);
+  // A table of TOML that becomes a plain value moves up among the pairs, and so goes from here.
+  const isSection = path.endsWith(".toml") && /^\s*\[/.test(before[own.heading]);
+  if (value !== undefined && !isSection) return isSubsequence(outside(own), after);
 
   // A parent that is left empty becomes `{}` or `[]`.
   const parent = linesOf(key.slice(0, -1)) ?? { heading: 0, last: before.length };
-  const isOnlyChild = !entries.some((entry) =>
-    entry !== own && entry.depth === own.depth && entry.heading >= parent.heading &&
-    entry.heading <= parent.last
-  );
+  const isOnlyChild = value === undefined &&
+    !entries.some((entry) =>
+      entry !== own && entry.depth === own.depth && entry.heading >= parent.heading &&
+      entry.heading <= parent.last
+    );
   return isSubsequence(
     withoutPunctuation(outside(isOnlyChild ? parent : own)),
     withoutPunctuation(after),
