@@ -82,6 +82,7 @@ export interface FormatError {
     | "no-json"
     | "diff-line"
     | "diff-names"
+    | "whole-diff"
     | "utf8-name"
     | "git-mode"
     | "binary-part"

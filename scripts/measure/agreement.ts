@@ -1,5 +1,6 @@
 // Gives seeded patches of real files to hpatch and to OpenAI's apply_patch, and sorts the outcomes
 // by the differences that docs/patches.md lists. Argument: the path of that tool.
+// Every doubt is accepted, since then a hunk has to land where that tool puts it.
 import { basename, join, resolve } from "node:path";
 import { applyPatch, type NoteKind, type PatchResult } from "../../lib/mod.ts";
 import { patchOf } from "../../lib/testing/inputs.ts";
@@ -89,7 +90,7 @@ while (verdicts.length < PATCHES) {
   const patch = patchOf(`*** Update File: ${name}`, ...hunksFor(sample));
   let result: PatchResult;
   const ours = await outcome(name, content, async (root) => {
-    result = await applyPatch(patch, { root });
+    result = await applyPatch(patch, { root, accept: "all", checkSyntax: false });
     return result.status === "succeeded";
   });
   const theirs = await outcome(

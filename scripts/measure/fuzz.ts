@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { type EditOptions, type EditResult, openWorkspace, renderView } from "../../lib/mod.ts";
+import { Delta } from "../../lib/patch/input/diff/binary.ts";
 import { parseFixtures, parseSetup } from "../../lib/testing/fixture.ts";
 import { row } from "../../lib/testing/inputs.ts";
 import { inTree, readTree, type Tree } from "../../lib/testing/tree.ts";
@@ -22,6 +23,10 @@ const FRAGMENTS = [
   ...["\neach *\n", "\ncut ", "\ncopy ", "\npaste EOF\n", "\nindent ", "\nmode 600\n"],
   ...["\n--- /dev/null\n", "\n+++ /dev/null\n", "\n@@ -1,0 +1 @@\n", "\ndiff --git a/f b/g\n"],
   ...["\nrename from ", "\nrename to ", "\nnew mode 100755\n", "\nGIT binary patch\n"],
+  ...["\ncopy from f\ncopy to g\n", "\nnew file mode 120000\n", "\nindex 0000000..e69de29\n"],
+  ...["\nliteral 0\nHcmV?d00001\n", "\ndelta 9\n", "\n-- \n", "\ncommit 1234567\n", "\n```\n"],
+  ...["\n<<<<<<< SEARCH\n", "\n=======\n", "\n>>>>>>> REPLACE\n", "\\r", "\\n", "\\u0000"],
+  ...[', "replace_all": true', ', "edits": [{}]', ', "path": null', '""', "[", "]"],
 ];
 
 const { values } = parseArgs({
@@ -36,6 +41,8 @@ const seeds = samplesIn(join(PROJECT, "testdata"), /\.txt$/)
 const BULK = /^(each|cut|copy|paste|indent|before|after|mode) |^(type|add) .*\b(all|word|ALL)\b/m;
 const bulkSeeds = seeds.filter(({ input }) => BULK.test(input));
 const diffSeeds = seeds.filter(({ input }) => /^(--- |diff --git )/.test(input));
+const blockSeeds = seeds.filter(({ input }) => /^[<-]+ SEARCH/m.test(input));
+const jsonSeeds = seeds.filter(({ input }) => input.includes('"old_string"'));
 
 function damage(text: string): string {
   for (let blows = 1 + dice.below(3); blows > 0; blows--) {
@@ -91,10 +98,23 @@ function fuzzRecovery(): Promise<boolean> {
   });
 }
 
+/** A damaged diff seldom gets past zlib's checksum, so deltas are made up directly. */
+function fuzzDelta(): boolean {
+  const [source, size] = [new Uint8Array(dice.below(4)), dice.below(4)];
+  const order = () => dice.pick([0, 1, 2, 0x90, 0x91, dice.below(256)]);
+  const orders = Array.from({ length: dice.below(6) }, order);
+  const result = new Delta(Uint8Array.of(source.length, size, ...orders)).applyTo(source);
+  assert.equal(result?.length ?? size, size);
+  return result !== undefined;
+}
+
 const kinds = Object.entries({
   "any input": () => fuzzEdit(dice.pick(seeds)),
   "bulk commands": () => fuzzEdit(dice.pick(bulkSeeds)),
   "unified diffs": () => fuzzEdit(dice.pick(diffSeeds)),
+  "SEARCH/REPLACE blocks": () => fuzzEdit(dice.pick(blockSeeds)),
+  "string replacements": () => fuzzEdit(dice.pick(jsonSeeds)),
+  "binary deltas": fuzzDelta,
   "recovery payloads": fuzzRecovery,
   "damaged stores": () => fuzzStore(dice),
 }).map(([name, run]) => ({ name, run, accepted: 0 }));

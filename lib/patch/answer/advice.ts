@@ -19,7 +19,7 @@ const ADVICE: Partial<Record<DoubtKind, string>> = {
   "file-replaced": 'Update the file or choose another path. To discard it, put "*** Delete File: ' +
     'PATH" first',
   "file-changed": "Keep what is needed of those lines, or send the same patch again",
-  "diff-cut": "Send the whole diff, with counts that agree with its last hunk",
+  "diff-cut": "Send the whole diff, with the right counts and a final line end",
 };
 
 export function adviceFor(doubt: DoubtKind): string {

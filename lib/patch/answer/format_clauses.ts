@@ -19,7 +19,8 @@ const ALLOWED: Record<FormatError["expected"], string> = {
     'each line of a hunk starts with " ", "-" or "+" (in a new file, only "+")',
   "diff-names": 'the "---" and "+++" lines must name one file; a move needs "diff --git", ' +
     '"rename from" and "rename to" lines',
-  "utf8-name": "a file's name must be UTF-8",
+  "whole-diff": "the diff is cut off, as this header has no changes below it; send the whole diff",
+  "utf8-name": "a file's path must be UTF-8, and no longer than the system allows",
   "git-mode": "a file keeps its type, and its mode is 100644, 100755 or 120000",
   "binary-part":
     'a binary part has an "index" line, then "literal" or "delta" and whole lines of data',
@@ -41,6 +42,7 @@ const UNQUOTED: FormatError["expected"][] = [
   "end",
   "real-line-ends",
   "no-json",
+  "whole-diff",
   "block-path",
   "block-end",
   "known-form",

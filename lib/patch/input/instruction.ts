@@ -65,8 +65,11 @@ export interface DiffDetails {
   binary?: BinaryPart;
   /** It only takes a file to a spare name, which a later instruction frees again. */
   isDetour?: boolean;
-  /** The line of the input at which the diff stops, if that is short of what it announces. */
-  cutAt?: number;
+  /**
+   * For the last file, a sign that the diff was cut off: a hunk that is `short` of its counts, or an
+   * added line without its end. A shell's `$(…)` strips that end too.
+   */
+  ending?: "short" | "within-line";
 }
 
 export interface BinaryPart {

@@ -11,12 +11,16 @@ const KEYS = ["file_path", "path", "old_string", "new_string", "replace_all"];
 /** Throws a `RequestError` if the JSON is not of that shape. */
 export function parseStringReplacements(input: string): Patch {
   const value = parseJson(unwrap(input).lines.join("\n"));
-  const { edits, ...shared } = Array.isArray(value) ? { edits: value } : fieldsOf(value, "it");
-  if (edits === undefined || edits === null) return { instructions: [editOf(shared, 1, "it")] };
+  const { edits, ...shared } = Array.isArray(value)
+    ? { edits: value }
+    : fieldsOf(value, "the edit");
+  if (edits === undefined || edits === null) {
+    return { instructions: [editOf(shared, 1, "the edit")] };
+  }
   if (!Array.isArray(edits)) fail('"edits" must be a list');
   if (edits.length === 0) fail('"edits" is empty');
   if (["old_string", "new_string"].some((key) => typeof (shared as Fields)[key] === "string")) {
-    fail('it has both "edits" and a string of its own; put every replacement in "edits"');
+    fail('there is both "edits" and a string beside it; put every replacement in "edits"');
   }
   const { file_path, path, ...common } = shared as Fields;
   const instructions = edits.map((edit, i) => {

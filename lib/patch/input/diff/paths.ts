@@ -19,8 +19,8 @@ interface Reading {
 const USUAL_PREFIX = /^(?:[abciow12]|old|new|orig|original|modified)\//;
 const ANY_PREFIX = /^(?!\.\.\/)[^/]+\//;
 const BACKUP_SUFFIX = /(?:\.(?:orig|old|bak|new)|~)$/;
-/** Twice the longest path, with every byte quoted. */
-const MAX_HEADER_LENGTH = 2 * 4 * 4096;
+/** The longest name of a folder, and so the most by which two prefixes differ in length. */
+const MAX_PREFIX_LENGTH = 256;
 
 /** The path of each pair of names, or undefined where they are not those of one file. */
 export function pathsOf(all: readonly Names[]): (string | undefined)[] {
@@ -56,10 +56,11 @@ function withoutPrefix(name: string, prefix: string): string {
   return name.startsWith(prefix) ? name.slice(prefix.length) : name;
 }
 
-/** The names in `a/x b/x`, after `diff --git`. They can hold blanks, so each blank is tried. */
+/** The names in `a/x b/x`, after `diff --git`. They can hold blanks, so those near the middle are tried. */
 export function namesInGitHeader(field: string): Names | undefined {
-  if (field.length > MAX_HEADER_LENGTH) return undefined;
-  for (let at = field.indexOf(" "); at >= 0; at = field.indexOf(" ", at + 1)) {
+  const middle = field.length >> 1;
+  for (let at = middle - MAX_PREFIX_LENGTH; at <= middle + MAX_PREFIX_LENGTH; at++) {
+    if (field[at] !== " ") continue;
     const [old, fresh] = [field.slice(0, at), field.slice(at + 1)].map(unquote);
     const names = { old, fresh, areGenerated: true };
     const path = readingOf(names)?.path;

@@ -32,8 +32,8 @@ const BETWEEN_FILES = /^(?:diff |Index: |={20,}$|Common subdirectories: |```|~~~
 const WITHOUT_CONTENT: [RegExp, Expected][] = [
   [/^diff --(?:cc|combined) /, "no-merge"],
   [/^Submodule \S+ (?:[0-9a-f]+\.\.|contains )/, "no-submodule"],
-  [/^(?:Binary files|Files|Symbolic links) .+ and .+ differ$/, "binary-data"],
-  [/^Only in .+: |^File .+ is a .+ while file /, "both-sides"],
+  [/^(?:Binary files|Files|Symbolic links) (?=.* and ).+ differ$/, "binary-data"],
+  [/^Only in .+: |^File .+ while file /, "both-sides"],
 ];
 
 export class DiffReader {
@@ -74,18 +74,21 @@ export class DiffReader {
     else if (COMMIT_START.test(line) || this.#outside !== "preface" && /^-- ?$/.test(line)) {
       this.#outside = "message";
       this.#commit++;
-    } else if (this.#isMisplaced(line)) {
+    } else if (this.#isCutHeader(line)) this.reject(this.#at, "whole-diff");
+    else if (this.#isMisplaced(line)) {
       this.reject(this.#at, "diff-line", this.sections.at(-1)?.instruction);
     } else if (this.#outside === "nothing" && line !== "") this.#outside = "prose";
     this.#at++;
   }
 
+  #isCutHeader(line: string): boolean {
+    const isLast = this.#at === this.#lines.length - 1 && this.#outside !== "message";
+    return isLast && (GIT_HEADER.startsWith(line) || line.startsWith("diff -"));
+  }
+
   #isMisplaced(line: string): boolean {
     if (this.#outside === "message") return false;
     if (this.#outside === "preface") return line.startsWith("@@ -");
-    const isCutHeader = this.#at === this.#lines.length - 1 &&
-      (GIT_HEADER.startsWith(line) || line.startsWith("diff -"));
-    if (isCutHeader) return true;
     return this.#outside === "prose"
       ? /^[-+@]/.test(line) || isGitDetail(line)
       : !BETWEEN_FILES.test(line);

@@ -1,7 +1,7 @@
 // Unified diffs, with or without git's headers, alone or as `git show` and `git format-patch` print.
 import { groupBy } from "../../../text/lists.ts";
 import { type Reject, rejecter } from "../chunk_syntax.ts";
-import type { Instruction, Patch } from "../instruction.ts";
+import type { DiffDetails, Instruction, Patch } from "../instruction.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { unwrap } from "../wrapping.ts";
 import { inWorkingOrder } from "./order.ts";
@@ -11,18 +11,20 @@ import { DiffReader, type Section } from "./reader.ts";
 
 /** The starts of git's names for no content, with SHA-1 and with SHA-256, and for no file. */
 const NO_CONTENT = /^(?:e69d|473a|0000)/;
+const MAX_PATH_LENGTH = 4095;
 
 export function parseUnifiedDiff(input: string | Uint8Array, surroundings: Surroundings): Patch {
-  const unwrapped = unwrap(typeof input === "string" ? input : rawText(input));
+  const text = typeof input === "string" ? input : rawText(input);
+  const unwrapped = unwrap(text);
   const patch: Patch = { instructions: [] };
   const reject = rejecter(patch, unwrapped.lines);
   const { sections } = new DiffReader(unwrapped, reject);
   nameFiles(sections, reject);
   rebaseOnSubfolder(sections.map(({ instruction }) => instruction), surroundings);
+  const last = sections.at(-1);
+  if (last) last.instruction.diff!.ending = endingOf(last, text.endsWith("\n"));
   for (const section of sections) {
-    const isLast = section === sections.at(-1);
-    if (isLast && isCut(section)) section.instruction.diff!.cutAt = unwrapped.lines.length;
-    else if (lacksChanges(section)) reject(section.start, "diff-line", section.instruction);
+    if (lacksChanges(section)) reject(section.start, "whole-diff", section.instruction);
     if (section.instruction.kind === "add") joinChunks(section.instruction);
   }
 
@@ -51,8 +53,12 @@ function nameFiles(sections: readonly Section[], reject: Reject): void {
     const namesAgree = !instruction.diff!.isGit ||
       agrees(names?.old, path) && agrees(names?.fresh, destination ?? path);
     if (!isWhole || !namesAgree) reject(start, "diff-names");
-    else if (!`${path}/${destination}`.isWellFormed()) reject(start, "utf8-name");
+    else if (![path, destination ?? path].every(isPossibleName)) reject(start, "utf8-name");
   }
+}
+
+function isPossibleName(path: string): boolean {
+  return path.length <= MAX_PATH_LENGTH && path.isWellFormed();
 }
 
 /** If one path of a git diff starts with the way down to the root, they all start from the top. */
@@ -70,10 +76,11 @@ function rebaseOnSubfolder(files: readonly Instruction[], surroundings: Surround
 }
 
 /** Models miscount, so too few lines alone prove nothing. Git does not, and it writes `index`. */
-function isCut({ instruction, lastHunk }: Section): boolean {
-  if (lastHunk?.length !== "short") return false;
-  const lastSign = lastHunk.chunk.lines.at(-1)?.sign ?? "-";
-  return lastSign === "-" || instruction.diff!.ids !== undefined;
+function endingOf({ instruction, lastHunk }: Section, endsLine: boolean): DiffDetails["ending"] {
+  const lastSign = lastHunk?.chunk.lines.at(-1)?.sign ?? "-";
+  const isFromGit = instruction.diff!.ids !== undefined;
+  if (lastHunk?.length === "short" && (lastSign === "-" || isFromGit)) return "short";
+  return isFromGit && lastSign === "+" && !endsLine ? "within-line" : undefined;
 }
 
 /** Headers that announce a change of content, or nothing at all, and no hunk below them. */

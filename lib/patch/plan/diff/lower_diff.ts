@@ -1,9 +1,10 @@
 // What a diff can ask for beyond a patch: symlinks, copies and modes.
 import type { DraftNote } from "../../../answer/note.ts";
 import type { Overlay } from "../../../change/overlay.ts";
-import { type Image, newFile, USUAL_MODE } from "../../../change/step.ts";
+import { type Image, isWrite, newFile, type Step, USUAL_MODE } from "../../../change/step.ts";
 import { inUtf8 } from "../../../fs/file_change.ts";
 import { decode, encode } from "../../../text/utf8.ts";
+import { isNamedBy } from "../../input/diff/binary.ts";
 import { type Instruction, isInert, oldSide } from "../../input/instruction.ts";
 import type { InstructionEffect } from "../../result.ts";
 import { replacement, symlinkRemoval } from "../effects.ts";
@@ -33,18 +34,30 @@ export class DiffLowering {
     const to = destination === undefined
       ? source
       : new Place(this.#overlay, destination, "destination");
-    const cut = this.#heedCut(source, instruction);
+    const cut = diff!.ending === "short"
+      ? [this.#heedCut(source, "has fewer lines than its header counts")]
+      : [];
     const lowered = this.#withMode(to, instruction, await this.#lower(source, to, instruction));
     const { steps = [], notes = [] } = lowered;
+    if (diff!.ending === "within-line" && await this.#missesItsResult(steps, instruction)) {
+      cut.push(this.#heedCut(source, "stops within a line"));
+    }
     const removals = diff!.isGit ? this.#folders.stepsAfter(instruction, steps) : [];
     return { ...lowered, steps: [...steps, ...removals], notes: [...cut, ...notes] };
   }
 
-  #heedCut({ path }: Place, { diff }: Instruction): DraftNote[] {
-    if (diff!.cutAt === undefined) return [];
-    const message = `the diff ends at its line ${diff!.cutAt}, short of the lines that its last ` +
-      "hunk counts";
-    return [heed({ kind: "diff-cut", path, message }, this.shared.options)];
+  #heedCut({ path }: Place, sign: string): DraftNote {
+    const message = `the diff looks cut off, as its last hunk ${sign}`;
+    return heed({ kind: "diff-cut", path, message }, this.shared.options);
+  }
+
+  /** Whether the file is the one that the `index` line names, and the result is not. */
+  async #missesItsResult(steps: readonly Step[], { diff }: Instruction): Promise<boolean> {
+    const write = steps.find(isWrite);
+    if (!write?.after.bytes) return false;
+    const old = (write.source?.image ?? write.before)?.bytes;
+    const startsRight = !old || await isNamedBy(diff!.ids!.old, old);
+    return startsRight && !await isNamedBy(diff!.ids!.fresh, write.after.bytes);
   }
 
   async #lower(source: Place, to: Place, instruction: Instruction): Promise<Lowered> {
