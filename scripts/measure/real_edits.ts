@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { diff, type Difference, groupNearby } from "../../lib/text/diff.ts";
 import type { Document } from "../../lib/text/document.ts";
+import { joinLines } from "../../lib/text/escape.ts";
 import { capture, run } from "../run.ts";
 import { samplesIn } from "./samples.ts";
 
@@ -39,11 +40,36 @@ export async function* realEdits(): AsyncGenerator<RealEdit> {
     for (const { path, document: before } of samplesIn(old, files)) {
       const after = later.get(relative(old, path));
       if (!after || before.text.length > MAX_FILE_LENGTH) continue;
-      for (const differences of wholeEdits(before, after)) {
-        yield { path: join(name, relative(old, path)), before, after, differences };
-      }
+      const file = { path: join(name, relative(old, path)), before, after };
+      const edits = [...wholeEdits(before, after)].map((differences) => ({ ...file, differences }));
+      if (!edits.some(breaksJavaScript)) yield* edits;
+      else yield { ...file, differences: edits.flatMap(({ differences }) => differences) };
     }
   }
+}
+
+/** The lines that an edit should leave. */
+export function intended({ before, after, differences }: RealEdit): string {
+  const [lines, fresh] = [before.lines(), after.lines()];
+  for (const { before: old, after: { start, end } } of differences.toReversed()) {
+    lines.splice(old.start, old.end - old.start, ...fresh.slice(start, end));
+  }
+  return joinLines(lines);
+}
+
+/**
+ * An `await` without the `async` of another hunk is half an edit too, and to refuse it is right. The
+ * judge is the runtime's own parser, which hpatch does not use.
+ */
+function breaksJavaScript(edit: RealEdit): boolean {
+  const compiles = (text: string) => {
+    try {
+      return Boolean(new Function(text.replace(/^#!/, "//")));
+    } catch {
+      return false;
+    }
+  };
+  return edit.path.endsWith(".js") && compiles(edit.before.text) && !compiles(intended(edit));
 }
 
 async function unpack(name: string, version: string): Promise<string> {

@@ -9,7 +9,7 @@ import { groupNearby, hunkLines, surround } from "../../lib/text/diff.ts";
 import type { Document, Span } from "../../lib/text/document.ts";
 import { joinLines } from "../../lib/text/escape.ts";
 import { decode } from "../../lib/text/utf8.ts";
-import { CONTEXT, type RealEdit, realEdits } from "./real_edits.ts";
+import { CONTEXT, intended, type RealEdit, realEdits } from "./real_edits.ts";
 
 /** Of the edits in each form. */
 const MAX_SHARE_REFUSED = 1 / 1000;
@@ -54,15 +54,6 @@ function asScript({ path, before, after, differences }: RealEdit): string {
     return `type ${before.row(start)}${end - start > 1 ? `..${before.row(end - 1)}` : ""} ${value}`;
   });
   return joinLines([`in ${path}`, ...commands]);
-}
-
-/** The lines that the edit should leave. */
-function intended({ before, after, differences }: RealEdit): string {
-  const lines = before.lines();
-  for (const { before: old, after: fresh } of differences.toReversed()) {
-    lines.splice(old.start, old.end - old.start, ...linesOf(after, fresh));
-  }
-  return joinLines(lines);
 }
 
 /** The rows of the table that a result counts in. */
