@@ -9,10 +9,11 @@ import { concat, decode, encode } from "../text/utf8.ts";
 const SETTINGS = {
   seed: Number(Deno.env.get("SEED") ?? 1),
   numRuns: Number(Deno.env.get("RUNS") ?? 40),
+  endOnFailure: true,
 };
 
 const name = fc.constantFrom(
-  ...["a", "b", "c", "a/x", "b/b", "d/e/f", "d/g", "new/a"],
+  ...["a", "b", "c", "a/g", "b/b", "d/e/f", "d/g", "new/a"],
   ...["two words", "é 🐍", 'q"\\\t', "trail ", "-- x", "n\nl"],
 );
 const piece = fc.oneof(

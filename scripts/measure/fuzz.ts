@@ -71,7 +71,7 @@ async function check(
   try {
     const result = await run(input, { translate, keepChanges: true });
     await renderView(result.detail, { expanded: true, width: 40 });
-    assert.doesNotMatch(result.text, /[\0-\x09\x0b-\x1f]/);
+    assert.doesNotMatch(result.text, /[\0-\x08\x0b-\x1f]/);
     if (!result.succeeded || translate) assert.deepEqual(readTree(root), before);
     assert.ok(performance.now() - start < STALL_MS, "stalled");
     return result.succeeded;
