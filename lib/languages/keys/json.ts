@@ -30,17 +30,25 @@ export const format: Format = {
   spell: (literal) => literal,
 };
 
+const KINDS: Record<string, Value["kind"]> = { object: "map", array: "list", string: "string" };
+
 /** The value of a `set`, in which numbers keep their spelling. */
 export function readValue(json: string): Value {
   const errors: ParseError[] = [];
   const syntax = parseTree(json, errors, { disallowComments: true });
   if (syntax && errors.length === 0) return nodeOf(syntax, json);
-  const word = json.trim().replace(/^[=:]\s*/, "").replace(/^'(.*)'$/, "$1");
-  const advice =
-    /^["[{]|^$/.test(word) || word !== json.trim() && /^[\d-]|^(true|false)$/.test(word)
-      ? ` (${jsonErrorMessage(errors[0].error)}); write it on one line, straight after the key`
-      : `; a string needs double quotes: ${JSON.stringify(clip(word, 60))}`;
-  throw new Refused(`the value is not JSON${advice}`);
+  if (json.trim() === "") {
+    throw new Refused('a value is missing; write JSON after the key, such as "text" or 1');
+  }
+  if (/^\s*[=:]/.test(json)) {
+    throw new Refused("write the value straight after the key, with no = or :");
+  }
+  const word = json.trim().replace(/^'(.*)'$/, "$1");
+  throw new Refused(
+    /^\s*["[{]/.test(json)
+      ? `the value is not JSON (${jsonErrorMessage(errors[0].error)}); write all of it on this line`
+      : `the value is not JSON; a string needs double quotes: ${JSON.stringify(clip(word, 200))}`,
+  );
 }
 
 function nodeOf(syntax: Syntax, text: string, parent?: Node): Node {
@@ -49,13 +57,7 @@ function nodeOf(syntax: Syntax, text: string, parent?: Node): Node {
     ? syntax.children![1]
     : syntax;
   const end = start + length;
-  const kind = type === "object"
-    ? "map"
-    : type === "array"
-    ? "list"
-    : type === "string"
-    ? type
-    : "literal";
+  const kind = KINDS[type] ?? "literal";
   const node: Node = {
     kind,
     text: kind === "literal" ? text.slice(start, end) : value ?? "",
@@ -147,8 +149,8 @@ class JsonTree implements Tree {
     const isFilledMap = ({ kind, children }: Node) => kind === "map" && children.length > 0;
     const map = findNode(near, isFilledMap) ?? findNode(this.documents[0], isFilledMap);
     const member = map?.children[0];
-    const colon =
-      member && /" ?: ?$/.exec(text.slice(member.entryStart, member.start))?.[0].slice(1) || ": ";
+    const label = member ? text.slice(member.entryStart, member.start) : "";
+    const colon = /"( ?: ?)$/.exec(label)?.[1] ?? ": ";
     return {
       scalar: ({ kind, text }) => kind === "string" ? JSON.stringify(text) : text,
       label: (name) => JSON.stringify(name) + colon,

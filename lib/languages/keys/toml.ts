@@ -43,12 +43,8 @@ class TomlTree implements Tree {
     if (form === "value") return [{ start, end, text: this.#inPlaceOf(node, value) }];
     const [first, ...others] = this.#partsOf(node);
     if (form === "dotted") {
-      const text = this.#pair(
-        this.#dottedName(node),
-        value,
-        node,
-        node.pairs[0].owner.form !== "value",
-      );
+      const isInline = node.pairs[0].owner.form === "value";
+      const text = this.#pair(this.#dottedName(node), value, node, !isInline);
       const indentation = this.#layout.indentationAt(first.start);
       return [{ ...first, text: text.join(`\n${indentation}`) }, ...this.#without(others)];
     }

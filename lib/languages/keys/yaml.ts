@@ -72,9 +72,9 @@ class YamlTree implements Tree {
       return addMember(layout, bracketsOf(parent), [member], notation);
     }
     const column = layout.column(siblings[0].entryStart);
-    const like = value.kind === "string"
-      ? quote ? siblings[0] : undefined
-      : siblings.findLast(({ kind, children }) => kind === value.kind && children.length > 0);
+    const like = siblings.findLast(({ kind, children }) =>
+      kind === value.kind && (quote !== "" || children.length > 0)
+    );
     const lines = indented(this.#entry(value, like, keyQuote), " ".repeat(column));
     return [layout.linesBelow(this.#afterDeeperComments(parent.end, column), lines)];
   }
@@ -127,17 +127,15 @@ class YamlTree implements Tree {
     const isBelowKey = !layout.isOneLine({ start: slot, end: start });
     if (isBelowKey && !isBlock(node) && body.length === 0) return [{ start, end, text: head }];
 
-    const headEnd = isBelowKey
-      ? slot
-      : isBlockScalar(node)
-      ? start + /^\S+/.exec(layout.text.slice(start, end))![0].length
-      : end;
+    let headEnd = isBlockScalar(node) ? start + layout.text.slice(start, end).search(/\s|$/) : end;
+    if (isBelowKey) headEnd = slot;
     const gap = head && (isBelowKey || start === slot ? " " : layout.text.slice(slot, start));
     const newHead = { start: slot, end: headEnd, text: gap + head };
+    const lineAboveBody = isBelowKey
+      ? layout.document.start(layout.document.lineAt(start) - 1)
+      : headEnd;
     const oldBody = {
-      start: layout.lineEnd(
-        isBelowKey ? layout.document.start(layout.document.lineAt(start) - 1) : headEnd,
-      ),
+      start: layout.lineEnd(lineAboveBody),
       // A comment after a collection's last entry is that entry's, and goes with it.
       end: isBelowKey && !isBlock(node) ? end : layout.lineEnd(end),
     };
@@ -163,15 +161,11 @@ class YamlTree implements Tree {
     const quoted = like && shared(like.children.map(quoteOf)) ? like.children[0] : undefined;
     const lines = value.children.flatMap((child) => this.#entry(child, quoted));
     if (isCompact) return [lines[0], ...indented(lines.slice(1), "  ")];
-    const step = like?.kind === value.kind && isBlock(like) ? this.#stepOf(like) : undefined;
-    const isItem = value.name === undefined;
-    return [
-      "",
-      ...indented(
-        lines,
-        isItem ? "  " : step ?? this.#usualSteps[value.kind === "map" ? "map" : "list"],
-      ),
-    ];
+    const usualStep = value.name === undefined
+      ? "  "
+      : this.#usualSteps[value.kind === "map" ? "map" : "list"];
+    const hasOwnStep = like?.kind === value.kind && like.name !== undefined && isBlock(like);
+    return ["", ...indented(lines, hasOwnStep ? this.#stepOf(like) : usualStep)];
   }
 
   #stringLines(text: string, like?: YamlNode): Lines {
@@ -179,8 +173,9 @@ class YamlTree implements Tree {
     const wasBlock = like !== undefined && isBlockScalar(like);
     const wantsBlock = wasBlock || like?.kind !== "string" && text.includes("\n");
     // Parsers differ on a block scalar that ends a file with no line end.
-    const block = wantsBlock && endsLine(layout.text || "\n") &&
-      blockScalar(text, wasBlock ? like.opener : "|");
+    const mayEndFile = !(wasBlock && like.end < layout.text.length);
+    const isSafe = !mayEndFile || endsLine(layout.text || "\n");
+    const block = wantsBlock && isSafe && blockScalar(text, wasBlock ? like.opener : "|");
     if (!block) return [writeString(text, like ? quoteOf(like) : "", false)];
     const oldIndentation = wasBlock &&
       /\n( +)\S/.exec(layout.text.slice(like.start, like.end))?.[1];

@@ -11,6 +11,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from "js-yaml";
+import { endsLine } from "../../text/document.ts";
 import { readYaml } from "../parsers/yaml.ts";
 import type { Layout } from "./layout.ts";
 import { type Node, unparsable } from "./tree.ts";
@@ -104,6 +105,10 @@ export class YamlReader {
     if (!isBlockScalar(node)) {
       this.#offset = event.valueEnd + node.opener.length;
       return;
+    }
+    // Most parsers give no last line end where the file has none, so one that is added is new data.
+    if (event.valueEnd === layout.text.length && !endsLine(layout.text)) {
+      node.text = node.text.replace(/\n$/, "");
     }
     // Empty lines at the end belong to the value only under `|+`.
     const lines = layout.text.slice(event.valueStart, event.valueEnd);

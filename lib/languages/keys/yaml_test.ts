@@ -42,6 +42,8 @@ testKeyCases("a.yaml", [
   ["a path through a tag", "a: !If [b, c]\n", 'set a[1] "d"', "a: !If [b, d]\n"],
   ["a document by its index", "%YAML 1.2\n---\na: 1\n...\n---\n---\na: 2\n", "set [2].a 3; set [1].b 4; set [0].c 5", "%YAML 1.2\n---\na: 1\nc: 5\n...\n---\nb: 4\n---\na: 3\n"],
   ["several documents", "a: 1\n---\nb: 1\n---\na: 2\n", "set a 3", /^refused 0 \[0,4\]: .*: \[0\].a or \[2\].a$/],
+  ["a line end that would join a string", "a: |\n  x", "set b 1", /other data would change/],
+  ["a block scalar above an unended last line", "a: |\n  x\nb: 1", 'set a "y\\n"', "a: |\n  y\nb: 1"],
   ["a comment that would join a string", "a: |\n  x\nb: 1\n  # c\n", "unset b", /other data would change/],
 ]);
 
