@@ -27,14 +27,14 @@ export function chooseDocument(documents: readonly Node[], key: Key): { index: n
   const indexes = documents.map((_, index) => index);
   // A last `---` with nothing after it leaves no doubt.
   const filled = indexes.filter((index) => !isNull(documents[index]));
-  if (typeof first === "string" && filled.length === 1) return { index: filled[0], key };
+  if (typeof first !== "number" && filled.length === 1) return { index: filled[0], key };
 
-  const inner = typeof first === "string" ? key : rest;
+  const inner = typeof first === "number" ? rest : key;
   const having = indexes.filter((index) => leadsSomewhere(documents[index], inner));
   const forms = having.map((index) => formatKey([index, ...inner]));
-  const advice = forms.length > 0 ? listed(forms, " or ") : `as in ${formatKey([0, ...inner])}`;
+  const advice = forms.length > 0 ? listed(forms, " or ") : formatKey([0, ...inner]);
   throw new Refused(
-    `the file has ${documents.length} documents; put one's index first, from 0: ${advice}`,
+    `the file has ${documents.length} documents; put one's index first, as in ${advice}`,
     having.slice(0, MAX_LISTED).map((index) => documents[index].start),
   );
 }

@@ -115,7 +115,7 @@ class YamlTree implements Tree {
   /** A root is replaced only if it is null, or loses its last entry. */
   #replaceRoot({ start, end }: YamlNode, value: Value): Splice {
     const lines = value.children.flatMap((child) => this.#entry(child));
-    if (start === end) return this.#layout.linesBelow(end, lines);
+    if (start === end) return this.#layout.linesBelow(this.#afterDeeperComments(end, -1), lines);
     return { start, end, text: lines.join("\n") || this.#lines(value, false)[0] };
   }
 
