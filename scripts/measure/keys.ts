@@ -74,7 +74,7 @@ async function run(
   return text.startsWith("refused") ? { refusal: text } : { text };
 }
 
-function isSubsequence<T>(part: ArrayLike<T>, whole: Iterable<T>): boolean {
+function isSubsequence<T>(part: readonly T[], whole: Iterable<T>): boolean {
   let found = 0;
   for (const item of whole) if (found < part.length && item === part[found]) found++;
   return found === part.length;
@@ -99,11 +99,11 @@ async function keepsOtherLines(
 
   // A parent that is left empty becomes `{}` or `[]`.
   const parent = linesOf(key.slice(0, -1)) ?? { heading: 0, last: before.length };
+  const prefix = formatKey(key.slice(0, -1));
+  const isSibling = ({ name }: { name: string }) =>
+    !prefix || name.startsWith(`${prefix}.`) || name.startsWith(`${prefix}[`);
   const isOnlyChild = value === undefined &&
-    !entries.some((entry) =>
-      entry !== own && entry.depth === own.depth && entry.heading >= parent.heading &&
-      entry.heading <= parent.last
-    );
+    entries.filter(({ depth }) => depth === own.depth).filter(isSibling).length === 1;
   return isSubsequence(
     withoutPunctuation(outside(isOnlyChild ? parent : own)),
     withoutPunctuation(after),
@@ -114,7 +114,7 @@ async function keepsOtherLines(
 function onlyGrows(before: string[], after: string[]): boolean {
   const joined = before.findIndex((line, i) => line !== after[i]);
   return joined < 0 || isSubsequence(before.toSpliced(joined, 1), after) &&
-      isSubsequence(before[joined].replaceAll(" ", ""), after.slice(joined).join(""));
+      isSubsequence([...before[joined].replaceAll(" ", "")], after.slice(joined).join(""));
 }
 
 /** A key that goes takes a comma and empty lines with it, and hands its item's dash to the next. */
