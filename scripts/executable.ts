@@ -10,7 +10,7 @@ import { makeStatic } from "./build/static.ts";
 import { capture, SANDBOX } from "./run.ts";
 
 const STATIC_TARGET = "x86_64-unknown-linux-gnu";
-const V8_FLAGS = [
+export const V8_FLAGS = [
   // With this many MB a small edit seldom collects garbage, and more take longer to set up.
   "--min-semi-space-size=8",
   // The default heap is too small for the worst inputs within the limits, and V8 would abort.

@@ -1,5 +1,5 @@
 import { Document, indentationOf, type Span } from "../text/document.ts";
-import type { Parse, SyntaxNode } from "./tree_sitter.ts";
+import type { Parse, SyntaxNode } from "./syntax_tree.ts";
 
 const BLOCKS = ["block", "statement_block"];
 

@@ -1,10 +1,10 @@
 import { Stopped } from "../deadline/deadline.ts";
 import type { Spliced } from "../text/splice.ts";
-import { findFaults, findGrammarFaults, withoutLoneCr } from "./find_faults.ts";
 import { follow, Places, reachOf, withoutInherited } from "./inherited.ts";
 import { type Grammar, type LanguageName, type Profile, profileOf } from "./languages.ts";
-import { runJob, type Source } from "./jobs.ts";
-import type { SyntaxFault } from "./syntax_fault.ts";
+import { runJob } from "./jobs.ts";
+import { type Source, sourceOf } from "./source.ts";
+import { inOrder, type SyntaxFault } from "./syntax_fault.ts";
 import { broughtFaults } from "./watch.ts";
 
 /** A file before its edits. With no language, it had no syntax to get wrong. */
@@ -48,11 +48,16 @@ export class Checker {
     return innermost(old.length === 0 ? faults : await this.#provenNew(faults, old, edited, text));
   }
 
+  /** The text as the language's formatter writes it, if it has one and the text parses. */
+  async format(text: string): Promise<string | undefined> {
+    return this.profile.formatter && await runJob("format", this.#source(text));
+  }
+
   async #passesScreen(edited: Spliced, text: string): Promise<boolean> {
-    if (!this.profile.secondOpinion || this.isInDoubt) return false;
+    const source = this.#source(text) as Source<Grammar>;
+    if (!profileOf(source.language).secondOpinion || this.isInDoubt) return false;
     // A file that was renamed into this language is new to it as a whole.
     const edits = this.baseline.language === this.language ? edited.extents : undefined;
-    const source = withoutLoneCr(this.#source(text) as Source<Grammar>);
     // The second opinion can be quicker than the grammar, so the deadline leaves only a doubt.
     this.isInDoubt = !await runJob("passesScreen", source, edits).catch((crash: Error) => {
       if (crash.cause instanceof Stopped) return false;
@@ -62,7 +67,7 @@ export class Checker {
   }
 
   #source(text: string, language = this.language): Source {
-    return { language, text, signal: this.signal };
+    return sourceOf(language, text, this.signal);
   }
 
   async #findOldFaults(): Promise<SyntaxFault[]> {
@@ -101,6 +106,17 @@ export class Checker {
       inDoubt.meets(fault)
     );
   }
+}
+
+/** By the parser whose verdict stands: the exact one, the second opinion, or else the grammar. */
+async function findFaults(source: Source, baseline: string): Promise<SyntaxFault[]> {
+  const { parser, secondOpinion } = profileOf(source.language);
+  if (!parser && !secondOpinion) return await findGrammarFaults(source);
+  return inOrder(await runJob(parser ? "exactFaults" : "secondOpinion", source, baseline));
+}
+
+async function findGrammarFaults(source: Source): Promise<SyntaxFault[]> {
+  return inOrder(await runJob("grammarFaults", source as Source<Grammar>));
 }
 
 /** An error around another says less than the inner one. */

@@ -26,7 +26,7 @@ export interface EditedFile {
 /** The checker for a file's edit. Gives nothing if the file is not to be judged. */
 export async function openGate(
   file: EditedFile,
-  { checkSyntax }: Caution,
+  { checkSyntax, signal }: Caution & { signal?: AbortSignal },
 ): Promise<Checker | undefined> {
   const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean);
   if (!language || checkSyntax === false) return undefined;
@@ -40,7 +40,7 @@ export async function openGate(
     text: file.baseline,
     language: forgives(language, former) ? former : undefined,
   };
-  return new Checker(language, baseline);
+  return new Checker(language, baseline, signal);
 }
 
 /** What to say when the parser reached no verdict. It is a refusal if an error would have been. */

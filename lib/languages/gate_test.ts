@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { Spliced } from "../text/splice.ts";
 import { openGate } from "./gate.ts";
 import { isVouchedFor } from "./languages.ts";
-import { multiLineStrings } from "./long_strings.ts";
 import { ParserCrash } from "./syntax_fault.ts";
 
 /** The lines of the errors that count when `old` becomes `value`. With no baseline the file is new. */
@@ -12,7 +11,7 @@ async function linesAtFault(path, baseline, old, value) {
   const edited = new Spliced(baseline ?? "", [{ start, end: start + old.length, text: value }]);
   const formerPath = baseline === undefined ? undefined : path;
   const file = { path, editedAs: [], formerPath, baseline: baseline ?? "", text: edited.text };
-  const { checker } = await openGate(file, {}, { unasked: true });
+  const checker = await openGate(file, {});
   const faults = await checker.faults(edited);
   return [...new Set(faults.map(({ start }) => edited.text.slice(0, start).split("\n").length))];
 }
@@ -20,6 +19,11 @@ async function linesAtFault(path, baseline, old, value) {
 const inNewFile = (path, text) => linesAtFault(path, undefined, "", text);
 
 const VALID = [
+  [
+    "a.vue",
+    '<p>{{ ( }}</p>\n<script lang="ts">\nlet a: 1\n</script>\n<script setup>\ngo()\n</script>\n',
+  ],
+  ["a.svelte", '<script type="application/ld+json">\n{"a": 1, "b": 2}\n</script>\n{#if a}\n'],
   ["a.tsx", 'const link = <a href="/find?q=1&page=2" className="[&>p]:m-1">Q & A</a>;\n'],
   ["a.ts", 'import data from "./d.json" assert { type: "json" };\nexport type * from "./t";\n'],
   ["a.ts", 'module Old.Style {}\nclass K { @a().b m(@c d) {} }\ntype T = import("t").U[];\n'],
@@ -70,6 +74,7 @@ const BROKEN = {
   "a.json": ["{} {}", "[1,]", "// why\n{}", "[01]", '["\t"]'],
   "a.yaml": ["a: b: c", "{a: 1, a: 2}", "a: *nowhere"],
   "a.toml": ["a = ", "a = { b = 1, b = 2 }"],
+  "a.svelte": ["<script>let size: number = 1;</script>", '<script lang="ts">go(;</script>'],
   "a.rs": ["fn f() { go(1 2); }"],
   "a.c": ["API int f(void) {"],
 };
@@ -155,46 +160,10 @@ Deno.test("a parser that reaches no verdict says so, and the next file is judged
   }
 });
 
-Deno.test("which flags open the gate for a patch, and which make a note a refusal", async () => {
-  const stance = async (path, options, unasked) => {
-    const gate = await openGate({ path, editedAs: [], baseline: "", text: "1" }, options, {
-      unasked,
-    });
-    return gate ? gate.refuses ? "refuses" : "notes" : "off";
-  };
-  const table = [
-    // Options; then a script's code and data, and a patch's code and data.
-    [{}, "refuses notes off off"],
-    [{ strict: true }, "refuses refuses off refuses"],
-    [{ agent: true }, "refuses refuses refuses refuses"],
-    [{ checkSyntax: true }, "refuses refuses refuses refuses"],
-    [{ checkSyntax: false, strict: true, agent: true }, "off off off off"],
-  ];
-  for (const [options, expected] of table) {
-    const stances = [true, false].flatMap((unasked) =>
-      ["a.py", "a.json"].map((path) => stance(path, options, unasked))
-    );
-    assert.equal((await Promise.all(stances)).join(" "), expected);
-  }
-});
-
 Deno.test("a parser vouches for the checked and the watched files", () => {
   assert.deepEqual(["a.go", "a.rs", "a.yml", "a.scala", "a.kt", "A.PY"].filter(isVouchedFor), [
     "a.go",
     "a.rs",
     "a.yml",
   ]);
-});
-
-Deno.test("the multi-line strings of a checked file are found whole", async () => {
-  const cases = [
-    ["a.py", 'a = "x"\nb = """\n y"""\n', ['"""\n y"""']],
-    ["a.ts", "a = `x`;\nb = `\n${`\n`}`; // `\n", ["`\n${`\n`}`"]],
-    ["a.go", "package p\nvar a = `\n x`\n", ["`\n x`"]],
-    ["a.txt", "`\n`", []],
-  ];
-  for (const [path, text, expected] of cases) {
-    const spans = await multiLineStrings(path, text);
-    assert.deepEqual(spans.map(({ start, end }) => text.slice(start, end)), expected);
-  }
 });

@@ -1,5 +1,5 @@
-import { partsOf, type Screen } from "./screen.ts";
-import type { SyntaxNode } from "./tree_sitter.ts";
+import type { Screen } from "./loopholes.ts";
+import { partsOf, type SyntaxNode } from "./syntax_tree.ts";
 
 const RESERVED = new Set(
   ("break case catch class const continue debugger default delete do else enum export extends " +

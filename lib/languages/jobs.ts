@@ -1,25 +1,35 @@
-// Every run of a parser on a whole text. `runJob` puts it under the deadline of lib/deadline.
+// Every run of a parser is a job, which `runJob` puts under the deadline of lib/deadline.
 import type { Jobs, ResultOf } from "../deadline/deadline.ts";
 import type { Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
 import type { KeyOperation } from "./keys/edit.ts";
 import { type KeyedLanguage, loadFormat } from "./keys/formats.ts";
 import type { Key } from "./keys/key.ts";
-import { type Grammar, type LanguageName, profileOf } from "./languages.ts";
+import { type Grammar, profileOf } from "./languages.ts";
+import { type Source, withoutLoneCr } from "./source.ts";
 import { ParserCrash } from "./syntax_fault.ts";
+import type { Parse } from "./syntax_tree.ts";
 
-/** A text to parse, and the signal that ends the attempt. */
-export interface Source<Language = LanguageName> {
-  language: Language;
-  text: string;
-  signal?: AbortSignal;
-}
-
-const screens = lazily(() => import("./screen.ts"));
-const treeFaults = lazily(() => import("./tree_faults.ts"));
 const keyEditing = lazily(() => import("./keys/edit.ts"));
 const keyReading = lazily(() => import("./keys/read.ts"));
+const colors = lazily(() => import("./colors.ts"));
+const declarations = lazily(() => import("./outline/declarations.ts"));
 const runners = lazily(() => import("../deadline/runner.ts"));
+const screens = lazily(() => import("./screen.ts"));
+const skeleton = lazily(() => import("./skeleton.ts"));
+const tokens = lazily(() => import("./tokens.ts"));
+const treeFaults = lazily(() => import("./tree_faults.ts"));
+const treeSitter = lazily(() => import("./tree_sitter.ts"));
+
+/** The job of calling a function with the source's Tree-sitter parser, and the job's arguments. */
+function withGrammar<Rest extends unknown[], Result>(
+  load: () => Promise<(parse: Parse, source: Source<Grammar>, ...rest: Rest) => Result>,
+) {
+  return async (source: Source<Grammar>, ...rest: Rest) => {
+    const [read, parse] = [await load(), await (await treeSitter()).loadParser(source.language)];
+    return () => read(parse, source, ...rest);
+  };
+}
 
 export const JOBS = {
   async passesScreen({ language, text }: Source<Grammar>, edits?: readonly Span[]) {
@@ -36,7 +46,7 @@ export const JOBS = {
   },
   async secondOpinion({ language, text }: Source, baseline: string) {
     const find = await profileOf(language).secondOpinion!.parser();
-    return () => find(text, baseline);
+    return () => find(withoutLoneCr(text), baseline);
   },
   async editKeys({ language, text }: Source<KeyedLanguage>, operations: readonly KeyOperation[]) {
     const [{ edit }, format] = [await keyEditing(), await loadFormat(language)];
@@ -50,6 +60,15 @@ export const JOBS = {
     const [{ outline }, format] = [await keyReading(), await loadFormat(language)];
     return () => outline(format, text, maxDepth);
   },
+  async format({ language, text }: Source) {
+    const format = await profileOf(language).formatter!();
+    return () => format(text);
+  },
+  outline: withGrammar(async () => (await declarations()).outlineOfCode),
+  names: withGrammar(async () => (await tokens()).namesIn),
+  longStrings: withGrammar(async () => (await tokens()).longStringsIn),
+  colors: withGrammar(async () => (await colors()).colorsOf),
+  farFromEdits: withGrammar(async () => (await skeleton()).farFromEdits),
 } satisfies Jobs;
 
 type JobName = keyof typeof JOBS;
@@ -68,13 +87,14 @@ const loadRunner = lazily(async () =>
 /** Throws a `ParserCrash` if the parser reaches no verdict. */
 export async function runJob<Name extends JobName>(
   name: Name,
-  ...[{ language, text, signal }, ...rest]: Parameters<typeof JOBS[Name]>
+  ...[{ language, text, signal, parses = 1 }, ...rest]: Parameters<typeof JOBS[Name]>
 ): Promise<ResultOf<typeof JOBS[Name]>> {
   const args = [{ language, text }, ...rest] as never[];
+  const size = text.length * parses;
   try {
-    const result = text.length <= SHORT_TEXT && name !== "secondOpinion"
+    const result = size <= SHORT_TEXT && name !== "secondOpinion"
       ? (await (JOBS as Jobs)[name](...args))()
-      : await (await loadRunner()).run(name, args, { size: text.length, signal });
+      : await (await loadRunner()).run(name, args, { size, signal });
     return result as ResultOf<typeof JOBS[Name]>;
   } catch (error) {
     throw error instanceof ParserCrash ? error : new ParserCrash(error);

@@ -1,6 +1,7 @@
 // All that differs between languages, in one table. See gate.ts for how a file is judged.
 import { lazily } from "../text/lazy.ts";
-import type { Screen } from "./screen.ts";
+import { scriptsOf } from "./component.ts";
+import type { Screen } from "./loopholes.ts";
 import type { FindFaults } from "./syntax_fault.ts";
 
 /** Nothing that a row names is loaded until a file needs it. */
@@ -16,13 +17,23 @@ export interface Profile {
   fences?: readonly string[];
   /** The asset that holds its Tree-sitter grammar. */
   grammar?: string;
-  /** A new error refuses the edit of a checked file, and gives a note for a watched one. */
+  /** Whether edits are judged. A checked file has a parser that knows the whole language. */
   guard?: "checked" | "watched";
   /** An exact parser, which judges in place of the grammar. */
   parser?: Loader<FindFaults>;
   /** A parser that has the last word, and the screen that decides whether it must be asked. */
   secondOpinion?: { screen: Loader<Screen>; parser: Loader<FindFaults> };
   formatter?: Loader<Formatter>;
+  /** Cuts out the code that is in another language, which is all that is parsed. */
+  scripts?: typeof scriptsOf;
+  /** What starts a comment, if that is not `//` or `/*`. */
+  comments?: readonly string[];
+  /** What starts a decorator or an attribute. */
+  decorators?: readonly string[];
+  /** The types of node that are names, besides the identifiers. `a b` is a `b` within an `a`. */
+  identifiers?: readonly string[];
+  /** The empty lines between top-level declarations, if that is not one. */
+  topLevelGap?: number;
 }
 
 const babel = lazily(() => import("./parsers/babel.ts"));
@@ -38,11 +49,14 @@ const stock = (name: string) => `tree-sitter-wasms/out/tree-sitter-${name}.wasm`
 /** For the languages in which this build flags much less valid code. */
 const vscode = (name: string) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
 
+const C_ATTRIBUTES = ["[[", "__attribute__"];
+
 export const LANGUAGES = {
   javascript: {
     extensions: [".js", ".mjs", ".cjs", ".jsx"],
     fences: ["js", "javascript", "jsx"],
     grammar: stock("javascript"),
+    decorators: ["@"],
     guard: "checked",
     secondOpinion: { screen: scriptScreen, parser: async () => (await babel()).javaScriptFaults },
   },
@@ -50,6 +64,7 @@ export const LANGUAGES = {
     extensions: [".ts", ".mts", ".cts"],
     fences: ["ts", "typescript"],
     grammar: stock("typescript"),
+    decorators: ["@"],
     guard: "checked",
     secondOpinion: { screen: scriptScreen, parser: async () => (await babel()).typeScriptFaults },
   },
@@ -57,6 +72,7 @@ export const LANGUAGES = {
     extensions: [".tsx"],
     fences: ["tsx"],
     grammar: stock("tsx"),
+    decorators: ["@"],
     guard: "checked",
     secondOpinion: { screen: scriptScreen, parser: async () => (await babel()).tsxFaults },
   },
@@ -64,6 +80,9 @@ export const LANGUAGES = {
     extensions: [".py", ".pyi"],
     fences: ["py", "python"],
     grammar: stock("python"),
+    comments: ["#"],
+    decorators: ["@"],
+    topLevelGap: 2,
     guard: "checked",
     secondOpinion: { screen: pythonScreen, parser: async () => (await ruff()).pythonFaults },
   },
@@ -71,24 +90,86 @@ export const LANGUAGES = {
     extensions: [".go"],
     fences: ["go"],
     grammar: stock("go"),
+    identifiers: ["label_name"],
     guard: "checked",
     parser: async () => (await gofmt()).goFaults,
     formatter: async () => (await gofmt()).formatGo,
   },
-  java: { extensions: [".java"], fences: ["java"], grammar: stock("java"), guard: "watched" },
-  scala: { extensions: [".scala", ".sc", ".sbt"], fences: ["scala"], grammar: stock("scala") },
-  rust: { extensions: [".rs"], grammar: vscode("rust"), guard: "watched" },
-  c: { extensions: [".c"], grammar: stock("c"), guard: "watched" },
+  java: {
+    extensions: [".java"],
+    fences: ["java"],
+    grammar: stock("java"),
+    decorators: ["@"],
+    guard: "watched",
+  },
+  scala: {
+    extensions: [".scala", ".sc", ".sbt"],
+    fences: ["scala"],
+    grammar: stock("scala"),
+    decorators: ["@"],
+  },
+  rust: {
+    extensions: [".rs"],
+    grammar: vscode("rust"),
+    decorators: ["#["],
+    identifiers: ["metavariable"],
+    guard: "watched",
+  },
+  c: { extensions: [".c"], grammar: stock("c"), decorators: C_ATTRIBUTES, guard: "watched" },
   cpp: {
     // A ".h" can be C or C++, and this grammar reads both.
     extensions: [".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"],
     grammar: stock("cpp"),
+    decorators: C_ATTRIBUTES,
     guard: "watched",
   },
-  csharp: { extensions: [".cs"], grammar: vscode("c-sharp"), guard: "watched" },
-  ruby: { extensions: [".rb", ".rake", ".gemspec"], grammar: stock("ruby"), guard: "watched" },
-  php: { extensions: [".php"], grammar: stock("php"), guard: "watched" },
-  shell: { extensions: [".sh", ".bash"], grammar: vscode("bash"), guard: "watched" },
+  csharp: {
+    extensions: [".cs"],
+    grammar: vscode("c-sharp"),
+    decorators: ["["],
+    identifiers: ["implicit_parameter"],
+    guard: "watched",
+  },
+  ruby: {
+    extensions: [".rb", ".rake", ".gemspec"],
+    grammar: stock("ruby"),
+    comments: ["#", "=begin"],
+    identifiers: ["constant", "instance_variable", "class_variable", "global_variable"],
+    guard: "watched",
+  },
+  php: {
+    extensions: [".php"],
+    grammar: stock("php"),
+    comments: ["//", "/*", "#"],
+    decorators: ["#["],
+    identifiers: ["name", "variable_name"],
+    guard: "watched",
+  },
+  shell: {
+    extensions: [".sh", ".bash"],
+    grammar: vscode("bash"),
+    comments: ["#"],
+    identifiers: ["variable_name", "command_name word", "function_definition word"],
+    guard: "watched",
+  },
+  css: {
+    extensions: [".css"],
+    grammar: vscode("css"),
+    identifiers: [
+      "class_name",
+      "id_name",
+      "tag_name",
+      "property_name",
+      "plain_value",
+      "keyframes_name",
+    ],
+  },
+  component: {
+    extensions: [".vue", ".svelte"],
+    guard: "checked",
+    scripts: scriptsOf,
+    decorators: ["@"],
+  },
   json: {
     extensions: [".json", ".ipynb"],
     guard: "watched",
@@ -101,10 +182,16 @@ export const LANGUAGES = {
   },
   yaml: {
     extensions: [".yaml", ".yml"],
+    comments: ["#"],
     guard: "watched",
     parser: async () => (await yaml()).yamlFaults,
   },
-  toml: { extensions: [".toml"], guard: "watched", parser: async () => (await toml()).tomlFaults },
+  toml: {
+    extensions: [".toml"],
+    comments: ["#"],
+    guard: "watched",
+    parser: async () => (await toml()).tomlFaults,
+  },
 } as const satisfies Record<string, Profile>;
 
 export type LanguageName = keyof typeof LANGUAGES;
@@ -119,9 +206,9 @@ export type Grammar = NamesWith<{ grammar: string }>;
 /** The languages whose syntax is checked. */
 export type Language = NamesWith<{ guard: "checked" }>;
 
-const NAMES = Object.keys(LANGUAGES) as LanguageName[];
+export const LANGUAGE_NAMES = Object.keys(LANGUAGES) as LanguageName[];
 
-export const GRAMMARS: readonly Grammar[] = NAMES.filter(hasGrammar);
+export const GRAMMARS: readonly Grammar[] = LANGUAGE_NAMES.filter(hasGrammar);
 
 export function profileOf(name: LanguageName): Profile {
   return LANGUAGES[name];
@@ -133,7 +220,9 @@ export function hasGrammar(name: LanguageName): name is Grammar {
 
 /** The language of a file, by its extension. Letter case counts, as it does for the compilers. */
 export function languageNameOf(path: string): LanguageName | undefined {
-  return NAMES.find((name) => profileOf(name).extensions.some((end) => path.endsWith(end)));
+  return LANGUAGE_NAMES.find((name) =>
+    profileOf(name).extensions.some((end) => path.endsWith(end))
+  );
 }
 
 /** The language in which a file is checked, if it is. */

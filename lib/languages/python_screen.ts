@@ -1,9 +1,9 @@
 import { Spliced } from "../text/splice.ts";
 import { indentationFaults } from "./python_indentation.ts";
 import { lexPython } from "./python_lexer.ts";
-import { partsOf, type Screen } from "./screen.ts";
+import type { Screen } from "./loopholes.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
-import type { SyntaxNode } from "./tree_sitter.ts";
+import { partsOf, type SyntaxNode } from "./syntax_tree.ts";
 
 /**
  * The grammar heeds indentation inside brackets, where Python does not, and at each comment it

@@ -1,19 +1,8 @@
 import type { Span } from "../text/document.ts";
 import { Places } from "./inherited.ts";
 import { type Grammar, profileOf } from "./languages.ts";
-import type { SyntaxFault } from "./syntax_fault.ts";
-import { loadParser, type SyntaxNode } from "./tree_sitter.ts";
-
-/**
- * The first check of a language that has a second opinion. Code that it passes is accepted, so it
- * must doubt nearly all broken code. A doubt about valid code costs only the time of the second.
- */
-export interface Screen {
-  /** Errors that show without a tree, and a text of the same length that is easier to parse. */
-  prepare?(text: string): { text: string; faults: SyntaxFault[] };
-  /** What the grammar accepts and the language does not: for each type of node, a test. */
-  LOOPHOLES: Record<string, (node: SyntaxNode, text: string) => boolean>;
-}
+import { partsOf, type SyntaxNode } from "./syntax_tree.ts";
+import { loadParser } from "./tree_sitter.ts";
 
 /** Gives the test of a text. Loopholes are sought near the `edits`, or with none everywhere. */
 export async function loadScreen(
@@ -50,9 +39,4 @@ function statementsNear(root: SyntaxNode, edits: Places): SyntaxNode[] {
       end: statements[i + 1]?.endIndex ?? Infinity,
     })
   );
-}
-
-/** The named children of a node, without comments. */
-export function partsOf(node: SyntaxNode): SyntaxNode[] {
-  return node.namedChildren.filter((child): child is SyntaxNode => !child!.isExtra);
 }

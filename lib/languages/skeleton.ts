@@ -1,7 +1,7 @@
 import type { Span } from "../text/document.ts";
 import { partitionPoint } from "../text/lists.ts";
-import { partsOf } from "./screen.ts";
-import { type Parse, type SyntaxNode, walk } from "./tree_sitter.ts";
+import type { Source } from "./source.ts";
+import { type Parse, partsOf, type SyntaxNode, walk } from "./syntax_tree.ts";
 
 /** Nodes whose children can be left out without breaking the syntax. */
 const LISTS = /^(program|module|source_file|block|statement_block|class_body)$/;
@@ -11,7 +11,7 @@ const LISTS = /^(program|module|source_file|block|statement_block|class_body)$/;
  * is a skeleton that parses many times faster. Each list keeps its first and last statements, so that
  * no Python suite is left empty, and the statement after an edited one, where an error may show.
  */
-export function farFromEdits(parse: Parse, text: string, edits: readonly Span[]): Span[] {
+export function farFromEdits(parse: Parse, { text }: Source, edits: readonly Span[]): Span[] {
   const isEdited = ({ start, end }: Span) =>
     edits[partitionPoint(edits.length, (i) => edits[i].end < start)]?.start <= end;
   const dropped = new Map<number, Span>();

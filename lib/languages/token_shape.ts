@@ -1,6 +1,7 @@
 import { indentationOf, type Span } from "../text/document.ts";
 import type { Grammar } from "./languages.ts";
-import { loadParser, type Parse, type SyntaxNode, walk } from "./tree_sitter.ts";
+import { type Parse, type SyntaxNode, walk } from "./syntax_tree.ts";
+import { loadParser } from "./tree_sitter.ts";
 
 /** What goes before and after a fragment so that it can be parsed, and before each of its lines. */
 type Setting = [before: string, after: string, indentation?: string];

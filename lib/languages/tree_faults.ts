@@ -1,7 +1,8 @@
 import { clip, quote } from "../text/escape.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
 import { type Grammar, profileOf } from "./languages.ts";
-import { loadParser, type SyntaxNode, walk } from "./tree_sitter.ts";
+import { type SyntaxNode, walk } from "./syntax_tree.ts";
+import { loadParser } from "./tree_sitter.ts";
 
 const COMPLETE = /(_statement|_declaration|_definition|^comment)$/;
 

@@ -5,15 +5,8 @@ import { cached } from "../text/lists.ts";
 import { TREE_SITTER } from "./assets.ts";
 import { ParserCrash } from "./syntax_fault.ts";
 import { type Grammar, LANGUAGES } from "./languages.ts";
-
-export type SyntaxNode = TreeSitter.Node;
-
-/**
- * Parses `text` and lends its tree to `read`. No node outlives that call. Recovering from errors is
- * what takes Tree-sitter long, so a caller with no use for a broken tree can give `ifBroken`, which
- * may then answer in place of `read`. It throws a `ParserCrash` if it crashes or goes over budget.
- */
-export type Parse = <T>(text: string, read: (root: SyntaxNode) => T, ifBroken?: () => T) => T;
+import { withoutLoneCr } from "./source.ts";
+import type { Parse } from "./syntax_tree.ts";
 
 /** Ordinary code takes about 30 bytes for a character, and a dense list up to 200. */
 const memoryBudget = (text: string) => 256e6 + 40 * text.length;
@@ -70,7 +63,7 @@ function parseWithinBudget(
     }
     return failure !== undefined || (stopsAtError && hasError);
   };
-  const tree = parser.parse(text, null, { progressCallback });
+  const tree = parser.parse(withoutLoneCr(text), null, { progressCallback });
   if (tree) return tree;
   // Or the next parse would carry on with this text.
   parser.reset();
@@ -86,26 +79,4 @@ function startRuntime(): Runtime {
   const wasmBinary = loadAsset(TREE_SITTER.wasm);
   const started = api.Parser.init({ wasmBinary, wasmMemory: memory, printErr: () => {} });
   return { api: started.then(() => api), memory, parsers: new Map() };
-}
-
-/**
- * Visits nodes in source order, without recursion, as trees can be very deep. It enters a node's
- * children only if `visit` returns true.
- */
-export function walk(
-  root: SyntaxNode,
-  visit: (cursor: TreeSitter.TreeCursor, depth: number) => boolean,
-): void {
-  const cursor = root.walk();
-  for (let depth = 0;;) {
-    if (visit(cursor, depth) && cursor.gotoFirstChild()) {
-      depth++;
-      continue;
-    }
-    while (depth > 0 && !cursor.gotoNextSibling()) {
-      cursor.gotoParent();
-      depth--;
-    }
-    if (depth === 0) return cursor.delete();
-  }
 }

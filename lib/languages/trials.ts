@@ -3,9 +3,8 @@ import type { Span } from "../text/document.ts";
 import { partitionPoint } from "../text/lists.ts";
 import { Checker } from "./checker.ts";
 import { hasGrammar } from "./languages.ts";
-import { farFromEdits } from "./skeleton.ts";
+import { runJob } from "./jobs.ts";
 import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
-import { loadParser } from "./tree_sitter.ts";
 
 /** A shorter file is parsed again faster than its skeleton is made. */
 const MIN_SKELETON_LENGTH = 10_000;
@@ -28,10 +27,11 @@ export interface Shrunk<S extends Splice> extends Specimen<S> {
 /** The same edits on a skeleton of the baseline, if they fail there as they did. Else no change. */
 export async function shrink<S extends Splice>(whole: Specimen<S>): Promise<Shrunk<S>> {
   const unchanged: Shrunk<S> = { ...whole, restore: (fault) => fault };
-  const { language, baseline } = whole.checker;
+  const { language, baseline, signal } = whole.checker;
   if (!hasGrammar(language) || baseline.text.length < MIN_SKELETON_LENGTH) return unchanged;
   try {
-    const far = farFromEdits(await loadParser(language), baseline.text, whole.edited.splices);
+    const edits = whole.edited.splices.map(({ start, end }) => ({ start, end }));
+    const far = await runJob("farFromEdits", { language, text: baseline.text, signal }, edits);
     const small = await without(far, whole);
     const isAlike = small.faults.length > 0 &&
       small.restore(small.faults[0]).start === whole.faults[0].start;

@@ -1,5 +1,5 @@
 import type { Document } from "../../text/document.ts";
-import type { Entry } from "./outline.ts";
+import { type Entry, titledEntry } from "./entry.ts";
 
 interface Heading {
   line: number;
@@ -19,8 +19,10 @@ export function markdownSections(document: Document): Entry[] {
   };
   for (const { line, level, title } of headings(lines)) {
     closeBefore(line, level);
-    const name = open.length > 0 ? `${open.at(-1)!.entry.name}.${title}` : title;
-    const entry = { name, depth: open.length, first: line, last: line, heading: line };
+    const parent = open.at(-1)?.entry;
+    const name = parent ? `${parent.name}.${title}` : title;
+    const place = { first: line, heading: line, last: line, sharesLine: false };
+    const entry = titledEntry({ name, parent, ...place });
     entries.push(entry);
     open.push({ level, entry });
   }

@@ -1,43 +1,61 @@
-// The outline of a file is a list of `Entry`, in the order of their first lines. markdown.ts finds
-// sections by their headings. source.ts finds declarations in a syntax tree, by the `Rules` that
-// rules.ts has for each grammar.
+// The outline of a file is a list of `Entry`. markdown.ts finds sections by their headings.
+// declarations.ts finds declarations in a syntax tree, by the `Rules` that rules.ts has for each
+// grammar. symbols.ts finds an entry by its name.
 import type { Document } from "../../text/document.ts";
-import { lazily } from "../../text/lazy.ts";
-import { GRAMMARS, hasGrammar, languageNameOf, LANGUAGES } from "../languages.ts";
+import { runJob } from "../jobs.ts";
+import { isKeyed } from "../keys/formats.ts";
+import { keyOutline } from "../keys/keys.ts";
+import type { KeyOutline } from "../keys/read.ts";
+import { LANGUAGE_NAMES, profileOf } from "../languages.ts";
+import { grammarSourceOf } from "../source.ts";
+import { type Entry, type Outline, titledEntry } from "./entry.ts";
 import { markdownSections } from "./markdown.ts";
 
-/** A class, function, method, type or section. Lines count from 0. */
-export interface Entry {
-  /** After the names of the entries around it, with dots: `Cart.total`. */
-  name: string;
-  depth: number;
-  /** The first line, which can be a decorator or a comment. */
-  first: number;
-  last: number;
-  /** The line on which the declaration itself starts. */
-  heading: number;
+export type { Entry };
+
+export interface OutlineOptions {
+  /** Whether to give keys of every depth, and not only the first two levels. */
+  allKeys?: boolean;
+  signal?: AbortSignal;
 }
 
-export interface Outline {
-  entries: Entry[];
-  /** The first line that the grammar could not read, if there is one. */
-  unreadLine?: number;
-}
-
+const LISTED_KEY_LEVELS = 2;
 const MARKDOWN = [".md", ".markdown", ".mdx"];
 
 export const OUTLINED_EXTENSIONS: readonly string[] = [
-  ...GRAMMARS.flatMap((name) => LANGUAGES[name].extensions),
+  ...LANGUAGE_NAMES.flatMap((name) => {
+    const { grammar, scripts, extensions } = profileOf(name);
+    return grammar || scripts || isKeyed(name) ? extensions : [];
+  }),
   ...MARKDOWN,
 ];
 
-const loadSource = lazily(() => import("./source.ts"));
+export function hasOutline(path: string): boolean {
+  return isMarkdown(path) || OUTLINED_EXTENSIONS.some((end) => path.endsWith(end));
+}
 
 /** Undefined for a kind of file that has none. It throws a `ParserCrash` if parsing fails. */
-export async function outlineOf(path: string, document: Document): Promise<Outline | undefined> {
-  if (MARKDOWN.some((end) => path.toLowerCase().endsWith(end))) {
-    return { entries: markdownSections(document) };
-  }
-  const name = languageNameOf(path);
-  if (name && hasGrammar(name)) return (await loadSource()).sourceOutline(name, document);
+export async function outlineOf(
+  path: string,
+  document: Document,
+  { allKeys, signal }: OutlineOptions = {},
+): Promise<Outline | undefined> {
+  if (isMarkdown(path)) return { entries: markdownSections(document) };
+  const keys = await keyOutline(path, document, allKeys ? Infinity : LISTED_KEY_LEVELS, signal);
+  if (keys) return { ...keys, entries: entriesOfKeys(keys) };
+  const source = grammarSourceOf(path, document.text, signal);
+  // What lies around a component's scripts is blank in the source.
+  return source &&
+    await runJob("outline", source, source.text === document.text ? undefined : document.text);
+}
+
+function entriesOfKeys({ entries }: KeyOutline): Entry[] {
+  const open: Entry[] = [];
+  return entries.map((key) =>
+    open[key.depth] = titledEntry({ ...key, parent: open[key.depth - 1] })
+  );
+}
+
+function isMarkdown(path: string): boolean {
+  return MARKDOWN.some((end) => path.toLowerCase().endsWith(end));
 }

@@ -39,5 +39,5 @@ Deno.test("a broken file has an outline, and says where it is broken", async () 
 Deno.test("a macro that stands alone is no part of the next declaration", async () => {
   const text = "BEGIN_DECLS\n\n/* Docks. */\nint dock(void);\n";
   const { entries } = await outlineOf("a.h", Document.from(text));
-  assert.deepEqual(entries, [{ name: "dock", depth: 0, first: 2, last: 3, heading: 3 }]);
+  assert.deepEqual(entries.map(({ first, heading }) => [first, heading]), [[2, 3]]);
 });

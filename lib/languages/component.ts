@@ -1,0 +1,37 @@
+// A Vue or Svelte file is markup around one or two scripts, and only the scripts are parsed.
+
+type ScriptLanguage = "javascript" | "typescript" | "tsx";
+
+const BY_LANG: Record<string, ScriptLanguage | undefined> = {
+  js: "javascript",
+  jsx: "javascript",
+  ts: "typescript",
+  typescript: "typescript",
+  tsx: "tsx",
+};
+
+/** A comment, or a script of the file itself. One that is indented belongs to the markup. */
+const COMMENT_OR_SCRIPT =
+  /<!--[^]*?(?:-->|$(?![^]))|(?<=^|<\/template>|<\/script>)(<script(?:\s(?:[^>"']|"[^"]*"|'[^']*'){0,2000})?(?<!\/)>)([^]*?)(?:<\/script\s*>|$(?![^]))/gm;
+
+/** The scripts' language, and the text with blanks for all else, so that no offset moves. */
+export function scriptsOf(component: string): { language: ScriptLanguage; text: string } {
+  const blanks = (end: number) => component.slice(text.length, end).replace(/[^\r\n]/g, " ");
+  let language: ScriptLanguage = "javascript";
+  let text = "";
+  for (const { 1: tag, 2: script, index } of component.matchAll(COMMENT_OR_SCRIPT)) {
+    const own = tag && languageOfTag(tag);
+    if (!own) continue;
+    if (own !== "javascript" && language !== "tsx") language = own;
+    text += blanks(index + tag.length) + script;
+  }
+  return { language, text: text + blanks(component.length) };
+}
+
+/** Undefined for CoffeeScript, for data such as `application/ld+json`, and the like. */
+function languageOfTag(tag: string): ScriptLanguage | undefined {
+  const attribute = (name: string) => new RegExp(`\\s${name}=["']?([^"'\\s>]+)`).exec(tag)?.[1];
+  const type = attribute("type")?.replace(/^(text|application)\//, "");
+  const isScript = type === undefined || type === "module" || type === "javascript";
+  return BY_LANG[attribute("lang") ?? (isScript ? "js" : type)];
+}

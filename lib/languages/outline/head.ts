@@ -1,0 +1,81 @@
+// Reads what stands above a declaration. A value is a fragment that no grammar need accept, such as
+// a method without its class, so this goes by the characters.
+import { indentationOf } from "../../text/document.ts";
+import { languageNameOf, type Profile, profileOf } from "../languages.ts";
+
+/** How a declaration starts. */
+export interface Head {
+  part: "comment" | "decorators" | "declaration";
+  decorators: string[];
+}
+
+const COMMENT_ENDS: Record<string, string> = { "/*": "*/", "=begin": "\n=end" };
+const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|\\)[\p{L}_$][\p{L}\p{N}_$]*)*/u;
+const STRING_OR_BRACKET =
+  /"""[^]*?"""|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?:\/\/|# ).*|[()[\]{}]/g;
+
+export function headOf(path: string, value: string): Head {
+  const language = languageNameOf(path);
+  return language ? readHead(profileOf(language), value) : { part: "declaration", decorators: [] };
+}
+
+/** The decorators of all the declarations in a value, without those of their members. */
+export function allDecoratorsOf(path: string, value: string): string[] {
+  const margin = indentationOf(/^.*\S/m.exec(value)?.[0] ?? "");
+  return [...value.matchAll(new RegExp(`^${margin}(?=[^\\s/])`, "gm"))]
+    .flatMap(({ index }) => headOf(path, value.slice(index)).decorators);
+}
+
+export function readHead(
+  { comments = ["//", "/*"], decorators = [] }: Profile,
+  text: string,
+): Head {
+  const head: Head = { part: "declaration", decorators: [] };
+  for (let rest = text.trimStart();; rest = rest.trimStart()) {
+    const isNext = (opener: string) => rest.startsWith(opener);
+    const [decorator, comment] = [decorators.find(isNext), comments.find(isNext)];
+    if (decorator && !/^@interface\b/.test(rest)) {
+      if (head.part === "declaration") head.part = "decorators";
+      const end = decorator === "@" ? endOfCall(rest) : endOfBrackets(rest, 0);
+      head.decorators.push(...namesIn(rest.slice(0, end), decorator));
+      rest = rest.slice(end);
+    } else if (comment) {
+      if (head.part === "declaration") head.part = "comment";
+      const closer = COMMENT_ENDS[comment] ?? "\n";
+      const end = rest.indexOf(closer, comment.length);
+      rest = end < 0 ? "" : rest.slice(end + closer.length);
+    } else return head;
+  }
+}
+
+/** `A` and `B` for `[return: A(1, 2), B]`. */
+function namesIn(decorator: string, opener: string): string[] {
+  let list = decorator.slice(opener.length).replace(
+    opener === "@" ? "" : /^\s*(\(\(|\w+:(?!:))/,
+    "",
+  );
+  for (let open; opener !== "@" && (open = list.indexOf("(")) >= 0;) {
+    list = list.slice(0, open) + list.slice(endOfBrackets(list, open));
+  }
+  return (opener === "@" ? [list] : list.split(",")).flatMap((item) => NAME.exec(item)?.[0] ?? []);
+}
+
+/** The end of `@a.b(c).d`. */
+function endOfCall(text: string): number {
+  let end = 1;
+  while (end < text.length && !/[\s@]/.test(text[end])) {
+    end = "([".includes(text[end]) ? endOfBrackets(text, end) : end + 1;
+  }
+  // Java allows a blank before the arguments.
+  return text.startsWith(" (", end) ? endOfBrackets(text, end) : end;
+}
+
+/** The offset after the partner of the next bracket. */
+function endOfBrackets(text: string, from: number): number {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(from).matchAll(STRING_OR_BRACKET)) {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token) && --depth <= 0) return from + index + 1;
+  }
+  return text.length;
+}

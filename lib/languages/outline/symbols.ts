@@ -1,0 +1,107 @@
+// A symbol is an entry of the outline, or several that are overloads of one function.
+import { languageNameOf, profileOf } from "../languages.ts";
+import type { Entry } from "./entry.ts";
+import { allDecoratorsOf, headOf } from "./head.ts";
+
+export type Lookup =
+  | { kind: "found"; symbol: Entry }
+  /** With "none", the candidates are the nearest names, the nearest first. */
+  | { kind: "several" | "none"; candidates: Entry[] };
+
+const MAX_NEAR_NAMES = 10;
+
+/** A whole name wins: `main` is the function, even beside a method `Command.main`. */
+export function findSymbol(entries: readonly Entry[], name: string): Lookup {
+  const symbols = symbolsOf(entries);
+  for (const wanted of [name, withDots(name)]) {
+    const whole = symbols.filter((symbol) => symbol.name === wanted);
+    const fitting = whole.length > 0 ? whole : symbols.filter((symbol) => endsIn(symbol, wanted));
+    if (fitting.length === 1) return { kind: "found", symbol: fitting[0] };
+    if (fitting.length > 1) return { kind: "several", candidates: fitting };
+  }
+  return { kind: "none", candidates: nearest(symbols, withDots(name)) };
+}
+
+/** The entries, with each run of overloads joined into its first. */
+export function symbolsOf(entries: readonly Entry[]): Entry[] {
+  const symbols: Entry[] = [];
+  const places = new Map<string, number>();
+  for (const entry of entries) {
+    if (!entry.continues) {
+      places.set(entry.name, symbols.push(entry) - 1);
+      continue;
+    }
+    const place = places.get(entry.name)!;
+    const above = symbols[place];
+    symbols[place] = {
+      ...above,
+      last: entry.last,
+      decorators: [...above.decorators, ...entry.decorators],
+      sharesLine: above.sharesLine || entry.sharesLine,
+    };
+  }
+  return symbols;
+}
+
+/**
+ * Where a value starts to replace a symbol, which is at the part that the value starts with, and
+ * the names of the decorators that are then lost.
+ */
+export function replacementOf(
+  path: string,
+  symbol: Entry,
+  value: string,
+): { first: number; dropped: string[] } {
+  const { part, decorators: leading } = headOf(path, value);
+  const { first: comment, decoratorsStart: decorators, declarationStart: declaration } = symbol;
+  const first = { comment, decorators, declaration }[part];
+  // Those of a later overload, and those after a keyword such as `public`, can be anywhere.
+  const all = allDecoratorsOf(path, value);
+  const isKept = ({ name, line }: Entry["decorators"][number]) =>
+    line < first || (line > symbol.heading ? all : leading).includes(name) ||
+    (line >= declaration && line <= symbol.heading && value.includes(`@${name}`));
+  const dropped = symbol.decorators.filter((decorator) => !isKept(decorator));
+  return { first, dropped: [...new Set(dropped.map(({ name }) => name))] };
+}
+
+/** The empty lines that part a symbol from a new neighbour, where the file gives no example. */
+export function defaultGap(path: string, { depth }: Entry): number {
+  const language = languageNameOf(path);
+  return (language && depth === 0 ? profileOf(language).topLevelGap : undefined) ?? 1;
+}
+
+/** `T.m` for `(*T).m`, `(t *T[K]).m`, `T::m` and `T#m`. The private `T.#m` stays. */
+function withDots(name: string): string {
+  return name.replace(/^\((?:[^\s*]+ +)?\*?([^[)]+)(?:\[.*\])?\)/, "$1").replace(
+    /::|(?<=[^.])#/g,
+    ".",
+  );
+}
+
+/** Whether `end` is the last parts of the entry's name. `md` is no part of the title `README.md`. */
+function endsIn(entry: Entry, end: string): boolean {
+  if (!entry.name.endsWith(`.${end}`)) return false;
+  const dot = entry.name.length - end.length - 1;
+  let owner = entry;
+  while (owner.parent && owner.parent.name.length > dot) owner = owner.parent;
+  return !owner.isTitle || owner.parent?.name.length === dot;
+}
+
+function nearest(symbols: readonly Entry[], name: string): Entry[] {
+  const lastPart = (name: string) => name.slice(name.lastIndexOf(".") + 1);
+  const [whole, own] = [pairsOf(name), pairsOf(lastPart(name))];
+  const scoreOf = ({ name }: Entry) =>
+    likeness(whole, pairsOf(name)) + 2 * likeness(own, pairsOf(lastPart(name)));
+  return symbols.map((symbol) => ({ symbol, score: scoreOf(symbol) }))
+    .sort((a, b) => b.score - a.score).slice(0, MAX_NEAR_NAMES).map(({ symbol }) => symbol);
+}
+
+/** The pairs of neighbouring letters, with one for each end. */
+function pairsOf(name: string): Set<string> {
+  const padded = ` ${name.toLowerCase()} `;
+  return new Set(Array.from(padded.slice(1), (_, i) => padded.slice(i, i + 2)));
+}
+
+function likeness(a: Set<string>, b: Set<string>): number {
+  return [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
+}

@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { Document } from "../../text/document.ts";
+import { headOf } from "./head.ts";
+import { outlineOf } from "./outline.ts";
+import { defaultGap, findSymbol, replacementOf } from "./symbols.ts";
+
+async function lookUp(path, text, name) {
+  const { entries } = await outlineOf(path, new Document(text), { allKeys: true });
+  return findSymbol(entries, name);
+}
+
+/** The lines of the symbol, from 1, or else why there is none. */
+async function linesOf(path, text, name) {
+  const { kind, symbol } = await lookUp(path, text, name);
+  return symbol ? `${symbol.first + 1}:${symbol.last + 1}` : kind;
+}
+
+Deno.test("a name is found as its language spells it, and never by half of a title", async () => {
+  const go = "package p\nfunc (b *Boat[T]) Dock() {}\nfunc Dock() {}\n";
+  const js = "class Boat {\n  dock() {}\n  #dock() {}\n}\n";
+  const cases = [
+    ["a.go", go, "Dock", "3:3"],
+    ["a.go", go, "(*Boat).Dock", "2:2"],
+    ["a.go", go, "(b *Boat[T]).Dock", "2:2"],
+    ["a.cpp", "void sea::Boat::dock() {}\n", "Boat::dock", "1:1"],
+    ["a.js", js, "Boat#dock", "2:2"],
+    ["a.js", js, "Boat.#dock", "3:3"],
+    ["a.js", js, "#dock", "3:3"],
+    ["a.md", "# Files\n## README.md\n", "README.md", "2:2"],
+    ["a.md", "# Files\n## README.md\n", "md", "none"],
+    ["a.yml", "a:\n  b:\n    - c: 1\n      # D.\n      d: 2\n", "a.b[0].d", "4:5"],
+    ["a.json", '{\n"a": {\n"b.c": 1\n}\n}', '"b.c"', "3:3"],
+    ["a.css", "a.dock {}\n.oar {}\n", "oar", "none"],
+    ["a.css", "@media print {\n  .oar {}\n}\n", ".oar", "2:2"],
+  ];
+  for (const [path, text, name, lines] of cases) {
+    assert.equal(await linesOf(path, text, name), lines, name);
+  }
+});
+
+Deno.test("only neighbouring overloads and accessors are one symbol", async () => {
+  const cases = [
+    ["a.ts", "function f(a: 1);\n// Two.\nfunction f(a: 2);\n\nfunction f(a) {}\n", "1:5"],
+    ["a.js", "class A {\n  get f() {}\n  set f(a) {}\n}\n", "2:3"],
+    ["a.py", "@overload\ndef f(a): ...\ndef f(a):\n  def g(): pass\n", "1:4"],
+    ["A.java", "class A {\n  void f() {}\n  void f(int a) {}\n}\n", "2:3"],
+    ["A.java", "class A {\n  void f() {}\n  int a;\n  void f(int a) {}\n}\n", "several"],
+    ["a.py", "def f(): pass\ndef f(): pass\n", "several"],
+    ["a.ts", "interface f {}\nfunction f() {}\n", "several"],
+    ["a.rs", "struct f;\nimpl f {}\n", "several"],
+    ["a.md", "# f\n# f\n", "several"],
+  ];
+  for (const [path, text, lines] of cases) {
+    assert.equal(await linesOf(path, text, "f"), lines, text);
+  }
+});
+
+Deno.test("an unknown name gives the ten nearest", async () => {
+  const others = Array.from({ length: 20 }, (_, i) => `def other${i}(): pass\n`).join("");
+  const { candidates } = await lookUp("a.py", `${others}class Boat:\n def dock(): 0\n`, "dokc");
+  assert.deepEqual([candidates.length, candidates[0].name], [10, "Boat.dock"]);
+});
+
+Deno.test("a symbol knows whether its lines are its own", async () => {
+  const cases = [
+    ["a.js", "x = {\n  /* a */ f() {}, // b\n};\n", false],
+    ["a.c", "struct f {\n  int a;\n};\n", false],
+    ["a.go", "package p\ntype (\n\te int\n\tf int\n)\n", false],
+    ["a.js", "go(); function f() {}\n", true],
+    ["a.js", "class A { f() {\n} }\n", true],
+    ["a.js", "let a = 1,\n  f = () => {};\n", true],
+    ["a.js", "function f() {} /* a\n */\n", true],
+    ["a.vue", "<script>function f() {}</script>\n", true],
+  ];
+  for (const [path, text, expected] of cases) {
+    assert.equal((await lookUp(path, text, "f")).symbol.sharesLine, expected, text);
+  }
+});
+
+Deno.test("a value's first part and decorators are read in each language", () => {
+  const cases = [
+    ["a.py", '\n# A.\n@app.route(")",\n  b)\n@c\ndef f(): pass', "comment app.route c"],
+    ["a.ts", "@A({ b: 1 }) @B f() {}", "decorators A B"],
+    ["a.ts", "#f() {}", "declaration"],
+    ["A.java", "/** A. */ @Override\n@interface B {}", "comment Override"],
+    ["a.rs", "#[derive(A, B)]\n#[tokio::main]\nfn f() {}", "decorators derive tokio::main"],
+    ["A.cs", '[return: A("]", 2), B]\nvoid F() {}', "decorators A B"],
+    ["a.php", "#[A]\n# B.\nfunction f() {}", "decorators A"],
+    ["a.cpp", "[[nodiscard]] __attribute__((pure)) int f();", "decorators nodiscard pure"],
+    ["a.md", "# Title", "declaration"],
+  ];
+  for (const [path, value, expected] of cases) {
+    const { part, decorators } = headOf(path, value);
+    assert.equal([part, ...decorators].join(" "), expected);
+  }
+});
+
+Deno.test("a replacement starts at its own first part, and names what it drops", async () => {
+  const python = "# A.\n@a\n@b(1)\ndef f(): pass\n";
+  const property = "@property\ndef f(): 0\n@f.setter\ndef f(a): 0\n";
+  const cases = [
+    ["a.py", python, "def f(): 0", "4"],
+    ["a.py", python, "@b(2)\ndef f(): 0\n@a\ndef g(): 0", "2 a"],
+    ["a.py", python, "# B.\ndef f(): 0", "1 a b"],
+    ["a.py", property, "def f(): 1", "2 f.setter"],
+    ["a.py", property, property, "1"],
+    ["A.java", "class A {\n  @A(\n  ) void f() {}\n}\n", "void f() {}", "2 A"],
+    ["A.java", "class A {\n  public @A void f() {}\n}\n", "public void f() {}", "2 A"],
+    ["a.ts", "export @A class f {}\n", "export class f {}", "1 A"],
+    ["a.ts", "export @A class f {}\n", "export @A class f {}", "1"],
+    ["a.cpp", "// A.\ntemplate <class T>\nT f() {}\n", "int f() {}", "2"],
+  ];
+  for (const [path, text, value, expected] of cases) {
+    const { first, dropped } = replacementOf(path, (await lookUp(path, text, "f")).symbol, value);
+    assert.equal([first + 1, ...dropped].join(" "), expected, text + value);
+  }
+});
+
+Deno.test("only the top level of Python has a gap of two lines", () => {
+  const gaps = [["a.py", 0], ["a.py", 1], ["a.go", 0], ["a.md", 0]]
+    .map(([path, depth]) => defaultGap(path, { depth }));
+  assert.deepEqual(gaps, [2, 1, 1, 1]);
+});

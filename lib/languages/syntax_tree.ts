@@ -1,0 +1,42 @@
+import type * as TreeSitter from "web-tree-sitter";
+
+export type SyntaxNode = TreeSitter.Node;
+
+/**
+ * Parses `text` and lends its tree to `read`. No node outlives that call. Recovering from errors is
+ * what takes Tree-sitter long, so a caller with no use for a broken tree can give `ifBroken`, which
+ * may then answer in place of `read`. It throws a `ParserCrash` if it reaches no verdict.
+ */
+export type Parse = <T>(text: string, read: (root: SyntaxNode) => T, ifBroken?: () => T) => T;
+
+/** The named children of a node, without comments. */
+export function partsOf(node: SyntaxNode): SyntaxNode[] {
+  return node.namedChildren.filter((child): child is SyntaxNode => !child!.isExtra);
+}
+
+/** Keywords are left out, which can have the type of a node, as `class` has in Ruby. */
+export function nodesOfType(root: SyntaxNode, types: readonly string[]): SyntaxNode[] {
+  return root.descendantsOfType([...types]).filter((node): node is SyntaxNode => !!node?.isNamed);
+}
+
+/**
+ * Visits nodes in source order, without recursion, as trees can be very deep. It enters a node's
+ * children only if `visit` returns true.
+ */
+export function walk(
+  root: SyntaxNode,
+  visit: (cursor: TreeSitter.TreeCursor, depth: number) => boolean,
+): void {
+  const cursor = root.walk();
+  for (let depth = 0;;) {
+    if (visit(cursor, depth) && cursor.gotoFirstChild()) {
+      depth++;
+      continue;
+    }
+    while (depth > 0 && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      depth--;
+    }
+    if (depth === 0) return cursor.delete();
+  }
+}
