@@ -12,10 +12,12 @@ import type { Parse } from "./syntax_tree.ts";
 
 const keyEditing = lazily(() => import("./keys/edit.ts"));
 const keyReading = lazily(() => import("./keys/read.ts"));
+const blocks = lazily(() => import("./blocks.ts"));
 const colors = lazily(() => import("./colors.ts"));
 const declarations = lazily(() => import("./outline/declarations.ts"));
 const runners = lazily(() => import("../deadline/runner.ts"));
 const screens = lazily(() => import("./screen.ts"));
+const shapes = lazily(() => import("./token_shape.ts"));
 const skeleton = lazily(() => import("./skeleton.ts"));
 const tokens = lazily(() => import("./tokens.ts"));
 const treeFaults = lazily(() => import("./tree_faults.ts"));
@@ -69,6 +71,24 @@ export const JOBS = {
   longStrings: withGrammar(async () => (await tokens()).longStringsIn),
   colors: withGrammar(async () => (await colors()).colorsOf),
   farFromEdits: withGrammar(async () => (await skeleton()).farFromEdits),
+  haveShape: withGrammar(async () => (await shapes()).haveShape),
+  async indentationUnit({ language, text }: Source<Grammar>) {
+    const [{ indentationUnit }, parse] = [
+      await blocks(),
+      await (await treeSitter()).loadParser(language),
+    ];
+    return () => indentationUnit(parse, text);
+  },
+  async areWrapped(
+    { language, text }: Source<Grammar>,
+    wrappers: readonly { header: number; body: Span }[],
+  ) {
+    const [{ areWrapped }, parse] = [
+      await blocks(),
+      await (await treeSitter()).loadParser(language),
+    ];
+    return () => areWrapped(parse, text, wrappers);
+  },
 } satisfies Jobs;
 
 type JobName = keyof typeof JOBS;

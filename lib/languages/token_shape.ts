@@ -1,5 +1,6 @@
 import { indentationOf, type Span } from "../text/document.ts";
 import type { Grammar } from "./languages.ts";
+import type { Source } from "./source.ts";
 import { type Parse, type SyntaxNode, walk } from "./syntax_tree.ts";
 import { loadParser } from "./tree_sitter.ts";
 
@@ -52,6 +53,19 @@ export async function loadShapeTest(
     );
 }
 
+/** For each span of the source, whether it holds the fragment's tokens, nested in the same way. */
+export function haveShape(
+  parse: Parse,
+  { language, text }: Source<Grammar>,
+  fragment: readonly string[],
+  spans: readonly Span[],
+): boolean[] {
+  const wanted = fragmentShape(parse, SETTINGS[language] ?? [], dedent(fragment));
+  const hasShape = (root: SyntaxNode, span: Span) =>
+    wanted !== undefined && !root.hasError && shapeOf(root, text, span) === wanted;
+  return parse(text, (root) => spans.map((span) => hasShape(root, span)));
+}
+
 function dedent(lines: readonly string[]): string[] {
   const margin = lines.filter((line) => line.trim() !== "")
     .reduce((least, line) => Math.min(least, indentationOf(line).length), Infinity);
@@ -85,6 +99,11 @@ function shapeOf(root: SyntaxNode, text: string, span: Span): string | undefined
     // Some grammars have leaves for line ends, and some have none for the blanks in a string.
     const isInString = /(?<!concatenated_)string/.test(types[depth - 1] ?? "");
     if (isLeaf && token.trim() === "" && !isInString) return false;
+    if (type === "," && isTrailingComma(cursor.currentNode, end)) {
+      isWhole &&= text.slice(reached, startIndex).trim() === "";
+      reached = endIndex;
+      return false;
+    }
     shape.push(depth, depth === 0 && CONTAINER.test(type) ? "" : type);
     if (!isLeaf) return true;
     const gap = text.slice(reached, startIndex);
@@ -98,4 +117,16 @@ function shapeOf(root: SyntaxNode, text: string, span: Span): string | undefined
   });
   isWhole &&= reached >= end && reached <= span.end;
   return isWhole && leaves >= 2 ? JSON.stringify(shape) : undefined;
+}
+
+/** Whether it is one that formatters add, before a bracket that closes by `end`. */
+function isTrailingComma(comma: SyntaxNode, end: number): boolean {
+  let next = comma.nextSibling;
+  while (next?.isExtra) next = next.nextSibling;
+  if (!next || next.endIndex > end || !/^[)\]}>]$/.test(next.type)) return false;
+  // It makes a hole in `[,]`, and in Python a tuple of `a[b,]` and of the pattern `(b,)`.
+  const list = comma.parent!;
+  const isOnlyComma = list.children.filter((child) => child!.type === ",").length === 1;
+  const makesTuple = isOnlyComma && /^(subscript|tuple_pattern)$/.test(list.type);
+  return comma.previousSibling!.isNamed && !makesTuple;
 }
