@@ -1,9 +1,19 @@
 import type { Cancellation } from "../fs/cancellation.ts";
+import type { FileSystem } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { type Breakdown, Commit, type CommitPolicy } from "./commit.ts";
 import { Expectations } from "./expectations.ts";
-import type { Plan } from "./plan.ts";
+import type { Overlay } from "./overlay.ts";
 import { Staging } from "./staging.ts";
+import type { Batch } from "./step.ts";
+
+export interface Plan {
+  overlay: Overlay;
+  batches: readonly Batch[];
+  onFailure: CommitPolicy["onFailure"];
+  /** Hears that a batch is finished, and returns false to stop there. */
+  afterBatch?(index: number): boolean;
+}
 
 /** How far a plan got. */
 export interface Execution {
@@ -22,14 +32,17 @@ export interface ExecuteOptions extends Omit<CommitPolicy, "onFailure"> {
   /** Heed the cancellation only until the first write. */
   finishesOnceBegun?: boolean;
   /** Marks the temporary files. */
-  tag?: string;
+  editId?: string;
+  /** By default the tree's own. */
+  fs?: FileSystem;
 }
 
 /** Runs a plan's batches in order, until one fails or the run is stopped. */
 export async function execute(plan: Plan, options: ExecuteOptions): Promise<Execution> {
-  const { tree: { fs, root }, observed } = plan.overlay;
+  const { tree, observed } = plan.overlay;
+  const [{ root }, { fs = tree.fs }] = [tree, options];
   const expected = new Expectations(fs, observed);
-  const staging = new Staging(fs, options.tag);
+  const staging = new Staging(fs, options.editId);
   const policy = { ...options, onFailure: plan.onFailure };
   const canStop = plan.onFailure === "stop" && !options.finishesOnceBegun;
   // Replacing a directory above the root would show in the root.

@@ -9,8 +9,7 @@ export interface Baseline {
 }
 
 export interface FileHistory {
-  /** For one row, or the two ends of a range. They were `printed`, or an alias has led to them. */
-  recall(file: Baseline, rows: readonly Row[], origin: "printed" | "aliased"): Recollection;
+  recall(file: Baseline, query: RowQuery): Recollection;
   /** Whether hpatch has printed or written every line that the file has now. */
   hasShownAll(file: Baseline): boolean;
   /**
@@ -41,11 +40,29 @@ export interface Whereabouts {
   intrusion?: number;
 }
 
+export interface RowQuery {
+  /** One row, or the two ends of a range. */
+  rows: readonly Row[];
+  /** An alias has led to them, and they need not have been printed. */
+  isAliased?: boolean;
+  /** All the rows that the script names in this file. They can tell which version it means. */
+  others?: readonly Row[];
+}
+
 export interface Recollection {
   /** One for each row. Undefined for a row that the history knows nothing of. */
   fates: (Fate | undefined)[];
   /** A line between the ends of a range that another writer has changed. */
   intrusion?: number;
+  /** Present if the rows, or one of them, can mean more than one place. */
+  dispute?: { rows: readonly Row[]; readings: Reading[] };
+}
+
+export interface Reading {
+  /** Where it has each of the rows, from 0. */
+  lines: number[];
+  /** Whether the rows that these lines have now can mean nothing else. */
+  hasOneReading: boolean;
 }
 
 /** What has become of the line that a row was printed for. */

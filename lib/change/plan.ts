@@ -8,19 +8,8 @@ import type { Part, Phrase } from "../answer/parts.ts";
 import type { Form, Printer } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { CommitPolicy } from "./commit.ts";
-import type { Execution } from "./execute.ts";
-import type { Overlay } from "./overlay.ts";
+import type { Execution, Plan } from "./execute.ts";
 import type { RunOptions } from "./run_options.ts";
-import type { Batch } from "./step.ts";
-
-export interface Plan {
-  overlay: Overlay;
-  batches: readonly Batch[];
-  onFailure: CommitPolicy["onFailure"];
-  /** Hears that a batch is finished, and returns false to stop there. */
-  afterBatch?(index: number): boolean;
-}
 
 export interface Proposal<Detail> extends Plan {
   /** The plan as a `*** Begin Patch` patch. Throws a `RequestError` if a patch cannot say it. */

@@ -9,12 +9,12 @@ const SET_ID_BITS = 0o6000;
 export class Staging {
   #temporaries = new Set<string>();
 
-  /** Every name has the `tag`, by which a later run can find what a crash has left. */
-  constructor(private readonly fs: FileSystem, private readonly tag = newEditId()) {}
+  /** Every name has the `editId`, by which a later run can find what a crash has left. */
+  constructor(private readonly fs: FileSystem, private readonly editId = newEditId()) {}
 
   /** An unused name beside `location`. */
   reserve(location: string): string {
-    const path = `${dirname(location).replace(/\/$/, "")}/${temporaryName(this.tag)}`;
+    const path = `${dirname(location).replace(/\/$/, "")}/${temporaryName(this.editId)}`;
     this.#temporaries.add(path);
     return path;
   }

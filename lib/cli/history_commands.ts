@@ -21,8 +21,8 @@ export async function undoCommand(call: Call): Promise<number> {
 
 export async function logCommand(call: Call): Promise<number> {
   call.args.limitOperands(0);
-  const log = await call.openWorkspace().log();
-  const isJson = call.args.has("json");
+  const [workspace, isJson] = [call.openWorkspace(), call.args.has("json")];
+  const log = await (call.args.has("clear") ? workspace.clearLog() : workspace.log(!isJson));
   const status = call.deliver(isJson ? `${JSON.stringify(log)}\n` : log.text);
   if (log.error && !isJson) call.complain(log.error);
   return log.error ? EXIT.refused : status;

@@ -1,14 +1,10 @@
-import { type FileChange, type FileVersion, inUtf8, netChanges } from "../fs/file_change.ts";
-import type { WorkTree } from "../fs/work_tree.ts";
-import { editsOf, type LoggedEdit, loggedEdit } from "../history/journal.ts";
-import type { Store } from "../history/store.ts";
-import type { State } from "../history/transitions.ts";
-import { compare, countLines } from "../output/comparison.ts";
+import { editsIn, filesOf, FIRST_FILES, type LoggedEdit } from "../history/edits/journal.ts";
+import type { FileSummary } from "../history/edits/summary.ts";
+import type { Recorder } from "../history/recorder.ts";
 import { escapeControls, joinLines } from "../text/escape.ts";
 import { take } from "../text/lists.ts";
 
 const MAX_EDITS = 20;
-const MAX_FILES_SHOWN = 10;
 
 /** A root's latest edits. */
 export interface Log {
@@ -28,6 +24,8 @@ export interface LogEntry {
   time: string;
   /** Whether it has been taken back. */
   undone: boolean;
+  /** Present for the part of an edit that a crash has left, and for the rolling back of that. */
+  kind?: "interrupted" | "mend";
   /** What it did to each file. A move has `from`, and only text has line counts. */
   files: {
     action: "A" | "M" | "D";
@@ -38,59 +36,31 @@ export interface LogEntry {
   }[];
 }
 
-export function logOf(store: Store, tree: WorkTree): Log {
-  const edits = take(editsOf(store, tree.root), MAX_EDITS)
-    .flatMap(({ number }) => loggedEdit(store, tree.root, number) ?? [])
-    .map((edit): LogEntry => ({
-      number: edit.number,
-      time: new Date(edit.time).toISOString().replace(/\.\d+/, ""),
-      undone: edit.isUndone,
-      files: changesOf(edit, store, tree).map((change) => fileOf(change, tree)),
-    }));
-  return { text: joinLines(edits.flatMap(linesOf).map(escapeControls)), edits };
+/** With `isBrief`, each entry has only the files that the text shows. */
+export function logOf({ store, here }: Recorder, isBrief: boolean): Log {
+  const logged = take(editsIn(store.edits, here.root), MAX_EDITS);
+  const edits = logged.map((edit): LogEntry => ({
+    number: edit.number,
+    time: timeOf(edit),
+    undone: edit.isUndone,
+    ...edit.kind && { kind: edit.kind },
+    files: isBrief ? edit.firstFiles : filesOf(store.edits, edit),
+  }));
+  return { text: joinLines(logged.flatMap(linesOf).map(escapeControls)), edits };
 }
 
-function changesOf({ transitions }: LoggedEdit, store: Store, tree: WorkTree): FileChange[] {
-  const version = (location: string, state?: State): FileVersion | undefined =>
-    state && state.type !== "directory"
-      ? {
-        path: tree.display(location),
-        mode: state.mode ?? 0,
-        target: state.target,
-        bytes: state.version ? store.content(state.version) : undefined,
-      }
-      : undefined;
-  const gone = new Map(transitions.filter(({ after }) => !after).map((one) => [one.location, one]));
-  const movedAway = new Set(transitions.map(({ from }) => gone.get(from!)));
-  return netChanges(
-    transitions.filter((one) => !movedAway.has(one)).map((one) => {
-      const source = gone.get(one.from!) ?? one;
-      return {
-        before: version(source.location, source.before),
-        after: version(one.location, one.after),
-      };
-    }),
-  );
+function timeOf({ time }: LoggedEdit): string {
+  return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
-function fileOf(change: FileChange, tree: WorkTree): LogEntry["files"][number] {
-  const { before, after } = change;
-  const differences = compare(inUtf8(change, tree.encoding))?.differences;
-  return {
-    action: !before ? "A" : after ? "M" : "D",
-    path: (after ?? before)!.path,
-    from: before && after && before.path !== after.path ? before.path : undefined,
-    added: differences && countLines(differences, "after"),
-    removed: differences && countLines(differences, "before"),
-  };
+function linesOf(edit: LoggedEdit): string[] {
+  const { number, kind, isUndone, firstFiles, fileCount } = edit;
+  const heading = [`edit ${number}`, timeOf(edit), kind, isUndone && "undone"].filter(Boolean);
+  const more = fileCount > FIRST_FILES ? [`  and ${fileCount - FIRST_FILES} more`] : [];
+  return [heading.join("  "), ...firstFiles.map(lineOf), ...more];
 }
 
-function linesOf({ number, time, undone, files }: LogEntry): string[] {
-  const rows = files.slice(0, MAX_FILES_SHOWN).map(({ action, path, from, added, removed }) =>
-    `  ${action} ${from ? `${from} -> ` : ""}${path}${
-      added === undefined ? "" : ` (+${added} -${removed})`
-    }`
-  );
-  const more = files.length > rows.length ? [`  and ${files.length - rows.length} more`] : [];
-  return [`edit ${number}  ${time}${undone ? "  undone" : ""}`, ...rows, ...more];
+function lineOf({ action, path, from, added, removed }: FileSummary): string {
+  const counts = added === undefined ? "" : ` (+${added} -${removed})`;
+  return `  ${action} ${from ? `${from} -> ` : ""}${path}${counts}`;
 }

@@ -1,7 +1,7 @@
 // The one way in which an input becomes a change on disk. `runEdit` takes any `Dialect` through the
 // same stages, and gives an `EditResult`. A `Workspace` adds what a host has: locks, a history and a
-// session. The functions of release 0.1.0 run the same pipeline without them.
-import { type DraftNote, type Note, NOTHING_WRITTEN } from "../answer/note.ts";
+// session. The stateless functions run the same pipeline without them.
+import { type DraftNote, NOTHING_WRITTEN } from "../answer/note.ts";
 import { type Printed, printedIn } from "../answer/printed.ts";
 import { Printer } from "../answer/printer.ts";
 import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
@@ -12,19 +12,17 @@ import type { Dialect, Outcome, Proposal, Setback, Translation } from "../change
 import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
-import { asSystemError, type FileSystem } from "../fs/file_system.ts";
+import { asSystemError } from "../fs/file_system.ts";
 import { LockTimeout } from "../fs/lock.ts";
-import type { ClientLimits } from "../fs/permissions.ts";
 import { RequestError } from "../fs/request_error.ts";
-import type { Environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { History } from "../history/history.ts";
-import type { Recorder } from "../history/recorder.ts";
-import type { Remembered } from "../script/place/remembered.ts";
+import type { Receipt } from "../history/edits/recording.ts";
+import type { HistoryAccess } from "../history/recorder.ts";
+import { warnOfTornEdit } from "../history/torn.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { lazily } from "../text/lazy.ts";
 import { inputFault } from "../text/limits.ts";
-import { openTree } from "./open_tree.ts";
+import { openTree, type TreeHost } from "./open_tree.ts";
 import { type Additions, type EditOptions, type EditResult, resultOf } from "./result.ts";
 
 const loadPaging = lazily(() => import("../answer/page.ts"));
@@ -33,11 +31,7 @@ const loadGitFormat = lazily(() => import("../output/git_diff.ts"));
 const MAX_TRIES = 3;
 
 /** What surrounds an edit. */
-export interface Host {
-  fs?: FileSystem;
-  environment?: Environment;
-  /** What an agent's client forbids. */
-  limits?: ClientLimits;
+export interface Host extends TreeHost {
   /** Keep other hpatch processes out while the edit is planned and written. */
   locks?: boolean;
   /** Refuse to overwrite what another program has changed since it was read. */
@@ -46,11 +40,11 @@ export interface Host {
   finishesOnceBegun?: boolean;
   /** A person reads the answer, and is shown a view of a successful edit in place of its report. */
   isForPerson?: boolean;
-  /** It needs the locks. */
-  history?: History;
+  /** The user asks to undo the latest edit, which after a crash is the interrupted one. */
+  isBareUndo?: boolean;
 }
 
-type AnyDialect<Detail> = Dialect<Detail, EditOptions & Remembered & { hasRolledBack?: boolean }>;
+type AnyDialect<Detail> = Dialect<Detail, EditOptions & HistoryAccess>;
 
 export async function runEdit<Detail>(
   dialect: AnyDialect<Detail>,
@@ -72,8 +66,8 @@ export async function runEdit<Detail>(
     const detail = asSystemError(error).message;
     return decline({ kind: "no-root", root: options.root ?? ".", detail });
   }
-  const run = (recorder?: Recorder) =>
-    new Run(dialect, input, tree, options, host, recorder).finish();
+  const run = (access: HistoryAccess = {}) =>
+    new Run(dialect, input, tree, options, host, access).finish();
   return host.history ? host.history.record(tree, run) : run();
 }
 
@@ -88,8 +82,12 @@ class Run<Detail> {
     private readonly tree: WorkTree,
     private readonly options: EditOptions,
     private readonly host: Host,
-    private recorder?: Recorder,
+    private access: HistoryAccess,
   ) {}
+
+  get #recorder(): HistoryAccess["history"] {
+    return this.access.history;
+  }
 
   async finish(): Promise<EditResult<Detail>> {
     const { options } = this;
@@ -97,11 +95,15 @@ class Run<Detail> {
     if (writes && this.host.locks) this.#locks = new Locks(this.tree, options.signal);
     try {
       if (writes) await this.#lockAndMend();
-      else this.#notes = await this.recorder?.warnOfTornEdits() ?? [];
+      else this.#notes = await warnOfTornEdit(this.tree, this.#recorder?.store);
       for (let tries = 1;; tries++) {
         const proposal = await this.#propose();
         if (!("conclude" in proposal)) {
-          return await this.#answer(proposal, {}, (printed) => this.recorder?.noteAnswer(printed));
+          return await this.#answer(
+            proposal,
+            {},
+            (printed) => this.#recorder?.noteRefusal(printed),
+          );
         }
         if (!writes) return await this.#preview(proposal);
         const result = await this.#carryOut(proposal, tries < MAX_TRIES);
@@ -119,13 +121,12 @@ class Run<Detail> {
   async #lockAndMend(): Promise<void> {
     if (!this.#locks) return;
     await this.#locks.take();
-    this.#notes.push(...await this.recorder?.mend(this.#locks) ?? []);
+    this.#notes.push(...await this.#recorder?.mend(this.#locks, this.host.isBareUndo) ?? []);
   }
 
   /** A plan that reaches beyond the locks is made again under wider ones. */
   async #propose(): Promise<Proposal<Detail> | Outcome<Detail>> {
-    const { recorder: history } = this;
-    const options = { ...this.options, history, hasRolledBack: history?.hasRolledBack };
+    const options = { ...this.options, ...this.access };
     const proposal = await this.dialect.propose(this.input, this.tree, options);
     if (!this.#locks || !("conclude" in proposal)) return proposal;
     const steps = proposal.batches.flatMap(({ steps }) => steps);
@@ -142,34 +143,38 @@ class Run<Detail> {
     const { keepChanges, signal, fsync } = this.options;
     const { checksDrift = false, finishesOnceBegun } = this.host;
     const changes = keepChanges ? this.#changesByBatch(proposal) : undefined;
-    const recording = await this.recorder?.begin(proposal, this.#locks!, fsync);
+    const recording = this.#recorder?.begin(proposal, this.#locks!);
     const cancellation = new Cancellation(signal, this.tree.openedAt);
-    const execution = await execute(
-      proposal,
-      { cancellation, checksDrift, finishesOnceBegun, fsync, tag: recording?.tag },
-    );
-    if (canRetry && this.#clearsTheWay(execution, proposal)) {
-      await recording?.end(execution, []);
-      return undefined;
+    const settings = { cancellation, checksDrift, finishesOnceBegun, fsync };
+    const execution = await (recording?.execute(settings) ?? execute(proposal, settings));
+    if (canRetry && this.#canTryAgain(execution, proposal)) {
+      await recording?.end();
+      if (!execution.breakdown!.isForLackOfRoom || this.#makeRoom()) return undefined;
     }
+    const outcome = proposal.conclude(execution);
     const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
-    return this.#answer(proposal.conclude(execution), {
+    return this.#answer(outcome, {
       notes: hardLinkNotes(done, proposal.overlay),
       changes: changes?.slice(0, execution.finished).flat(),
-    }, (printed) => recording?.end(execution, printed));
+    }, (printed) => recording ? this.#recorder!.end(recording, printed) : this.#miss(outcome));
   }
 
   /** Another writer's change can leave the targets true, and the history can give up its room. */
-  #clearsTheWay(execution: Execution, { reverses }: Proposal<Detail>): boolean {
+  #canTryAgain(execution: Execution, { reverses }: Proposal<Detail>): boolean {
     if (!this.#locks || !leftNoTrace(execution)) return false;
     const { phase, reason, isForLackOfRoom } = execution.breakdown!;
-    if (phase === "check" && reason === undefined) return true;
-    if (!isForLackOfRoom || reverses || !this.recorder?.giveWay()) return false;
-    this.recorder = undefined;
-    const message =
-      "the disk is full, so the history was erased to make room; nothing can be undone";
-    this.#notes.push({ kind: "edit-not-kept", message });
+    return isForLackOfRoom ? !reverses : phase === "check" && reason === undefined;
+  }
+
+  #makeRoom(): boolean {
+    if (!this.#recorder?.giveWay()) return false;
+    this.access = { whyNoHistory: "the disk is full, so the history was erased to make room" };
     return true;
+  }
+
+  #miss({ tree }: Outcome<Detail>): Receipt {
+    const notes = tree !== "unchanged" && this.host.history?.missEdit(this.access.whyNoHistory!);
+    return { notes: notes || [] };
   }
 
   async #preview(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
@@ -189,7 +194,7 @@ class Run<Detail> {
       notes: dryRun && translate !== "git" ? [NOTHING_WRITTEN] : [],
       patch: translated?.patch,
       changes: keepChanges ? this.#changesByBatch(proposal).flat() : undefined,
-    }, (printed) => this.recorder?.noteAnswer(printed, proposal));
+    }, (printed) => this.#recorder?.notePreview(printed, proposal));
   }
 
   async #translate({ batches, overlay, toPatch }: Proposal<Detail>): Promise<Translation> {
@@ -220,7 +225,7 @@ class Run<Detail> {
   async #answer(
     outcome: Outcome<Detail>,
     { notes: added = [], ...additions }: Additions & { notes?: DraftNote[] } = {},
-    remember?: (printed: Printed[]) => Promise<Note[] | void> | undefined,
+    remember?: (printed: Printed[]) => Promise<Receipt | void> | Receipt | undefined,
   ): Promise<EditResult<Detail>> {
     const { maxBytes = Infinity, agent } = this.options;
     const { isForPerson } = this.host;
@@ -232,10 +237,11 @@ class Run<Detail> {
 
     const shownParts = outcome.succeeded && isForPerson ? [] : parts;
     const shown = [...shownParts.map(({ phrase }) => phrase), ...notes.map((n) => n.message)];
-    const last = await remember?.([
+    const { edit, notes: last = [] } = await remember?.([
       ...printedIn(shown, printer.form === "rows" ? "rows" : "tag"),
       ...printedIn(outcome.aliased ?? [], "alias"),
-    ]) ?? [];
-    return resultOf({ ...outcome, parts, notes: [...notes, ...last] }, printer, additions);
+    ]) ?? {};
+    const all = [...notes, ...last];
+    return resultOf({ ...outcome, parts, notes: all }, printer, { ...additions, edit });
   }
 }

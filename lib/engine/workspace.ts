@@ -9,6 +9,7 @@ import { environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { History } from "../history/history.ts";
 import { storePlaces } from "../history/place.ts";
+import { warnOfTemporaries, warnOfTornEdit } from "../history/torn.ts";
 import type { UndoResult } from "../history/undo.ts";
 import type { GrepQuery } from "../search/grep.ts";
 import type { Listing, PrintedListing, SearchOptions } from "../search/listing.ts";
@@ -139,29 +140,43 @@ export class HostedWorkspace implements Workspace {
   }
 
   read(request: ReadRequest, options?: ReadOptions): Promise<Listing> {
-    return this.#list(options, async (...where) => (await loadRead()).read(request, ...where));
+    return this.#list(
+      "read",
+      options,
+      async (...where) => (await loadRead()).read(request, ...where),
+    );
   }
 
   outline(request: OutlineRequest, options?: ReadOptions): Promise<Listing> {
     return this.#list(
+      "search",
       options,
       async (...where) => (await loadOutline()).outline(request, ...where),
     );
   }
 
   grep(query: GrepQuery, options?: ReadOptions): Promise<Listing> {
-    return this.#list(options, async (...where) => (await loadGrep()).grep(query, ...where));
+    return this.#list(
+      "search",
+      options,
+      async (...where) => (await loadGrep()).grep(query, ...where),
+    );
   }
 
-  async log(): Promise<Log> {
-    const { logOf } = await loadLog();
-    try {
-      const tree = await this.#openTree();
-      return await this.#host.history.withStore((store) => logOf(store(), tree));
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      return { text: "", edits: [], error: error.message };
-    }
+  /** With `isBrief`, its cost does not depend on how many files the edits have. */
+  log(isBrief = false): Promise<Log> {
+    return orEmptyLog(async () => {
+      const { logOf } = await loadLog();
+      return this.#host.history.record(await this.#openTree(), ({ history, whyNoHistory }) => {
+        if (!history) throw new RequestError(whyNoHistory);
+        return logOf(history, isBrief);
+      });
+    });
+  }
+
+  /** Erases the history of all roots, and gives the log that is left. */
+  clearLog(): Promise<Log> {
+    return orEmptyLog(() => this.#host.history.clear().then(() => ({ text: "", edits: [] })));
   }
 
   undo(options?: UndoOptions): Promise<EditResult<UndoResult>> {
@@ -212,10 +227,14 @@ export class HostedWorkspace implements Workspace {
   ): Promise<EditResult<UndoResult>> {
     const { history } = this.#host;
     const { reversal } = await loadUndo();
-    const request = { command, edit, among: ownOnly ? history.ownEdits : undefined };
-    return history.withStore((store) =>
-      runEdit(reversal(request, store), "", this.#with(given), this.#host)
-    );
+    const dialect = reversal({
+      command,
+      edit,
+      among: ownOnly ? history.ownEdits : undefined,
+      askOtherStores: (own, ask) => history.askOtherStores(own, ask),
+    });
+    const isBareUndo = command === "undo" && edit === undefined;
+    return runEdit(dialect, "", this.#with(given), { ...this.#host, isBareUndo });
   }
 
   async #inSession<T>(
@@ -231,22 +250,32 @@ export class HostedWorkspace implements Workspace {
   }
 
   async #list(
+    occasion: "read" | "search",
     given: ReadOptions | undefined,
     list: (tree: WorkTree, options: SearchOptions) => Promise<PrintedListing>,
   ): Promise<Listing> {
     try {
       const options = this.#with(given);
       const tree = await this.#openTree(options);
-      return await this.#host.history.record(tree, async (recorder) => {
-        const warnings = await recorder?.warnOfTornEdits() ?? [];
+      const listBeside = (warnings: Note[]) => {
         const maxBytes = options.maxBytes && options.maxBytes - byteLength(renderNotes(warnings));
-        const { printed, ...listing } = await list(tree, { ...options, maxBytes });
-        await recorder?.noteListing(printed);
+        return list(tree, { ...options, maxBytes });
+      };
+      return await this.#host.history.record(tree, async ({ history }) => {
+        let warnings = await warnOfTornEdit(tree, history?.store);
+        let found = await listBeside(warnings);
+        if (warnings.length === 0) {
+          warnings = await warnOfTemporaries(tree, occasion === "read" ? found.printed : []);
+          if (warnings.length > 0 && options.maxBytes) found = await listBeside(warnings);
+        }
+        const { printed, ...listing } = found;
+        await history?.noteListing(printed, occasion);
         return { ...listing, notes: [...warnings, ...listing.notes] };
       });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return { text: "", notes: [], error: error.message };
+      const head = { succeeded: false, tree: "unchanged" as const, text: "", changedPaths: [] };
+      return { ...head, ...{ rows: [] }, notes: [], error: error.message };
     }
   }
 
@@ -268,6 +297,15 @@ export class HostedWorkspace implements Workspace {
       ...options,
       maxBytes: options.maxBytes ?? (options.agent ? AGENT_PAGE_BYTES : undefined),
     };
+  }
+}
+
+async function orEmptyLog(get: () => Promise<Log>): Promise<Log> {
+  try {
+    return await get();
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    return { text: "", edits: [], error: error.message };
   }
 }
 

@@ -12,5 +12,3 @@ export function temporaryName(editId: string): string {
 export function editIdOf(name: string): string | undefined {
   return /^\.hpatch-([0-9a-z]{8})_[0-9a-z]{8}$/.exec(name)?.[1];
 }
-
-export { editIdOf as tagOf };

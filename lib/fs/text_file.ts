@@ -49,3 +49,12 @@ export function bytesOf(text: string, encoding: Encoding): Uint8Array {
   const lacking = [...new Set(text)].find((character) => !encoding.encode(character)) ?? "";
   throw new NotText(`cannot hold ${quote(lacking)}, which ${encoding.name} lacks`);
 }
+
+/** Undefined unless there are bytes, and they are text. */
+export function documentIn(
+  bytes: Uint8Array | undefined,
+  encoding: Encoding,
+): Document | undefined {
+  const content = bytes && encoding.decode(bytes);
+  return content === undefined ? undefined : Document.from(content);
+}

@@ -1,19 +1,25 @@
-// What hpatch has shown and changed, kept for all of one user's runs. A `History` finds the `Store`,
-// and lends each call a `Recorder`. That writes two things: a timeline of `Sighting`s for each file,
-// by which `Recall` proves or refuses a row, and a journal of each edit's `Transition`s, from which
-// `restoration` plans an undo, a redo or the mending of a crash.
+// What hpatch has shown and changed, kept for all of one user's runs. A `History` finds the store
+// (store/), and lends each call a `Recorder`. That keeps two things: a timeline for each file, by which
+// rows and tags are proved or refused (lines/), and a journal of the edits, from which an undo, a redo
+// or the mending of a crash is planned (edits/).
 import { join } from "node:path";
-import { failureOf } from "../fs/file_system.ts";
+import type { Note } from "../answer/note.ts";
+import { disk } from "../fs/disk.ts";
+import { asSystemError, failureOf } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { SEGMENT_NAMES } from "./place.ts";
-import { Recorder } from "./recorder.ts";
-import { Store } from "./store.ts";
+import { lazily } from "../text/lazy.ts";
+import { RING_FILES, SEGMENT_NAMES } from "./place.ts";
+import { type HistoryAccess, Recorder } from "./recorder.ts";
+import { markUnkept, unkeptNote } from "./store/marks.ts";
+import { clearStore, Store, type StoreOptions } from "./store/store.ts";
+
+const loadUpgrade = lazily(() => import("./version1.ts"));
 
 const MAX_OWN_EDITS = 10_000;
 
 export class History {
-  /** The tags of the latest edits that were made through this object. */
+  /** The ids of the latest edits that were made through this object. */
   readonly ownEdits = new Set<string>();
   /** The store, or why there is none, once `holdOpen` has settled that for good. */
   #held?: Store | string;
@@ -22,6 +28,7 @@ export class History {
   constructor(
     private readonly places: readonly string[],
     private readonly mode: "on" | "off" | "without-content" = "on",
+    private readonly options?: StoreOptions,
   ) {}
 
   /** No edit may write in a store, even one that this run does not use. */
@@ -40,42 +47,61 @@ export class History {
     if (this.#held instanceof Store) this.#held.close();
   }
 
-  /** Lends `use` a way to the store, which throws a `RequestError` if there is none. */
-  async withStore<T>(use: (store: () => Store) => T | Promise<T>): Promise<T> {
-    let store: Store | string | undefined;
-    try {
-      return await use(() => {
-        store ??= this.#held ? this.#reloaded(this.#held) : this.#open();
-        if (typeof store === "string") throw new RequestError(store);
-        return store;
+  record<T>(tree: WorkTree, use: (access: HistoryAccess) => T | Promise<T>): Promise<T> {
+    return this.#withStore((store) =>
+      typeof store === "string"
+        ? use({ whyNoHistory: store })
+        : use({ history: new Recorder(store, tree, (id) => this.#own(id)) })
+    );
+  }
+
+  /** Asks each store other than `own`. A run in a sandbox has used another place than one outside. */
+  askOtherStores<T>(own: Store, ask: (store: Store) => T): T[] {
+    const answers: T[] = [];
+    for (const place of this.places.filter((place) => place !== own.directory)) {
+      failureOf(() => {
+        if (!disk.stat(join(place, RING_FILES.edits[0]))) return;
+        const store = new Store(place, this.options);
+        answers.push(ask(store));
+        store.close();
       });
+    }
+    return answers;
+  }
+
+  /** Hears of an edit that was made without a recorder, and gives the note for it. */
+  missEdit(cause: string): Note[] {
+    if (this.mode === "off") return [];
+    this.places.forEach(markUnkept);
+    return [unkeptNote(cause)];
+  }
+
+  /** Erases the store in each of its places. Throws a `RequestError` if one is left. */
+  async clear(): Promise<void> {
+    const causes: string[] = [];
+    for (const place of this.places) {
+      await clearStore(place).catch((error) => {
+        causes.push(`${place}: ${asSystemError(error).message}`);
+      });
+    }
+    if (causes.length > 0) throw new RequestError(`cannot erase ${causes.join("; ")}`);
+  }
+
+  /** Lends `use` the store, or tells it why there is none. */
+  async #withStore<T>(use: (store: Store | string) => T | Promise<T>): Promise<T> {
+    const store = this.#held ? reloaded(this.#held) : this.#open();
+    if (typeof store === "string") return use(store);
+    try {
+      await tidy(store);
+      return await use(store);
     } finally {
-      if (store instanceof Store && !this.#held) store.close();
+      if (!this.#held) store.close();
     }
   }
 
-  /** Lends `use` a recorder, or none if there is no usable store. */
-  record<T>(tree: WorkTree, use: (recorder?: Recorder) => Promise<T>): Promise<T> {
-    return this.withStore((open) => {
-      let store: Store;
-      try {
-        store = open();
-      } catch (error) {
-        if (!(error instanceof RequestError)) throw error;
-        return use();
-      }
-      return use(new Recorder(store, tree, (tag) => this.#own(tag)));
-    });
-  }
-
-  #own(tag: string): void {
+  #own(id: string): void {
     const { ownEdits } = this;
-    if (ownEdits.add(tag).size > MAX_OWN_EDITS) ownEdits.delete(ownEdits.values().next().value!);
-  }
-
-  #reloaded(store: Store | string): Store | string {
-    const error = typeof store === "string" ? undefined : failureOf(() => store.reload());
-    return error ? `the history cannot be used: ${error.message}` : store;
+    if (ownEdits.add(id).size > MAX_OWN_EDITS) ownEdits.delete(ownEdits.values().next().value!);
   }
 
   #open(): Store | string {
@@ -83,12 +109,26 @@ export class History {
     const causes: string[] = [];
     for (const place of this.places) {
       let store: Store | undefined;
-      const error = failureOf(() => store = new Store(place, { keepsContent: this.mode === "on" }));
+      const error = failureOf(() => store = new Store(place, this.options));
       if (store) return store;
       causes.push(`${place}: ${error!.message}`);
     }
-    return `the history cannot be used: ${
-      causes.join("; ") || "it has no place; set HPATCH_STATE_DIR"
-    }`;
+    return unusable(causes.join("; ") || "it has no place; set HPATCH_STATE_DIR");
   }
+}
+
+/** Takes over what an older release has left, and erases what is too old. */
+async function tidy(store: Store): Promise<void> {
+  if (store.version1) await (await loadUpgrade()).upgrade(store);
+  const expired = store.rings.filter((ring) => ring.hasExpired);
+  if (expired.length > 0) await store.locked(() => expired.forEach((ring) => ring.eraseExpired()));
+}
+
+function reloaded(store: Store | string): Store | string {
+  const error = typeof store === "string" ? undefined : failureOf(() => store.reload());
+  return error ? unusable(error.message) : store;
+}
+
+function unusable(cause: string): string {
+  return `the history cannot be used: ${cause}`;
 }

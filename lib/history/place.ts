@@ -4,8 +4,20 @@ import { disk } from "../fs/disk.ts";
 import { SystemError } from "../fs/file_system.ts";
 import { currentUser, type Environment } from "../fs/system.ts";
 
-export const SEGMENT_NAMES = ["history-a", "history-b"];
+/** The two files of each ring. */
+export const RING_FILES = {
+  edits: ["edits-a", "edits-b"],
+  timelines: ["timelines-a", "timelines-b"],
+  fingerprints: ["fingerprints-a", "fingerprints-b"],
+  version1: ["history-a", "history-b"],
+};
+export const SEGMENT_NAMES = Object.values(RING_FILES).flat();
 export const OPEN_PREFIX = "open-";
+export const UNKEPT_NAME = "unkept";
+
+export function isStoreFile(name: string): boolean {
+  return SEGMENT_NAMES.includes(name) || name === UNKEPT_NAME || name.startsWith(OPEN_PREFIX);
+}
 
 /** The directories in which the store can lie. The first one that can be used has it. */
 export function storePlaces(environment: Environment): string[] {
@@ -33,7 +45,7 @@ export function claim(directory: string): void {
   const entry = entries[1];
   if (!entry) throw new SystemError("ENOTDIR", "not a directory");
   if ((entry.mode & 0o077) === 0 && user !== undefined) return;
-  const isOurs = (name: string) => SEGMENT_NAMES.includes(name) || name.startsWith(OPEN_PREFIX);
+  const isOurs = (name: string) => isStoreFile(name) || name === "route-secret";
   if (entry.mode & 0o077 && !disk.list(directory).every(isOurs)) {
     throw new SystemError("", "others can read it, and it holds files that are not hpatch's");
   }

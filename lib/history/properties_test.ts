@@ -51,7 +51,7 @@ class Game {
 
   constructor(root, start) {
     this.file = join(root, "f");
-    this.workspace = openWorkspace({ root, history: stateBeside(root), checkSyntax: false });
+    this.workspace = openWorkspace({ root, history: stateBeside(root), accept: ["all"] });
     this.#become(this.#fresh(start));
     Deno.writeTextFileSync(this.file, contentOf(this.lines));
   }

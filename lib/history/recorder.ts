@@ -1,133 +1,191 @@
 import type { Note } from "../answer/note.ts";
 import type { Printed } from "../answer/printed.ts";
-import type { Baseline, FileHistory } from "../change/file_history.ts";
+import type {
+  Baseline,
+  FileHistory,
+  Recollection,
+  RowQuery,
+  TaggedVersion,
+} from "../change/file_history.ts";
 import type { Locks } from "../change/locks.ts";
 import type { Proposal } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
-import { tryLock } from "../fs/lock.ts";
-import { isWithin } from "../fs/resolver.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
+import { invert, type LineMap } from "../text/line_map.ts";
 import { cached, groupBy } from "../text/lists.ts";
-import { Effect } from "./effect.ts";
-import { type EditRecord, recordOf } from "./journal.ts";
-import { markEnded, openTags } from "./open_edits.ts";
-import { Recall } from "./recall.ts";
-import { Recording } from "./recording.ts";
-import { noteEdit, noteListing } from "./sightings.ts";
-import type { Store } from "./store.ts";
+import { Effect } from "./edits/effect.ts";
+import { editWithId } from "./edits/journal.ts";
+import { type Receipt, Recording } from "./edits/recording.ts";
+import type { Archive } from "./edits/restore.ts";
+import { Surroundings } from "./edits/surroundings.ts";
+import { storedFingerprints } from "./lines/fingerprints.ts";
+import { Past } from "./lines/past.ts";
+import { type Dispute, recall } from "./lines/rows.ts";
+import { type News, writeNews } from "./lines/sightings.ts";
+import { taggedVersion } from "./lines/tags.ts";
+import { Timelines } from "./lines/timeline.ts";
+import { unseenIn } from "./lines/unseen.ts";
+import { markEnded, openEditIds } from "./store/marks.ts";
+import type { Store } from "./store/store.ts";
 
-const loadMending = lazily(() => import("./mend.ts"));
+const loadMending = lazily(() => import("./edits/mend.ts"));
 
-// An edit that is under way holds its lock. If that is not free by then, the edit is alive.
-const PROBE_MS = 200;
 const PORTION_CHARACTERS = 4_000_000;
 
+/** A call has a recorder, or is told why not. */
+export interface HistoryAccess {
+  history?: Recorder;
+  whyNoHistory?: string;
+}
+
 /** One call's dealings with the store, in one tree. No failure of the store is passed on. */
-export class Recorder implements FileHistory {
-  /** Whether this call has rolled back an interrupted edit. */
+export class Recorder implements FileHistory, Archive {
+  /** Whether this call has rolled back an interrupted edit, other than an undo. */
   hasRolledBack = false;
-  #recalls = new Map<Uint8Array, Recall>();
+  readonly here: Surroundings;
+  #timelines: Timelines;
+  #pasts = new Map<Uint8Array, Map<string, Past>>();
+  #disputes: Dispute[] = [];
 
-  /** `onBegin` hears the tag of each edit. */
+  /** `onBegin` hears the id of each edit. */
   constructor(
-    private readonly store: Store,
+    readonly store: Store,
     private readonly tree: WorkTree,
-    private readonly onBegin: (tag: string) => void,
-  ) {}
+    private readonly onBegin: (id: string) => void,
+  ) {
+    this.here = new Surroundings(tree);
+    this.#timelines = this.#freshTimelines();
+  }
 
-  recall: FileHistory["recall"] = (file, rows, origin) => this.#recallOf(file).of(rows, origin);
-  hasShownAll: FileHistory["hasShownAll"] = (file) => this.#recallOf(file).hasShownAll();
-  unseenAdditions: FileHistory["unseenAdditions"] = (file) =>
-    this.#recallOf(file).unseenAdditions();
-  tagged: FileHistory["tagged"] = (file, tag) => this.#recallOf(file).tagged(tag);
+  recall(file: Baseline, query: RowQuery): Recollection {
+    const recollection = recall(this.#pastOf(file), query);
+    if (recollection.dispute) this.#disputes.push({ file, rows: recollection.dispute.rows });
+    return recollection;
+  }
 
-  #recallOf(file: Baseline): Recall {
-    return cached(
-      this.#recalls,
-      file.bytes,
-      () => new Recall(this.store, file, this.tree.encoding),
-    );
+  tagged(file: Baseline, tag: string): TaggedVersion | undefined {
+    return taggedVersion(this.#pastOf(file), tag, this.store);
+  }
+
+  hasShownAll(file: Baseline): boolean {
+    return unseenIn(this.#pastOf(file)).isAllShown;
+  }
+
+  unseenAdditions(file: Baseline): number[] {
+    return unseenIn(this.#pastOf(file)).added;
+  }
+
+  image(version: string): Uint8Array | undefined {
+    return this.store.edits.image(version);
+  }
+
+  linesBetween(locations: readonly string[], old: string | undefined, fresh: string): LineMap {
+    for (const location of locations) {
+      for (const { version, from } of this.#timelines.sightingsOf(location)) {
+        if (from && from.version === old && version === fresh) return from.lines;
+        if (from && from.version === fresh && version === old) return invert(from.lines);
+      }
+    }
+    return [];
   }
 
   /** Call it once the locks are taken. It mends what killed processes have left under them. */
-  async mend(locks: Locks): Promise<Note[]> {
+  async mend(locks: Locks, isUndo = false): Promise<Note[]> {
     const { store, tree } = this;
-    const tags = openTags(store);
+    const ids = openEditIds(store.directory);
     if (failureOf(() => store.reload()) || !locks.isHeld) return [];
     const notes: Note[] = [];
-    for (const tag of tags) {
-      const record = recordOf(store, tag);
-      if (!record) markEnded(store, tag);
-      else if (this.#overlaps(record, locks.directory)) {
-        const { note, isRolledBack } = await (await loadMending()).mend(record, store, tree, locks);
+    for (const id of ids) {
+      const edit = editWithId(store.edits, id);
+      if (!edit || edit.isEnded) markEnded(store.directory, id);
+      else if (this.here.overlaps(edit, locks.directory)) {
+        const { Mender } = await loadMending();
+        const { note, isRolledBack } = await new Mender(store, tree, locks, isUndo).mend(edit);
         if (note) notes.push(note);
-        this.hasRolledBack ||= isRolledBack === true;
+        this.hasRolledBack ||= isRolledBack === true && edit.reverses?.command !== "undo";
       }
     }
     return notes;
   }
 
-  /** For a run that cannot write, and so cannot mend. */
-  async warnOfTornEdits(): Promise<Note[]> {
-    for (const tag of openTags(this.store)) {
-      const record = recordOf(this.store, tag);
-      if (!record || !this.#overlaps(record, this.tree.root)) continue;
-      const held = await tryLock(record.lock.directory, "shared", PROBE_MS);
-      held?.release();
-      if (!held || !openTags(this.store).includes(tag)) continue;
-      const message = "an edit here was interrupted, so some files can be old and some new; " +
-        "the next edit mends that first";
-      return [{ kind: "edit-torn", message }];
-    }
-    return [];
-  }
-
-  async begin(proposal: Proposal<unknown>, locks: Locks, fsync?: boolean): Promise<Recording> {
-    const recording = new Recording(this.store, proposal, locks.directory, fsync);
-    await recording.begin();
-    this.onBegin(recording.tag);
+  begin(proposal: Proposal<unknown>, locks: Locks): Recording {
+    const where = { folders: this.here.folders, locked: locks.directory };
+    const recording = new Recording(this.store, proposal, where);
+    this.onBegin(recording.id);
     return recording;
   }
 
-  /** The rows of a refusal, or with its `proposal` those of a preview. */
-  async noteAnswer(printed: readonly Printed[], proposal?: Proposal<unknown>): Promise<void> {
+  async end(recording: Recording, printed: readonly Printed[]): Promise<Receipt> {
+    const effect = recording.isWhole ? recording.effect : undefined;
+    if (printed.length === 0 && !effect?.transitions.length) return recording.end();
+    const hasImages = effect && recording.isRecorded;
+    let isWritten = false;
+    const receipt = await recording.end(() => {
+      isWritten = this.#write({ occasion: "edit", printed, effect, hasImages });
+    });
+    if (!isWritten) this.#forgetRows();
+    return receipt;
+  }
+
+  async noteRefusal(printed: readonly Printed[]): Promise<void> {
+    await this.#note({ occasion: "refusal", printed, disputes: this.#disputes });
+  }
+
+  async notePreview(printed: readonly Printed[], proposal: Proposal<unknown>): Promise<void> {
     if (printed.length === 0) return;
-    const effect = proposal && new Effect(proposal, this.store.room);
-    await this.store.write((draft) => {
-      for (const content of effect?.contents ?? []) draft.keep(content);
-      noteEdit(draft, { printed, effect, isPreview: effect && true });
-    }, { hasRows: true });
+    const effect = new Effect(proposal, this.store.edits.room);
+    await this.#note({ occasion: "preview", printed, effect });
   }
 
   /** In portions, so that a wide search never holds the bytes of all its files at once. */
-  async noteListing(printed: readonly Printed[]): Promise<void> {
+  async noteListing(all: readonly Printed[], occasion: "read" | "search"): Promise<void> {
     let size = 0;
     const portionOf = ({ document }: Printed) =>
       Math.floor((size += document.text.length) / PORTION_CHARACTERS);
-    for (const portion of groupBy(printed, portionOf).values()) {
-      if (!await this.store.write((draft) => noteListing(draft, portion), { hasRows: true })) {
-        return;
-      }
+    for (const printed of groupBy(all, portionOf).values()) {
+      if (!await this.#note({ occasion, printed })) return;
     }
   }
 
   /** Erases the store if it shares the root's disk, which has no room left for an edit. */
   giveWay(): boolean {
+    const { directory, rings, edits } = this.store;
     const deviceOf = (path: string) => disk.stat(`${path}/.`)?.id.split(":")[0];
     let isShared = false;
-    failureOf(() => isShared = deviceOf(this.store.directory) === deviceOf(this.tree.root));
-    if (isShared) this.store.erase();
+    failureOf(() => isShared = deviceOf(directory) === deviceOf(this.tree.root));
+    const isNeeded = openEditIds(directory).length > 0;
+    for (const ring of rings) if (isShared && !(isNeeded && ring === edits)) ring.erase();
     return isShared;
   }
 
-  /** Whether an edit's lock and one on `directory` would exclude each other. */
-  #overlaps({ lock }: EditRecord, directory: string): boolean {
-    let isHere = false;
-    if (isWithin(lock.directory, directory) || isWithin(directory, lock.directory)) {
-      failureOf(() => isHere = this.tree.entry(lock.directory)?.id === lock.id);
-    }
-    return isHere;
+  #pastOf(file: Baseline): Past {
+    const { store, tree } = this;
+    const fingerprints = (version: string) => storedFingerprints(store, version, tree.encoding);
+    return cached(cached(this.#pasts, file.bytes, () => new Map()), file.location, () => {
+      const sightings = this.#timelines.sightingsOf(file.location);
+      return new Past(file, sightings, fingerprints, store.now());
+    });
+  }
+
+  async #note(news: News): Promise<boolean> {
+    const isWritten = news.printed.length === 0 || await this.store.locked(() => this.#write(news));
+    if (!isWritten) this.#forgetRows();
+    return isWritten === true;
+  }
+
+  #write(news: News): boolean {
+    return writeNews(news, this.store, this.#freshTimelines(), this.tree.encoding);
+  }
+
+  /** Rows that go unrecorded could have given new meanings to those that were recorded before. */
+  #forgetRows(): void {
+    this.store.timelines.startEpoch();
+  }
+
+  /** They remember folders, which an edit can have made meanwhile. */
+  #freshTimelines(): Timelines {
+    return new Timelines(this.store.timelines, this.tree.fs, this.here.root);
   }
 }

@@ -1,65 +1,122 @@
-// Every later release must open the store that 0.2.0 wrote. In it, stock.txt was read, a script put
-// a line at its top, a patch added order.txt, and a script moved that to sent.txt, which was undone.
+// Every later release must open the stores that the releases wrote. In each, stock.txt and safe.txt were
+// read, a script put three lines into stock.txt, a patch added order.txt, and a script moved that to
+// sent.txt, which was undone. Under 0.2.0, an edit of a.txt and b.txt was then killed between the two.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { inTree } from "../testing/tree.ts";
-import { Document } from "../text/document.ts";
-import { UTF8 } from "../text/encoding.ts";
-import { shortHash } from "../text/hash.ts";
-import { decode, encode } from "../text/utf8.ts";
-import { editsOf, loggedEdit } from "./journal.ts";
-import { Recall } from "./recall.ts";
-import { Store } from "./store.ts";
+import { HostedWorkspace } from "../engine/workspace.ts";
+import { BlockFile } from "../fs/block_file.ts";
+import { disk } from "../fs/disk.ts";
+import { row } from "../testing/inputs.ts";
+import { inTree, readTree, stateBeside } from "../testing/tree.ts";
+import { concat, decode, encode } from "../text/utf8.ts";
+import { folderAt } from "./folder.ts";
+import { History } from "./history.ts";
+import { DIGEST_LENGTH, digestOf } from "./store/digest.ts";
+import { Segment } from "./store/segment.ts";
 
-const RELEASED = join(import.meta.dirname, "../../testdata/releases/0.2.0-history");
-const WRITTEN_AT = Date.UTC(2026, 0, 1);
-const ROOT = "/tmp/depot";
+const RELEASES = join(import.meta.dirname, "../../testdata/releases");
+const TREE = {
+  "a.txt": "old\n",
+  "b.txt": "old\n",
+  "order.txt": "rope\n",
+  "safe.txt": "CODE=only-ever-read\n",
+  "stock.txt": "nails\nglue\ntape\nwire\nbolts\nnails\n",
+};
+const TORN = {
+  "a.txt": "new\n",
+  ".hpatch-853sdz1w_wawdvrh5": "old\n",
+  ".hpatch-853sdz1w_q6608adq": "old\n",
+  ".hpatch-853sdz1w_fj8vy4fa": "new\n",
+};
 
-const releasedTest = (name, use) =>
-  Deno.test(`the store of 0.2.0 ${name}`, () =>
-    inTree({}, async (copy) => {
-      for (const { name } of Deno.readDirSync(RELEASED)) {
-        Deno.writeFileSync(join(copy, name), Deno.readFileSync(join(RELEASED, name)));
-      }
-      const store = new Store(copy, { now: () => WRITTEN_AT });
-      try {
-        await use(store);
-      } finally {
-        store.close();
-      }
-    }));
+const textsIn = (directory) =>
+  Array.from(
+    Deno.readDirSync(directory),
+    ({ name }) => Deno.readTextFileSync(join(directory, name)),
+  )
+    .join();
 
-function editsIn(store) {
-  const textOf = (state) => state ? decode(store.content(state.version)) : null;
-  return Array.from(editsOf(store, ROOT), ({ number }) => {
-    const { isUndone, transitions } = loggedEdit(store, ROOT, number);
-    const files = transitions.map(({ location, before, after }) => [
-      location.slice(ROOT.length + 1),
-      [textOf(before), textOf(after)],
-    ]);
-    return { number, isUndone, ...Object.fromEntries(files) };
-  });
+/** Copies a store, record by record, as if it had been written for `root`. Returns when that was. */
+function copyFor(root, release, version) {
+  const [source, copy] = [join(RELEASES, `${release}-history`), stateBeside(root)];
+  const [, oldId = "none"] = /"\/tmp\/depot","inode":"\d+","id":"(.*?)"/.exec(textsIn(source)) ??
+    [];
+  const moved = (text) =>
+    text.replaceAll("/tmp/depot", root).replaceAll(oldId, folderAt(disk, root).id);
+  Deno.mkdirSync(copy, { mode: 0o700 });
+  let time;
+  for (const { name } of Deno.readDirSync(source)) {
+    Deno.copyFileSync(join(source, name), join(copy, name));
+    const segment = new Segment(new BlockFile(join(copy, name)), version);
+    segment.reload();
+    const values = segment.keys().map((key) => {
+      const { offset, length } = segment.find(key);
+      const bytes = segment.file.read(offset, length);
+      if (!key.includes(" ")) return [key, bytes];
+      const json = encode(moved(decode(bytes.subarray(DIGEST_LENGTH))));
+      return [moved(key), concat([encode(digestOf(json)), json])];
+    });
+    if (values.length > 0) segment.append(new Map(values));
+    time ||= segment.begunAt;
+    segment.file.close();
+  }
+  return time;
 }
 
-const EDITS = [
-  { number: 3, isUndone: true, "order.txt": ["rope\n", null], "sent.txt": [null, "rope\n"] },
-  { number: 2, isUndone: false, "order.txt": [null, "rope\n"] },
-  { number: 1, isUndone: false, "stock.txt": ["nails\nbolts\n", "glue\nnails\nbolts\n"] },
-];
+const releasedTest = (release, name, use, tree = {}) =>
+  Deno.test(`the store of ${release} ${name}`, () =>
+    inTree({ ...TREE, ...tree }, (root) => {
+      const time = copyFor(root, release, release === "0.2.0" ? 1 : 2);
+      const history = new History([stateBeside(root)], "on", { now: () => time });
+      return use(new HostedWorkspace({ root }, { history }), root);
+    }));
 
-releasedTest("gives its edits and their files' versions", (store) => {
-  assert.deepEqual(editsIn(store), EDITS);
-});
+for (const release of ["0.2.0", "0.3.0"]) {
+  releasedTest(release, "gives its log", async (workspace) => {
+    const { edits } = await workspace.log();
+    assert.deepEqual(edits.map(({ number, undone, files }) => [number, undone, ...files]), [
+      [3, true, { action: "M", path: "sent.txt", from: "order.txt", added: 0, removed: 0 }],
+      [2, false, { action: "A", path: "order.txt", added: 1, removed: 0 }],
+      [1, false, { action: "M", path: "stock.txt", added: 3, removed: 0 }],
+    ]);
+  });
 
-releasedTest("follows a row past an edit", (store) => {
-  const text = "glue\nnails\nbolts\n";
-  const file = { location: `${ROOT}/stock.txt`, bytes: encode(text), document: new Document(text) };
-  const rows = [{ line: 2, hash: shortHash("bolts") }];
-  const { fates } = new Recall(store, file, UTF8).of(rows, "printed");
-  assert.deepEqual(fates, [{ kind: "untouched", line: 2 }]);
-});
+  releasedTest(release, "redoes and undoes its edits", async (workspace, root) => {
+    await workspace.redo();
+    assert.equal(readTree(root)["sent.txt"], "rope\n");
+    for (const edit of [3, 2, 1]) assert.equal((await workspace.undo()).detail.edit, edit);
+    const { "order.txt": _, ...rest } = TREE;
+    assert.deepEqual(readTree(root), { ...rest, "stock.txt": "nails\nbolts\nnails\n" });
+  });
 
-releasedTest("takes a new value, and keeps the old ones", async (store) => {
-  assert.ok(await store.write((draft) => draft.put("key", 1)));
-  assert.deepEqual([store.get("key"), editsIn(store)], [1, EDITS]);
+  releasedTest(release, "follows a row past edits and other writers", async (workspace, root) => {
+    await workspace.edit(`in stock.txt\ntype ${row(3, "nails")} "pins"`, { strict: true });
+    await workspace.edit(`in safe.txt\ntype ${row(1, "CODE=only-ever-read")} ""`, { strict: true });
+    const tree = readTree(root);
+    assert.deepEqual([tree["stock.txt"], tree["safe.txt"]], [
+      "nails\nglue\ntape\nwire\nbolts\npins\n",
+      "# theirs\n",
+    ]);
+  }, { "safe.txt": "# theirs\nCODE=only-ever-read\n" });
+
+  releasedTest(
+    release,
+    "holds no text that was only read, once opened",
+    async (workspace, root) => {
+      assert.equal(textsIn(stateBeside(root)).includes("only-ever-read"), release === "0.2.0");
+      await workspace.read({ path: "a.txt" });
+      assert.equal(textsIn(stateBeside(root)).includes("only-ever-read"), false);
+    },
+  );
+}
+
+releasedTest("0.2.0", "mends its unfinished edit", async (workspace, root) => {
+  assert.equal((await workspace.read({ path: "a.txt" })).notes[0].kind, "edit-torn");
+  assert.equal((await workspace.edit("in b.txt")).notes[0].kind, "edit-mended");
+  assert.deepEqual(readTree(root), TREE);
+}, TORN);
+
+releasedTest("0.3.0", "knows its tag", async (workspace, root) => {
+  await workspace.edit('in stock.txt @d57a43\ntype 3 "pins"');
+  assert.match(readTree(root)["stock.txt"], /^nails\n[^]*bolts\npins\n$/);
 });

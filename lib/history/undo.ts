@@ -9,10 +9,11 @@ import { describeTreeFault, treeFaultOf } from "../change/tree_fault.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { editsOf, lastUndone, type LoggedEdit, loggedEdit } from "./journal.ts";
-import { restoration, reversed } from "./restore.ts";
-import type { Store } from "./store.ts";
-import { isChange, isInState, isRead, type Transition } from "./transitions.ts";
+import { chooseEdit, type UndoRequest } from "./edits/choice.ts";
+import type { LoggedEdit } from "./edits/journal.ts";
+import { restoration, reversed } from "./edits/restore.ts";
+import { cutOffIn, isChange, isInState, isRead, type Transition } from "./edits/transitions.ts";
+import type { HistoryAccess, Recorder } from "./recorder.ts";
 
 /** What became of an undo or a redo. */
 export interface UndoResult extends ResultHead {
@@ -28,33 +29,27 @@ export interface UndoResult extends ResultHead {
   changes?: FileChange[];
 }
 
-export interface UndoRequest {
-  command: Reversal["command"];
-  /** By default the latest edit that stands, or for a redo the one that was undone last. */
-  edit?: number;
-  /** Only the edits with these tags may be undone. */
-  among?: ReadonlySet<string>;
-}
-
-type Options = RunOptions & { hasRolledBack?: boolean };
+type Options = RunOptions & HistoryAccess;
 
 const VERBS = { undo: ["Undid", "Would undo"], redo: ["Redid", "Would redo"] };
 
-/** Undo or redo, as a dialect whose input is empty. `store` throws if there is none to be had. */
-export function reversal(request: UndoRequest, store: () => Store): Dialect<UndoResult, Options> {
+/** Undo or redo, as a dialect whose input is empty. */
+export function reversal(request: UndoRequest): Dialect<UndoResult, Options> {
   const { command } = request;
   return {
     propose(_input, tree, options) {
+      const { history, whyNoHistory } = options;
+      if (!history) throw new RequestError(whyNoHistory);
       // After a crash, the edit to take back is the interrupted one, and that has just been done.
-      if (options.hasRolledBack && command === "undo" && request.edit === undefined) {
+      if (history.hasRolledBack && command === "undo" && request.edit === undefined) {
         const lines = ["Undid the edit that was interrupted."];
         const facts = { command, status: "succeeded", tree: "changed" } as const;
         return Promise.resolve(undoOutcome({ ...facts, changedPaths: [] }, lines));
       }
-      const edit = choose(request, store(), tree.root);
+      const edit = chooseEdit(request, history.store, history.here);
       try {
         return Promise.resolve(
-          proposalFor({ command, edit: edit.number }, edit, store(), tree, options),
+          proposalFor({ command, edit: edit.number }, edit, history, tree, options),
         );
       } catch (error) {
         const cause = error instanceof RequestError
@@ -71,39 +66,17 @@ export function reversal(request: UndoRequest, store: () => Store): Dialect<Undo
   };
 }
 
-function choose({ command, edit, among }: UndoRequest, store: Store, root: string): LoggedEdit {
-  let number = edit ?? (command === "redo" ? lastUndone(store, root) : undefined);
-  if (number === undefined && command === "undo") {
-    for (const one of editsOf(store, root)) {
-      if (one.isUndone || among?.has(one.tag) === false) continue;
-      number = one.number;
-      break;
-    }
-  }
-  if (number === undefined) {
-    throw new RequestError(
-      `the history has no edit ${among ? "of this server " : ""}to ${command} in ${root}`,
-    );
-  }
-  const found = loggedEdit(store, root, number);
-  if (!found) throw new RequestError(`the history of ${root} has no edit ${number}`);
-  if (among?.has(found.tag) === false) throw new RequestError(`edit ${number} is another caller's`);
-  if (found.isUndone === (command === "redo")) return found;
-  throw new RequestError(
-    `edit ${number} ${found.isUndone ? "is undone already" : "is not undone"}`,
-  );
-}
-
 function proposalFor(
   reverses: Reversal,
   edit: LoggedEdit,
-  store: Store,
+  history: Recorder,
   tree: WorkTree,
   options: RunOptions,
 ): Proposal<UndoResult> {
   const isUndo = reverses.command === "undo";
-  const transitions = (isUndo ? reversed(edit.transitions) : edit.transitions)
-    .filter(isChange);
+  const recorded = history.here.transitionsOf(history.store.edits, edit);
+  if (!recorded) throw new RequestError("the history no longer has its record");
+  const transitions = (isUndo ? reversed(recorded) : recorded).filter(isChange);
   const overlay = new Overlay(tree, "part", options);
   const files = transitions.filter(({ before, after }) =>
     [before, after].some((state) => state && state.type !== "directory")
@@ -112,14 +85,15 @@ function proposalFor(
     overlay.permit("write", location);
     overlay.permit("read", location);
   }
-  const changed = files.filter((one) => !isAsLeft(one, overlay));
+  const isCutOff = cutOffIn(tree, transitions);
+  const changed = files.filter((one) => isCutOff(one.location) || !isAsLeft(one, overlay));
   if (changed.length > 0) {
     const paths = changed.map(({ location }) => tree.display(location)).join(", ");
     const verb = changed.length > 1 ? "are" : "is";
     throw new RequestError(`${paths} ${verb} no longer as the ${isUndo ? "edit" : "undo"} left it`);
   }
 
-  const batches = restoration(transitions, overlay, store);
+  const batches = restoration(transitions, overlay, history);
   const changedPaths = batches.flatMap(({ steps }) => changesOf(steps, overlay)).flatMap(pathsOf);
   return {
     overlay,
@@ -143,7 +117,6 @@ function proposalFor(
   };
 }
 
-/** A parent that has become a symlink would lead the write somewhere else. */
 function isAsLeft({ location, before }: Transition, overlay: Overlay): boolean {
   const image = overlay.at(location);
   if (image?.type === "regular-file" && before && isRead(before) && !overlay.peek(image)) {
@@ -151,8 +124,7 @@ function isAsLeft({ location, before }: Transition, overlay: Overlay): boolean {
       `${overlay.tree.display(location)} cannot be read, to see that it is unchanged`,
     );
   }
-  return overlay.tree.resolver.locate(location) === location &&
-    isInState(overlay.tree, location, before);
+  return isInState(overlay.tree, location, before);
 }
 
 function pathsOf({ before, after }: FileChange): ChangedPath[] {

@@ -33,7 +33,10 @@ const EDITS = {
 };
 
 const historic = (root, host = {}) =>
-  new HostedWorkspace({ root }, { history: new History([stateBeside(root)]), ...host });
+  new HostedWorkspace({ root, accept: ["all"] }, {
+    history: new History([stateBeside(root)]),
+    ...host,
+  });
 
 for (const [name, input] of Object.entries(EDITS)) {
   Deno.test(`undo and redo restore the tree around ${name}`, () =>
@@ -172,7 +175,7 @@ Deno.test("an edit that the store cannot take says so, and is never rolled back 
 
 Deno.test("on a full disk, the history gives up its room", () =>
   inTree({ a: "old\n" }, async (root) => {
-    const isFull = () => Deno.statSync(join(stateBeside(root), "history-b")).size > 0;
+    const isFull = () => Deno.statSync(join(stateBeside(root), "edits-b")).size > 0;
     const fs = failing(({ method }) => method === "create" && isFull(), "ENOSPC");
     const { notes } = await historic(root, { fs }).edit('in a\ntype "old" "new"');
     assert.deepEqual([notes.map(({ kind }) => kind), readTree(root)], [["edit-not-kept"], {
@@ -190,7 +193,10 @@ Deno.test("mending leaves a path that someone has changed since, and names it", 
     const script = [..."abc"].map((name) => `in ${name}\ntype "old" "new"\n`).join("");
     await assert.rejects(historic(root, { fs }).edit(script));
     writeTree(root, { a: "theirs\n" });
-    assert.match((await hpatch(root, [], "in c")).stderr, /rolled back; left alone: a \(changed/);
+    assert.match(
+      (await hpatch(root, [], "in c")).stderr,
+      /rolled back, as edit 2; left alone: a \(changed/,
+    );
     assert.deepEqual(readTree(root), { a: "theirs\n", b: "old\n", c: "old\n" });
   }));
 
@@ -268,7 +274,7 @@ Deno.test("a file too large to keep can be moved back, and deleting it gives a n
       (await hpatch(root, [], patchOf(remove("big")))).stderr,
       /too large for the history/,
     );
-    assert.match((await hpatch(root, ["undo"])).stderr, /does not have the content that big needs/);
+    assert.match((await hpatch(root, ["undo"])).stderr, /edit 2 was not kept/);
   }));
 
 Deno.test("without a store an edit is made, and undo says why it cannot be", () =>

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { SEGMENT_NAMES } from "../../lib/history/place.ts";
+import { RING_FILES } from "../../lib/history/place.ts";
 import { openWorkspace } from "../../lib/mod.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { MIB } from "../../lib/text/limits.ts";
@@ -21,7 +21,7 @@ export function benchHistory(runs: number): Promise<void> {
       const result = await workspace.edit(`in log.txt\ntype "edit ${edit - 1}" "edit ${edit}"\n`);
       if (!result.succeeded) throw new Error(result.text);
     }
-    const [a, b] = SEGMENT_NAMES.map((name) => Deno.statSync(join(store, name)).size);
+    const [a, b] = RING_FILES.edits.map((name) => Deno.statSync(join(store, name)).size);
 
     const { files, expected, script: input } = workload("txt", 1, 300, 3);
     const job = { command: [EXECUTABLE], files, expected, input };

@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { SEGMENT_NAMES } from "../../lib/history/place.ts";
-import { FIRST_RECORD } from "../../lib/history/segment.ts";
+import { FIRST_RECORD } from "../../lib/history/store/segment.ts";
 import { openWorkspace } from "../../lib/mod.ts";
 import { row } from "../../lib/testing/inputs.ts";
 import { inTree, readTree, stateBeside, type Tree } from "../../lib/testing/tree.ts";
@@ -57,10 +56,12 @@ export function fuzzStore(dice: Dice): Promise<boolean> {
   });
 }
 
-/** Cuts the fuller segment short, or flips a bit in it, and says where. */
+/** Cuts one segment short, or flips a bit in it, and says where. */
 function damage(history: string, dice: Dice): string {
-  const [file] = SEGMENT_NAMES.map((name) => join(history, name))
-    .sort((a, b) => Deno.statSync(b).size - Deno.statSync(a).size);
+  const files = Array.from(Deno.readDirSync(history), ({ name }) => join(history, name)).sort();
+  const filled = files.filter((one) => Deno.statSync(one).size > 0);
+  if (filled.length === 0) return "nothing";
+  const file = dice.pick(filled);
   const bytes = Deno.readFileSync(file);
   // Most of the table is empty, so a blow at random would seldom hit anything.
   const used = [...bytes.subarray(0, FIRST_RECORD).keys()].filter((at) => bytes[at] !== 0);

@@ -1,6 +1,7 @@
 // The refusals of rows that could be read in more than one way, or that the history knows are gone.
 import { type Phrase, say, target } from "../../answer/parts.ts";
-import type { Fate } from "../../change/file_history.ts";
+import { headerOf } from "../../answer/printer.ts";
+import type { Fate, Recollection } from "../../change/file_history.ts";
 import { formatRow, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import type { Fault } from "../fault.ts";
@@ -33,13 +34,27 @@ export function lostRows(
   return stale(message, [...places, ...usual.context ?? [], ...hasTwins ? [warning] : []]);
 }
 
-export function twoReadings(repair: Repair, row: Row, label: string, movedTo: number): Fault {
+export function twoReadings(
+  repair: Repair,
+  label: string,
+  { rows, readings }: NonNullable<Recollection["dispute"]>,
+): Fault {
+  const { file } = repair;
+  const context = readings.flatMap(({ lines, hasOneReading }) => {
+    const [first, last] = lines;
+    const numbers = lines.map((line) => line + 1).join("..");
+    const way = hasOneReading
+      ? target(file, first, last)
+      : `${numbers} under the header ${headerOf(file)}`;
+    const near = [...new Set(lines.flatMap((line) => [line - 1, line, line + 1]))]
+      .filter((line) => line >= 0 && line < repair.baseline.lineCount);
+    const place = `${lines.length > 1 ? "lines" : "line"} ${numbers}`;
+    return [say(`for ${place}, write `, way), ...near.map((line) => repair.listed(line))];
+  });
   return stale(
-    `${label} ${formatRow(row)} has two readings; send the row of the one that you mean`,
-    [
-      ...repair.rowsAround(movedTo, "the line that it was printed for is now"),
-      ...repair.rowsAround(row.line - 1, "an equal line has moved to"),
-    ],
+    `${label} ${rows.map(formatRow).join("..")} has two readings; ` +
+      "send a target below, or read the line that you mean and send its row",
+    context,
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Note } from "../../answer/note.ts";
 import { say, target as cite } from "../../answer/parts.ts";
-import type { Fate, Recollection } from "../../change/file_history.ts";
+import type { Recollection } from "../../change/file_history.ts";
 import { type Document, formatRow, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import { append } from "../../text/lists.ts";
@@ -39,7 +39,7 @@ export class RowFinder {
   constructor(
     private readonly body: Body,
     private readonly repair: Repair,
-    private readonly remembered: Remembered,
+    private readonly remembered: Remembered & { rowsByPath?: ReadonlyMap<string, Row[]> },
   ) {
     this.#baseline = body.baseline;
   }
@@ -71,7 +71,7 @@ export class RowFinder {
   lines(target: LinesTarget): Lines {
     const [start, end] = rowsOf(target)!;
     if (formatRow(start) !== formatRow(end)) return this.#range(start, end, this.#recall(target));
-    const lines = this.#single(start, "row", this.#recall(target).fates[0]);
+    const lines = this.#single(start, "row", this.#recall(target));
     if (lines) return lines;
     const { repair } = this;
     throw new Refusal(
@@ -83,10 +83,10 @@ export class RowFinder {
 
   /** Undefined if the history does not know the row, and its hash does not settle it either. */
   anchor(row: Row): Lines | undefined {
-    return this.#single(row, "anchor", this.#recall({ kind: "row", row }).fates[0]);
+    return this.#single(row, "anchor", this.#recall({ kind: "row", row }));
   }
 
-  #single(row: Row, label: string, fate?: Fate): Lines | undefined {
+  #single(row: Row, label: string, { fates: [fate], dispute }: Recollection): Lines | undefined {
     if (!fate) {
       const line = this.#seek(row);
       if (line === undefined) return undefined;
@@ -96,13 +96,11 @@ export class RowFinder {
       const usual = this.repair.unresolvedRow(row, label);
       throw new Refusal(lostRows(this.repair, usual, [{ row, label, fate }]));
     }
-    if (fate.line !== row.line - 1 && this.#verifies(row)) {
-      throw new Refusal(twoReadings(this.repair, row, label, fate.line));
-    }
+    if (dispute) throw new Refusal(twoReadings(this.repair, label, dispute));
     return { first: fate.line, last: fate.line, doubts: [] };
   }
 
-  #range(start: Row, end: Row, { fates, intrusion }: Recollection): Lines {
+  #range(start: Row, end: Row, { fates, intrusion, dispute }: Recollection): Lines {
     const rows: [Row, Row] = [start, end];
     const found = rows.map((row, i) => {
       const fate = fates[i];
@@ -111,6 +109,10 @@ export class RowFinder {
     if (fates.some((fate) => fate && fate.kind !== "untouched")) {
       const ends = rows.map((row, i) => ({ row, label: END_LABELS[i], fate: fates[i] }));
       throw new Refusal(lostRows(this.repair, this.repair.unresolvedRange(rows, found), ends));
+    }
+    if (dispute) {
+      const label = dispute.rows.length > 1 ? "range" : END_LABELS[rows.indexOf(dispute.rows[0])];
+      throw new Refusal(twoReadings(this.repair, label, dispute));
     }
     const [first, last] = found;
     const even = fates.includes(undefined) ? this.#evenlyShifted(rows, found) : undefined;
@@ -165,10 +167,10 @@ export class RowFinder {
   #recall(target: LinesTarget): Recollection {
     const [start, end] = rowsOf(target)!;
     const rows = formatRow(start) === formatRow(end) ? [start] : [start, end];
-    const { source } = this.body;
-    const origin = this.#aliased.has(target) ? "aliased" : "printed";
-    const known = source &&
-      this.remembered.history?.recall(source, rows, origin);
+    const { source, file } = this.body;
+    const isAliased = this.#aliased.has(target);
+    const others = isAliased ? undefined : this.remembered.rowsByPath?.get(file.path);
+    const known = source && this.remembered.history?.recall(source, { rows, isAliased, others });
     return known ?? { fates: rows.map(() => undefined) };
   }
 

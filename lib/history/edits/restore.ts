@@ -1,13 +1,19 @@
 import { join } from "node:path";
-import type { Overlay } from "../change/overlay.ts";
-import type { Plan } from "../change/plan.ts";
-import { type Batch, type Content, type Image, newFile, type Step } from "../change/step.ts";
-import { RequestError } from "../fs/request_error.ts";
-import { lineageOf } from "../fs/resolver.ts";
-import { isOurs } from "../fs/system.ts";
-import { linesBetween } from "./sightings.ts";
-import type { Reader } from "./store.ts";
+import type { Overlay } from "../../change/overlay.ts";
+import type { Plan } from "../../change/execute.ts";
+import { type Batch, type Content, type Image, newFile, type Step } from "../../change/step.ts";
+import { RequestError } from "../../fs/request_error.ts";
+import { lineageOf } from "../../fs/resolver.ts";
+import { isOurs } from "../../fs/system.ts";
+import type { LineMap } from "../../text/line_map.ts";
 import { isChange, isSameState, type State, type Transition } from "./transitions.ts";
+
+/** What a restoration needs of the history. */
+export interface Archive {
+  image(version: string): Uint8Array | undefined;
+  /** Where lines go between two versions, if an edit at one of the locations has led either way. */
+  linesBetween(locations: readonly string[], old: string | undefined, fresh: string): LineMap;
+}
 
 /** The transitions that lead back. */
 export function reversed(transitions: readonly Transition[]): Transition[] {
@@ -24,7 +30,7 @@ export function reversed(transitions: readonly Transition[]): Transition[] {
 export function restoration(
   transitions: readonly Transition[],
   overlay: Overlay,
-  store: Reader,
+  archive: Archive,
 ): Plan["batches"] {
   const changing = transitions.filter(isChange);
   // Where a file and a directory change places, the one has to go before the other can come.
@@ -40,7 +46,7 @@ export function restoration(
   const leaving = changing.filter(({ location, before, after }) =>
     before && (!after || retyped.has(location))
   );
-  const restorer = new Restorer(transitions, overlay, store);
+  const restorer = new Restorer(transitions, overlay, archive);
   return [
     () => [
       ...restorer.bring(arrivals.filter((one) => !isBlocked(one))),
@@ -62,7 +68,7 @@ class Restorer {
   constructor(
     transitions: readonly Transition[],
     private readonly overlay: Overlay,
-    private readonly store: Reader,
+    private readonly archive: Archive,
   ) {
     this.#states = new Map(transitions.map((one) => [one.location, one]));
     this.#sources = new Set(transitions.map(({ from }) => from));
@@ -141,10 +147,10 @@ class Restorer {
   }
 
   #content({ location, from = location, after }: Transition): Content {
-    const { overlay, store } = this;
+    const { overlay, archive } = this;
     const [old, version] = [this.#states.get(from)?.before?.version, after!.version!];
-    const bytes = store.content(version);
-    if (bytes) return { bytes, lines: () => linesBetween(store, [location, from], old, version) };
+    const bytes = archive.image(version);
+    if (bytes) return { bytes, lines: () => archive.linesBetween([location, from], old, version) };
     const path = overlay.tree.display(location);
     throw new RequestError(`the history does not have the content that ${path} needs`);
   }

@@ -1,9 +1,11 @@
 // An edit as the history keeps it: what each location held before, and what it holds after.
-import type { Attributes } from "../change/step.ts";
-import { type Entry, failureOf } from "../fs/file_system.ts";
-import type { WorkTree } from "../fs/work_tree.ts";
-import { MAX_FILE_BYTES } from "../text/limits.ts";
-import { digestOf } from "./digest.ts";
+import { dirname } from "node:path";
+import type { Attributes } from "../../change/step.ts";
+import { type Entry, failureOf } from "../../fs/file_system.ts";
+import { lineageOf } from "../../fs/resolver.ts";
+import type { WorkTree } from "../../fs/work_tree.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
+import { digestOf } from "../store/digest.ts";
 
 /** What an entry holds. A location with no entry has no state. */
 export interface State extends Attributes {
@@ -46,9 +48,29 @@ export function isRead({ version }: State): boolean {
   return version !== undefined && !version.includes("@");
 }
 
+/** The entry above a location that is in the way, being no directory. */
+function obstacleAbove(tree: WorkTree, location: string): string | undefined {
+  return lineageOf(dirname(location))
+    .find((above) => (tree.entry(above)?.type ?? "directory") !== "directory");
+}
+
+/** Nothing lies below a file or a symlink, whatever the system finds by following that. */
+export function entryAt(tree: WorkTree, location: string): Entry | undefined {
+  return obstacleAbove(tree, location) ? undefined : tree.entry(location);
+}
+
+/** Tells the locations above which someone else has put a symlink or a file. */
+export function cutOffIn(
+  tree: WorkTree,
+  transitions: readonly Transition[],
+): (location: string) => boolean {
+  const own = new Set(transitions.map(({ location }) => location));
+  return (location) => !own.has(obstacleAbove(tree, location) ?? location);
+}
+
 /** The state of a location on disk. With `reads` off, a file is known by its size and time. */
 export function stateAt(tree: WorkTree, location: string, reads = true): State | undefined {
-  const entry = tree.entry(location);
+  const entry = entryAt(tree, location);
   if (!entry) return undefined;
   const { type, target, mode, uid, gid, size, modified } = entry;
   if (type !== "regular-file") return { type, target };

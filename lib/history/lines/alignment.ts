@@ -1,6 +1,6 @@
-import type { Fate } from "../change/file_history.ts";
-import { type Pair, shortestEditPairs, uniqueInBoth } from "../text/diff.ts";
-import { cached, partitionPoint } from "../text/lists.ts";
+import type { Fate } from "../../change/file_history.ts";
+import { type Pair, shortestEditPairs, uniqueInBoth } from "../../text/diff.ts";
+import { cached, partitionPoint } from "../../text/lists.ts";
 
 // Lines to compare, in all. Past that, whatever is not plain at once is in doubt.
 const BUDGET = 4_000_000;

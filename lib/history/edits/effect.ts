@@ -1,9 +1,9 @@
-import type { Plan } from "../change/plan.ts";
-import { type Image, isWrite, locationsOf, type Step } from "../change/step.ts";
-import { MAX_FILE_BYTES } from "../text/limits.ts";
-import { compose, type LineMap } from "../text/line_map.ts";
-import { append, cached, groupBy } from "../text/lists.ts";
-import { digestOf } from "./digest.ts";
+import type { Plan } from "../../change/execute.ts";
+import { type Image, isWrite, locationsOf, type Step } from "../../change/step.ts";
+import { MAX_FILE_BYTES } from "../../text/limits.ts";
+import { compose, type LineMap } from "../../text/line_map.ts";
+import { append, cached, groupBy } from "../../text/lists.ts";
+import { digestOf } from "../store/digest.ts";
 import { isChange, isRead, type State, stateAt, type Transition } from "./transitions.ts";
 
 /** How the content that is at a location was made from one that was there at the start. */
@@ -16,10 +16,10 @@ interface Descent {
 /** A plan's net effect, worked out before its first write. */
 export class Effect {
   readonly transitions: Transition[] = [];
-  /** What undo and redo will need. */
-  readonly contents: Uint8Array[] = [];
-  /** Some old content is too large to keep, and is not merely moved. */
-  readonly isTooLarge: boolean;
+  /** What undo and redo will need, by version. */
+  readonly images = new Map<string, Uint8Array>();
+  /** Why some old content, which is not merely moved, cannot be kept. */
+  readonly whyUnkept?: string;
   #descents = new Map<string, Descent | undefined>();
   #fits: boolean;
 
@@ -40,14 +40,19 @@ export class Effect {
 
     for (const [location, own] of touching) {
       const before = observed.get(location)?.entry && this.#stateAt(location);
-      if (this.#fits && before && isRead(before)) this.contents.push(tree.read(location));
+      if (this.#fits && before && isRead(before)) {
+        this.images.set(before.version!, tree.read(location));
+      }
       this.#add(location, before, own);
     }
     const moved = new Set(this.transitions.map(({ after }) => after?.version));
-    this.isTooLarge = this.transitions.some(({ location, before }) =>
-      before?.version && !moved.has(before.version) &&
-      (!this.#fits || tree.entry(location)!.size > MAX_FILE_BYTES)
+    const lost = this.transitions.find(({ before }) =>
+      before?.version && !moved.has(before.version) && !this.images.has(before.version)
     );
+    if (!lost) return;
+    this.whyUnkept = this.#fits && tree.entry(lost.location)!.size <= MAX_FILE_BYTES
+      ? `${tree.display(lost.location)} could not be read`
+      : "it is too large for the history";
   }
 
   /** Where the lines of a file went. Undefined if its new content was not made from an old one. */
@@ -58,7 +63,7 @@ export class Effect {
   #add(location: string, before: State | undefined, steps: readonly Step[]): void {
     const image = this.plan.overlay.at(location);
     const after = this.#stateOf(image);
-    if (this.#fits && image?.bytes) this.contents.push(image.bytes);
+    if (this.#fits && image?.bytes) this.images.set(digestOf(image.bytes), image.bytes);
     const between = steps.slice(0, -1).map((step) =>
       step.location === location && this.#stateOf(step.after) || null
     );

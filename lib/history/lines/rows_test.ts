@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { lock } from "../fs/lock.ts";
-import { openWorkspace } from "../mod.ts";
-import { hpatch } from "../testing/command.ts";
-import { move, patchOf, remove, row } from "../testing/inputs.ts";
-import { inTree, readTree, stateBeside, writeTree } from "../testing/tree.ts";
-import { joinLines } from "../text/escape.ts";
+import { HostedWorkspace } from "../../engine/workspace.ts";
+import { lock } from "../../fs/lock.ts";
+import { openWorkspace } from "../../mod.ts";
+import { hpatch } from "../../testing/command.ts";
+import { move, patchOf, remove, row } from "../../testing/inputs.ts";
+import { inTree, readTree, stateBeside, writeTree } from "../../testing/tree.ts";
+import { joinLines } from "../../text/escape.ts";
+import { History } from "../history.ts";
 
 const LINES = ["top", "gap", "gap2", "gap3", "f {", "x", "}", "g {", "x", "}", "end"];
 const at = (line) => row(line, LINES[line - 1]);
@@ -50,17 +52,55 @@ recallTest(
 );
 
 recallTest(
-  "a row with two readings is refused, and is then current",
-  async ({ edit, other, lines }) => {
+  "a row with two readings is refused however often it is sent, until its line is read",
+  async ({ workspace, edit, other, lines }) => {
     other((text) => `1\n2\n3\n${text}`);
-    assert.match(
-      (await edit(`type ${at(9)} "y"`)).text,
-      /two readings[^]* 12:\w{4} x[^]* 9:\w{4} x/,
-    );
+    for (const _ of [1, 2]) {
+      const { text } = await edit(`type ${at(9)} "y"`);
+      assert.match(
+        text,
+        /two readings[^]*for line 12, write 12:\w{4}\n[^]*for line 9, write 9 under/,
+      );
+    }
+    await workspace.grep({ patterns: ["x"] });
+    assert.match((await edit(`type ${at(9)} "y"`)).text, /two readings/);
+    await workspace.read({ path: "a", start: 9, end: 9 });
     await edit(`type ${at(9)} "y"`);
     assert.match(lines(), /f \{,y,\},g \{,x/);
   },
 );
+
+recallTest(
+  "a row that was printed for two lines is refused, with a target for each",
+  async ({ workspace, edit, other, lines }) => {
+    other((text) => `1\n2\n3\n${text}`);
+    await workspace.read({ path: "a" });
+    const { text } = await edit(`type ${at(9)} "y"`);
+    const [, number, header] = /write (\d+) under the header (.*)/.exec(text);
+    await workspace.edit(`${header}\ntype ${number} "y"`);
+    await edit(`type ${/for line 12, write (\S+)/.exec(text)[1]} "z"`);
+    assert.match(lines(), /f \{,y,\},g \{,z/);
+  },
+);
+
+recallTest("so is a range that was printed for two places", async ({ workspace, edit, other }) => {
+  other((text) => `1\n2\n3\n${text}`);
+  await workspace.read({ path: "a" });
+  assert.match((await edit(`type ${at(9)}..${at(10)} ""`)).text, /range \S+ has two readings/);
+});
+
+Deno.test("after an hour, the latest printing of a row counts", () =>
+  inTree({ a: "top\nx\nmid\nx\n" }, async (root) => {
+    let time = Date.now();
+    const history = new History([stateBeside(root)], "on", { now: () => time });
+    const workspace = new HostedWorkspace({ root }, { history });
+    await workspace.read({ path: "a" });
+    writeTree(root, { a: "1\n2\ntop\nx\nmid\nx\n" });
+    time += 3_600_001;
+    await workspace.read({ path: "a" });
+    await workspace.edit(`in a\ntype ${row(4, "x")} "y"`);
+    assert.equal(readTree(root).a, "1\n2\ntop\ny\nmid\nx\n");
+  }));
 
 recallTest("the anchor of a changed line does not lead to its twin", async ({ edit, other }) => {
   other((text) => text.replace("x", "y"));

@@ -1,12 +1,12 @@
 // One file of the store: a header, a hash table, and records that are only ever appended. Each
 // record points to the one before it in its bucket, so the latest value of a key is met first.
 // docs/history.md has the layout.
-import type { BlockFile } from "../fs/block_file.ts";
-import { SystemError } from "../fs/file_system.ts";
-import { concat, encode, sameBytes } from "../text/utf8.ts";
+import type { BlockFile } from "../../fs/block_file.ts";
+import { SystemError } from "../../fs/file_system.ts";
+import { concat, decode, encode, sameBytes } from "../../text/utf8.ts";
 
 const MAGIC = encode("hpatch history\n\0");
-const VERSION = 1;
+const VERSION = 2;
 const HEADER_BYTES = 40;
 const EPOCH_AT = 32;
 const BUCKETS = 16_384;
@@ -39,7 +39,8 @@ export class Segment {
   /** Each reload reads into the same bytes, or a server would collect garbage every few edits. */
   #frontBytes?: Uint8Array;
 
-  constructor(readonly file: BlockFile) {}
+  /** A file of another `version` than this counts as empty. */
+  constructor(readonly file: BlockFile, private readonly version = VERSION) {}
 
   /** Catches up with other processes. Throws if a newer hpatch has written the file. */
   reload(): void {
@@ -53,7 +54,7 @@ export class Segment {
     if (version > VERSION) {
       throw new SystemError("", `it has format version ${version}, which needs a newer hpatch`);
     }
-    this.generation = version === VERSION ? header!.getUint32(20, true) : 0;
+    this.generation = version === this.version ? header!.getUint32(20, true) : 0;
     this.begunAt = header?.getFloat64(24, true) || 0;
     this.epoch = header?.getFloat64(EPOCH_AT, true) || 0;
   }
@@ -92,6 +93,19 @@ export class Segment {
       at = record.previous;
     }
     return "absent";
+  }
+
+  keys(): string[] {
+    if (this.generation === 0) return [];
+    const keys: string[] = [];
+    for (let slot = HEADER_BYTES; slot < FIRST_RECORD; slot += 4) {
+      for (let at = this.#table.getUint32(slot, true); at !== 0;) {
+        const record = this.#recordAt(at, 0);
+        if (record) keys.push(decode(record.key)!);
+        at = record?.previous ?? 0;
+      }
+    }
+    return keys;
   }
 
   /** The table is written last, so a process that dies here leaves the old values in force. */

@@ -1,0 +1,84 @@
+// What the log says of an edit. It is worked out once, when the edit is made.
+import { documentIn } from "../../fs/text_file.ts";
+import { diff } from "../../text/diff.ts";
+import type { Document } from "../../text/document.ts";
+import type { Encoding } from "../../text/encoding.ts";
+import type { LineMap } from "../../text/line_map.ts";
+import { isChange, type State, type Transition } from "./transitions.ts";
+
+/** Past this many, the lines that an edit has rewritten are counted without being compared. */
+const MAX_COMPARED_LINES = 5000;
+
+/** What an edit did to one file. */
+export interface FileSummary {
+  /** Added, modified or deleted. */
+  action: "A" | "M" | "D";
+  /** From the edit's root. */
+  path: string;
+  /** Its old path, if it was moved. */
+  from?: string;
+  /** How many lines it gained. Only text has this. */
+  added?: number;
+  /** How many it lost. */
+  removed?: number;
+}
+
+export interface Sources {
+  tree: { encoding: Encoding; display(location: string): string };
+  image(version: string): Uint8Array | undefined;
+  /** The lines that the edit is known to have left alone. */
+  linesKept?(location: string): LineMap | undefined;
+}
+
+export function summarize(transitions: readonly Transition[], sources: Sources): FileSummary[] {
+  const fileIn = (state?: State) => state?.type === "directory" ? undefined : state;
+  const changes = transitions.filter(isChange)
+    .map((one) => ({ ...one, before: fileIn(one.before), after: fileIn(one.after) }))
+    .filter(({ before, after }) => before || after);
+  const gone = new Map(changes.filter(({ after }) => !after).map((one) => [one.location, one]));
+  const movedAway = new Set(changes.map(({ from }) => gone.get(from!)));
+  return changes.filter((one) => !movedAway.has(one)).map((one) => {
+    const { location, after, from } = one;
+    const source = gone.get(from!);
+    const { before } = source ?? one;
+    const kept = source || !from ? sources.linesKept?.(location) : undefined;
+    return {
+      action: !before ? "A" : after ? "M" : "D",
+      path: sources.tree.display(location),
+      from: source && sources.tree.display(source.location),
+      ...countLines(documentOf(before, sources), documentOf(after, sources), kept),
+    };
+  });
+}
+
+function documentOf(state: State | undefined, { tree, image }: Sources): Document | undefined {
+  return documentIn(state?.version ? image(state.version) : new Uint8Array(), tree.encoding);
+}
+
+function countLines(
+  before: Document | undefined,
+  after: Document | undefined,
+  kept: LineMap = [],
+): Pick<FileSummary, "added" | "removed"> {
+  if (!before || !after) return {};
+  if (before.text === after.text) return { added: 0, removed: 0 };
+  const keptCount = kept.reduce((sum, [, , length]) => sum + length, 0);
+  const counts = { added: after.lineCount - keptCount, removed: before.lineCount - keptCount };
+  if (counts.added * counts.removed <= 1 || counts.added + counts.removed > MAX_COMPARED_LINES) {
+    return counts;
+  }
+  const differences = diff(linesOutside(before, kept, 0), linesOutside(after, kept, 1));
+  const count = (side: "before" | "after") =>
+    differences.reduce((sum, { [side]: { start, end } }) => sum + end - start, 0);
+  return { added: count("after"), removed: count("before") };
+}
+
+function linesOutside(document: Document, kept: LineMap, side: 0 | 1): string[] {
+  const lines: string[] = [];
+  let line = 0;
+  for (const run of [...kept, [document.lineCount, document.lineCount, 0]]) {
+    for (; line < run[side]; line++) lines.push(document.line(line) + document.terminator(line));
+    line += run[2];
+  }
+  return lines;
+}

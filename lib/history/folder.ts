@@ -1,0 +1,47 @@
+// A folder is known by its inode and the time of its birth. So a rename changes nothing, and a new
+// folder at an old path is another one, even if the system gives it the old inode.
+import { failureOf, type FileSystem } from "../fs/file_system.ts";
+import { lineageOf } from "../fs/resolver.ts";
+
+export interface Folder {
+  path: string;
+  inode: string;
+  /** It leaves out the device, whose number can change at a reboot. */
+  id: string;
+  /**
+   * On an overlay, as in a container, the first write into a folder of the image gives it a new time
+   * of birth. It then has one link, where a folder that is really new has two.
+   */
+  canBeReborn?: true;
+}
+
+export function folderAt(fs: Pick<FileSystem, "stat">, path: string): Folder | undefined {
+  let folder: Folder | undefined;
+  failureOf(() => {
+    const entry = fs.stat(path);
+    if (entry?.type !== "directory") return;
+    const inode = entry.id.split(":")[1];
+    const id = entry.born ? `${inode}@${entry.born}` : entry.id;
+    folder = { path, inode, id, canBeReborn: entry.links === 1 || undefined };
+  });
+  return folder;
+}
+
+/** From `/` down to the folder at `path`. */
+export function foldersDownTo(fs: Pick<FileSystem, "stat">, path: string): Folder[] {
+  return lineageOf(path).flatMap((above) => folderAt(fs, above) ?? []);
+}
+
+export function isSameFolder(recorded: Folder, present: Folder): boolean {
+  return keysToSeek(present).some((key) => keysToWrite(recorded).includes(key));
+}
+
+/** What is stored about a folder goes under each of these. */
+export function keysToWrite({ id, inode, path }: Folder): string[] {
+  return [id, `${inode} ${path}`];
+}
+
+/** The best one first. */
+export function keysToSeek(folder: Folder): string[] {
+  return folder.canBeReborn ? keysToWrite(folder) : [folder.id];
+}

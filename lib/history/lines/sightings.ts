@@ -1,0 +1,129 @@
+// Turns what a call has done and shown into entries of the files' timelines.
+import type { Printed } from "../../answer/printed.ts";
+import { documentIn } from "../../fs/text_file.ts";
+import { formatRow } from "../../text/document.ts";
+import type { Encoding } from "../../text/encoding.ts";
+import { groupBy } from "../../text/lists.ts";
+import { tagOf } from "../../text/tag.ts";
+import type { Effect } from "../edits/effect.ts";
+import { digestOf } from "../store/digest.ts";
+import type { Draft } from "../store/ring.ts";
+import type { Store } from "../store/store.ts";
+import { keepFingerprints } from "./fingerprints.ts";
+import type { Dispute } from "./rows.ts";
+import { lineRunsOf, rowRunsOf } from "./runs.ts";
+import { indexTag } from "./tags.ts";
+import { NO_FILE, type Sighting, type Timelines } from "./timeline.ts";
+
+/** What one call has shown and done. */
+export interface News {
+  occasion: Sighting["occasion"];
+  printed: readonly Printed[];
+  /** That of an edit or a preview. */
+  effect?: Effect;
+  /** Whether the store has the effect's images, which then need no fingerprints. */
+  hasImages?: boolean;
+  disputes?: readonly Dispute[];
+}
+
+type Entry = [location: string, sighting: Sighting];
+
+/** The caller holds the store's lock. Returns false if the timelines could not be written. */
+export function writeNews(
+  news: News,
+  store: Store,
+  timelines: Timelines,
+  encoding: Encoding,
+): boolean {
+  const { effect, occasion } = news;
+  const time = store.now();
+  const { seen, made } = sightingsIn(news, time);
+  const isWritten = store.timelines.write((draft) => {
+    const add = ([location, sighting]: Entry) => {
+      timelines.add(draft, location, sighting);
+      if (sighting.tag) indexTag(draft, sighting.tag.name, sighting.version);
+    };
+    seen.forEach(add);
+    if (effect && occasion === "edit") arrivalsIn(effect, draft, timelines, time).forEach(add);
+    made.forEach(add);
+  });
+
+  const isImage = (version: string) => news.hasImages && effect!.images.has(version);
+  const printed = news.printed.filter(({ bytes }) => !isImage(digestOf(bytes)));
+  const unkept = news.hasImages ? [] : made.flatMap(([, one]) => [one.version, one.from?.version]);
+  if (printed.length + unkept.length === 0) return isWritten;
+  store.fingerprints.write((draft) => {
+    for (const { bytes, document } of printed) {
+      keepFingerprints(draft, digestOf(bytes), () => document);
+    }
+    for (const version of unkept) {
+      const image = effect!.images.get(version!);
+      if (image) keepFingerprints(draft, version!, () => documentIn(image, encoding));
+    }
+  });
+  return isWritten;
+}
+
+function sightingsIn(news: News, time: number): Record<"seen" | "made", Entry[]> {
+  const { effect, occasion, disputes = [] } = news;
+  const made = effect ? versionsMade(effect, { time, occasion }) : new Map<string, Sighting>();
+  const seen: Entry[] = [];
+  const shown = new Set<Sighting>();
+  const keyOf = ({ location, bytes }: Pick<Printed, "location" | "bytes">) =>
+    `${digestOf(bytes)} ${location}`;
+  const disputesByFile = groupBy(disputes, ({ file }) => keyOf(file));
+  for (const [key, own] of groupBy(news.printed, keyOf)) {
+    const [{ location, bytes }] = own;
+    const version = digestOf(bytes);
+    const lines = linesShown(own, disputesByFile.get(key) ?? []);
+    const planned = made.get(location);
+    if (planned?.version === version) shown.add(Object.assign(planned, lines));
+    // A preview has found this version on disk.
+    else seen.push([location, { version, time, occasion: effect ? "edit" : occasion, ...lines }]);
+  }
+  return { seen, made: [...made].filter(([, one]) => occasion === "edit" || shown.has(one)) };
+}
+
+/** The refusal of a row for having two readings does not give it one. */
+function linesShown(printed: readonly Printed[], disputes: readonly Dispute[]): Partial<Sighting> {
+  const [{ bytes, document }] = printed;
+  const linesIn = (form: Printed["form"]) =>
+    printed.filter((one) => one.form === form).flatMap(({ lines }) => lines);
+  const disputed = new Set(disputes.flatMap(({ rows }) => rows.map(formatRow)));
+  const undisputed = linesIn("rows")
+    .filter((line) => disputed.size === 0 || !disputed.has(document.row(line)));
+  const hashOf = (line: number) => document.hash(line);
+  const hasTag = printed.some(({ form }) => form === "tag");
+  return {
+    rows: rowRunsOf(undisputed, hashOf),
+    aliases: rowRunsOf(linesIn("alias"), hashOf),
+    tag: hasTag
+      ? { name: tagOf(bytes), lineCount: document.lineCount, lines: lineRunsOf(linesIn("tag")) }
+      : undefined,
+    disputed: disputed.size > 0 ? [...disputed] : undefined,
+  };
+}
+
+function versionsMade(
+  effect: Effect,
+  common: Pick<Sighting, "time" | "occasion">,
+): Map<string, Sighting> {
+  const oldVersions = new Map(effect.transitions.map((one) => [one.location, one.before?.version]));
+  return new Map(effect.transitions.flatMap(({ location, before, after }) => {
+    if (before?.version === after?.version) return [];
+    const version = after?.version ?? NO_FILE;
+    const descent = effect.descentOf(location);
+    const old = oldVersions.get(descent?.origin ?? location) ?? NO_FILE;
+    const from = old === version ? undefined : { version: old, lines: descent?.lines ?? [] };
+    return [[location, { version, from, ...common }]];
+  }));
+}
+
+/** A file brings its past to its new name. What had that name before is gone, however like it. */
+function arrivalsIn(effect: Effect, draft: Draft, timelines: Timelines, time: number): Entry[] {
+  return effect.transitions.flatMap(({ location, from }): Entry[] => {
+    if (from === undefined) return [];
+    const movedFrom = timelines.endOf(draft, from);
+    return [[location, { version: NO_FILE, time, occasion: "edit", movedFrom }]];
+  });
+}

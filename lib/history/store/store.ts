@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { BlockFile } from "../../fs/block_file.ts";
+import { disk } from "../../fs/disk.ts";
+import { failureOf } from "../../fs/file_system.ts";
+import { tryLock } from "../../fs/lock.ts";
+import { MIB } from "../../text/limits.ts";
+import { renewEdit } from "../edits/journal.ts";
+import { claim, isStoreFile, RING_FILES, SEGMENT_NAMES } from "../place.ts";
+import { openEditIds } from "./marks.ts";
+import { Ring, type RingOptions } from "./ring.ts";
+
+const LOCK_WAIT_MS = 3000;
+
+export interface StoreOptions {
+  /** The room for edits. Each of the other two rings has an eighth of it. */
+  maxBytes?: number;
+  now?: () => number;
+}
+
+/** A directory of three rings, shared by many processes. None of them can crowd out another. */
+export class Store {
+  /** What each edit did, with the images of its files. No read writes here. */
+  readonly edits: Ring;
+  /** For each file, the versions that were seen and the lines that were printed. */
+  readonly timelines: Ring;
+  /** For each version that has no image, a fingerprint of each line. */
+  readonly fingerprints: Ring;
+  /** What release 0.2.0 has left, until it is taken over. */
+  version1?: Ring;
+  readonly now: () => number;
+  #files: BlockFile[] = [];
+
+  /** Throws a system error if the directory cannot hold a store of ours. */
+  constructor(readonly directory: string, options: StoreOptions = {}) {
+    const { maxBytes = 256 * MIB, now = Date.now } = options;
+    this.now = now;
+    claim(directory);
+    try {
+      this.edits = this.#open(RING_FILES.edits, {
+        maxBytes,
+        now,
+        rescue: (draft) => openEditIds(directory).forEach((id) => renewEdit(draft, id)),
+      });
+      this.timelines = this.#open(RING_FILES.timelines, { maxBytes: maxBytes / 8, now });
+      this.fingerprints = this.#open(RING_FILES.fingerprints, { maxBytes: maxBytes / 8, now });
+      const names = disk.list(directory);
+      const isLeft = (name: string) =>
+        names.includes(name) && disk.stat(join(directory, name))?.size;
+      if (RING_FILES.version1.some(isLeft)) {
+        this.version1 = this.#open(RING_FILES.version1, { maxBytes, now, version: 1 });
+      }
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  get rings(): Ring[] {
+    return [this.edits, this.timelines, this.fingerprints];
+  }
+
+  reload(): void {
+    for (const ring of this.rings) ring.reload();
+  }
+
+  close(): void {
+    for (const file of this.#files) file.close();
+  }
+
+  /** Runs `write` under the lock that writers share. Undefined if that is not to be had in time. */
+  async locked<T>(write: () => T): Promise<T | undefined> {
+    const held = await tryLock(this.directory, "exclusive", LOCK_WAIT_MS);
+    try {
+      return held && write();
+    } finally {
+      held?.release();
+    }
+  }
+
+  #open(names: readonly string[], options: RingOptions): Ring {
+    for (const name of names) this.#files.push(new BlockFile(join(this.directory, name)));
+    const ring = new Ring(this.#files.slice(-names.length), options);
+    ring.reload();
+    return ring;
+  }
+}
+
+/** Empties a store of any version, if there is one. Throws a system error if it cannot. */
+export async function clearStore(directory: string): Promise<void> {
+  let names: string[] = [];
+  const error = failureOf(() => names = disk.list(directory).filter(isStoreFile));
+  if (error && !["ENOENT", "ENOTDIR"].includes(error.code)) throw error;
+  if (names.length === 0) return;
+  claim(directory);
+  const held = await tryLock(directory, "exclusive", LOCK_WAIT_MS);
+  try {
+    for (const name of names) {
+      // A segment keeps its inode, since a server can have it open.
+      if (SEGMENT_NAMES.includes(name)) disk.overwrite(join(directory, name), new Uint8Array());
+      else disk.remove(join(directory, name));
+    }
+  } finally {
+    held?.release();
+  }
+}

@@ -1,0 +1,168 @@
+// Takes over a store of format version 1, which release 0.2.0 wrote. That was one ring, which knew
+// roots and files by their paths, and held the text of whatever was read. The text that no edit needs
+// is dropped.
+import { dirname, join, relative } from "node:path";
+import type { Reversal } from "../change/plan.ts";
+import { disk } from "../fs/disk.ts";
+import { failureOf } from "../fs/file_system.ts";
+import { isWithin } from "../fs/resolver.ts";
+import { documentIn } from "../fs/text_file.ts";
+import type { Document } from "../text/document.ts";
+import { UTF8 } from "../text/encoding.ts";
+import { cached } from "../text/lists.ts";
+import {
+  type Edit,
+  editWithId,
+  enterInLog,
+  imagesOf,
+  type LoggedEdit,
+  putEdit,
+  reverseInLog,
+  rootOf,
+} from "./edits/journal.ts";
+import { summarize } from "./edits/summary.ts";
+import type { Transition } from "./edits/transitions.ts";
+import { folderAt, foldersDownTo } from "./folder.ts";
+import { keepFingerprints } from "./lines/fingerprints.ts";
+import { type RowRun, rowRunsOf } from "./lines/runs.ts";
+import { type Sighting, Timelines } from "./lines/timeline.ts";
+import { RING_FILES } from "./place.ts";
+import { openEditIds } from "./store/marks.ts";
+import type { Ring } from "./store/ring.ts";
+import type { Store } from "./store/store.ts";
+
+const MAX_SIGHTINGS = 512;
+
+/** Under `edit TAG`. `number N ROOT` has the tag of each, and `log ROOT` the numbers that are undone. */
+interface OldEdit {
+  tag: string;
+  time: number;
+  root: string;
+  lock: { directory: string };
+  transitions: Transition[];
+  reverses?: Reversal;
+}
+
+/** Under `lines EPOCH PAGE LOCATION`, where the latest page is `last`. */
+interface OldPage {
+  number: number;
+  sightings: OldSighting[];
+}
+
+interface OldSighting extends Pick<Sighting, "version" | "from" | "isCarried"> {
+  listed?: [start: number, end: number][];
+  printed?: string;
+  aliased?: string;
+  isPreview?: true;
+}
+
+/** The old files are erased last, so an upgrade that is cut short is made again. */
+export async function upgrade(store: Store): Promise<void> {
+  const old = store.version1!;
+  await store.locked(() => {
+    if (failureOf(() => old.reload())) return;
+    const keys = [...old.keys()];
+    if (!takeEdits(old, keys, store) || !takeTimelines(old, keys, store)) return;
+    old.erase();
+    store.version1 = undefined;
+    // A run that has given up write access leaves them empty.
+    for (const name of RING_FILES.version1) {
+      failureOf(() => disk.remove(join(store.directory, name)));
+    }
+  });
+}
+
+function takeEdits(old: Ring, keys: readonly string[], store: Store): boolean {
+  const recordOf = (tag?: string) => old.get<OldEdit>(`edit ${tag}`);
+  const logged = keys.flatMap((key) => {
+    const number = /^number (\d+) /.exec(key)?.[1];
+    const record = number && recordOf(old.get(key));
+    return record ? [{ record, number: Number(number) as number | undefined }] : [];
+  }).sort((a, b) => a.record.time - b.record.time || a.number! - b.number!);
+  const open = openEditIds(store.directory).flatMap((tag) => recordOf(tag) ?? []);
+
+  for (const { record, number } of [...logged, ...open.map((record) => ({ record, number: 0 }))]) {
+    const { tag: id, time, root, lock, transitions, reverses } = record;
+    if (editWithId(store.edits, id) || !folderAt(disk, root)) continue;
+    const folders = foldersDownTo(disk, root);
+    const edit: Edit = { id, time, folders, locked: lock.directory, reverses, isUntraced: true };
+    const display = (path: string) => isWithin(path, root) ? relative(root, path) : path;
+    const sources = { tree: { encoding: UTF8, display }, image: (one: string) => old.image(one) };
+    const isWritten = store.edits.write((draft) => {
+      putEdit(draft, edit, transitions, imagesOf(old, transitions));
+      if (number) enterInLog(draft, edit, summarize(transitions, sources), number);
+    });
+    if (!isWritten) return false;
+  }
+  return store.edits.write((draft) => {
+    for (const key of keys.filter((key) => key.startsWith("log "))) {
+      for (const number of old.get<{ undone: number[] }>(key)?.undone ?? []) {
+        const id = old.get<string>(`number ${number} ${key.slice("log ".length)}`);
+        const edit = id && editWithId<LoggedEdit>(draft, id);
+        if (edit) reverseInLog(draft, rootOf(edit), { command: "undo", edit: edit.number });
+      }
+    }
+  }, true);
+}
+
+function takeTimelines(old: Ring, keys: readonly string[], store: Store): boolean {
+  const prefix = `lines ${old.epoch} last `;
+  return keys.filter((key) => key.startsWith(prefix)).every((key) => {
+    const location = key.slice(prefix.length);
+    const folder = folderAt(disk, dirname(location));
+    if (!folder) return true;
+    const documents = new Map<string, Document | undefined>();
+    const documentOf = (version: string) =>
+      cached(documents, version, () => documentIn(old.image(version), UTF8));
+    const sightings = sightingsOf(old, location).map((one) => {
+      if (one.from) documentOf(one.from.version);
+      return converted(one, documentOf(one.version));
+    });
+    const timelines = new Timelines(store.timelines, disk, folder);
+    return store.fingerprints.write((draft) => {
+      for (const [version, document] of documents) keepFingerprints(draft, version, () => document);
+    }) && store.timelines.write((draft) => {
+      for (const sighting of sightings) timelines.add(draft, location, sighting);
+    });
+  });
+}
+
+/** The oldest first. */
+function sightingsOf(old: Ring, location: string): OldSighting[] {
+  const pageAt = (page: number | "last") =>
+    old.get<OldPage>(`lines ${old.epoch} ${page} ${location}`);
+  const sightings: OldSighting[] = [];
+  let page = pageAt("last");
+  for (; page && sightings.length < MAX_SIGHTINGS; page = pageAt(page.number - 1)) {
+    sightings.unshift(...page.sightings);
+  }
+  return sightings;
+}
+
+/** It has no time, so it counts as more than an hour old. */
+function converted(sighting: OldSighting, document?: Document): Sighting {
+  const { version, from, isCarried, isPreview, listed = [], printed, aliased } = sighting;
+  const occasion = isPreview ? "preview" : "edit";
+  const rows = rowsIn(printed, document, listed);
+  return { version, time: 0, occasion, from, isCarried, rows, aliases: rowsIn(aliased, document) };
+}
+
+/** `text` has whatever looked like a row in an answer. */
+function rowsIn(
+  text = "",
+  document?: Document,
+  listed: NonNullable<OldSighting["listed"]> = [],
+): RowRun[] | undefined {
+  const hashes = new Map<number, string>();
+  const isLine = (line: number) => document !== undefined && line < document.lineCount;
+  for (const [, number, hash] of text.matchAll(/(\d+):(\w+)/g)) {
+    const line = Number(number) - 1;
+    if (!document || (isLine(line) && document.hash(line) === hash)) hashes.set(line, hash);
+  }
+  for (const [start, end] of listed) {
+    for (let line = start; line < end && isLine(line); line++) {
+      hashes.set(line, document!.hash(line));
+    }
+  }
+  return rowRunsOf(hashes.keys(), (line) => hashes.get(line)!);
+}
