@@ -29,7 +29,8 @@ export async function editKeys(
     return refused("only JSON, YAML and TOML files have keys, by their extension; edit it as text");
   }
   try {
-    return await runJob("editKeys", { language, text, signal }, operations);
+    const parses = operations.length + 1;
+    return await runJob("editKeys", { language, text, parses, signal }, operations);
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     return refused("the parser ran out of time or memory; edit the file as text");
