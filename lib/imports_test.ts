@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** A folder may import from the layers below its own. */
@@ -16,10 +16,15 @@ const LAYERS = [
   ["fs"],
   ["text"],
 ];
+/** The same for the rooms of a dialect, from its last stage to its first. */
+const ROOMS = {
+  script: ["answer", "check", "edit", "place", "files", "input"],
+  patch: ["answer", "plan", "place", "input"],
+};
 const depthOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
 const lib = import.meta.dirname!;
-const sources = LAYERS.flat().filter((layer) => existsSync(join(lib, layer))).flatMap((layer) =>
+const sources = LAYERS.flat().flatMap((layer) =>
   readdirSync(join(lib, layer), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts") && !name.endsWith("_test.ts"))
     .map((name) => ({
@@ -31,16 +36,50 @@ const sources = LAYERS.flat().filter((layer) => existsSync(join(lib, layer))).fl
 
 const withoutDocs = (text) => text.replace(/\/\*\*[^]*?\*\//g, "");
 
+const importsOf = new Map(sources.map(({ path, text }) => [
+  path,
+  Array.from(
+    withoutDocs(text).matchAll(/(?:from |import\()"(\.[^"]+)"/g),
+    ([, to]) => join(dirname(path), to),
+  )
+    .filter((imported) => !imported.startsWith("..")),
+]));
+const imports = [...importsOf].flatMap(([from, all]) =>
+  all.map((to) => [from, to].map((path) => path.split("/")))
+);
+const named = (pairs) => pairs.map((pair) => pair.map((path) => path.join("/")).join(" -> "));
+
+Deno.test("every folder has its layer", () => {
+  const folders = readdirSync(lib).filter((name) => !name.endsWith(".ts") && name !== "testing");
+  assert.deepEqual(folders.sort(), LAYERS.flat().sort());
+});
+
 Deno.test("imports run one way, and the dialects never meet", () => {
-  const crossings = sources.flatMap(({ layer, path, text }) =>
-    Array.from(text.matchAll(/(?:from |import\()"(\.[^"]+)"/g), ([, specifier]) => ({
-      path,
-      layer,
-      imported: join(dirname(path), specifier).split("/")[0],
-    })).filter(({ imported }) => imported !== layer && imported !== "..")
-  );
+  const crossings = imports.filter(([[from], [to]]) => from !== to);
   assert.ok(crossings.length > 0);
-  assert.deepEqual(crossings.filter((c) => depthOf(c.imported) <= depthOf(c.layer)), []);
+  assert.deepEqual(named(crossings.filter(([[from], [to]]) => depthOf(to) <= depthOf(from))), []);
+});
+
+Deno.test("a room of a dialect imports no later stage", () => {
+  const backwards = imports.filter(([from, to]) => {
+    const rooms = from[0] === to[0] ? ROOMS[from[0]] ?? [] : [];
+    return rooms.includes(to[1]) && rooms.indexOf(to[1]) < rooms.indexOf(from[1]);
+  });
+  assert.deepEqual(named(backwards), []);
+});
+
+Deno.test("no file imports itself in a circle, not even for types", () => {
+  const [done, circles] = [new Set(), []];
+  const visit = (path, way) => {
+    if (way.includes(path)) {
+      return void circles.push([...way.slice(way.indexOf(path)), path].join(" -> "));
+    }
+    if (done.has(path)) return;
+    for (const next of importsOf.get(path) ?? []) visit(next, [...way, path]);
+    done.add(path);
+  };
+  for (const path of importsOf.keys()) visit(path, []);
+  assert.deepEqual(circles, []);
 });
 
 Deno.test("the engines reach the disk only through the filesystem port", () => {

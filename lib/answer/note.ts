@@ -44,6 +44,7 @@ export type NoteKind =
   | "files-edited"
   | "file-spared"
   | "formatted"
+  | "words-left"
   | "pattern-hint"
   | "alias-followed"
   | "alias-ignored"

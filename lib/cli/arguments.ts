@@ -1,7 +1,8 @@
 import { parseArgs } from "node:util";
 import { type Caution, unknownKindIn } from "../doubts/kinds.ts";
+import { type Command, type Flag, SUBCOMMANDS } from "./commands.ts";
 import { UsageError } from "./exit.ts";
-import { type Command, type Flag, type FlagName, FLAGS, RIVALS, SUBCOMMANDS } from "./flags.ts";
+import { type FlagName, FLAGS, RIVALS } from "./flags.ts";
 
 type Flags = Map<string, string[]>;
 

@@ -1,8 +1,6 @@
 import { type Flag, SUBCOMMANDS } from "./commands.ts";
 import { SEARCH_FLAGS } from "./search_flags.ts";
 
-export { type Command, type Flag, SUBCOMMANDS } from "./commands.ts";
-
 const ALL = [...SUBCOMMANDS, "edit"] as const;
 const IN_A_ROOT = ALL.filter((command) => command !== "guide");
 const ONE_EDIT = ["edit", "recover"] as const;

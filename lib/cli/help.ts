@@ -1,11 +1,11 @@
-import type { Command } from "./flags.ts";
+import type { Command } from "./commands.ts";
 import { ROUTE_HELP } from "./route_help.ts";
 import { SEARCH_HELP } from "./search_help.ts";
 
 const MAIN = `hpatch: edit files safely, from an HPATCH/2 script, a patch or a unified diff
 
   hpatch [OPTIONS] [FILE | -]    apply FILE or standard input
-  hpatch read | outline | grep   print LINE:HASH rows; each has its own --help
+  hpatch read | outline | grep   show lines to aim at; each has its own --help
   hpatch log | undo | redo       list edits, and take them back
   hpatch init | mcp | route      give hpatch to an agent; guide explains scripts
   hpatch recover | confirm       with --session: retarget; confirm a translation
@@ -17,8 +17,9 @@ const MAIN = `hpatch: edit files safely, from an HPATCH/2 script, a patch or a u
   --dry-run, --translate   write nothing; print the report, or a patch
   --format git             with --translate: a diff for git apply
   --view VIEW, --json      model, summary, full (diffs) or debug; or JSON
-  --strict, --agent        refuse every doubtful edit; or those that can be wrong
-  --[no-]check-syntax      on for scripts, off for patches, by default
+  --agent                  short answers for a model: a tag and plain numbers
+  --accept=KINDS, --strict let named doubts through; refuse adjustments too
+  --no-check-syntax        neither check nor format the files that are edited
   --root DIR, --allow-read=PATHS, --allow-write, --deny-read, --deny-write
   --session FILE, --max-bytes N, --encoding LABEL, --in-place, --fsync
   --no-history, --help, --version; HPATCH_OPTIONS holds default options

@@ -5,9 +5,9 @@ import { RequestError } from "../fs/request_error.ts";
 import { encodingOf, unknownEncoding } from "../text/encoding.ts";
 import { Arguments } from "./arguments.ts";
 import { Call } from "./call.ts";
+import type { Command } from "./commands.ts";
 import { editCommand } from "./edit_command.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import type { Command } from "./flags.ts";
 import { type Process, thisProcess } from "./process.ts";
 import { Streams } from "./streams.ts";
 

@@ -2,28 +2,37 @@
 export const GRAMMAR = String.raw`start: (line? NL)* line?
 line: command | COMMENT
 
-command: ("in " | "new " | "mv " | "each ") PATH
+// The PATH of in and rm can end in a tag, as in "app.py @7f3a9c". That of each is a list of globs.
+command: ("in " | "new " | "mv " | "rm " | "each ") PATH
        | "rm"
        | "mode " OCTAL
-       | "type " (ROW " " | RANGE " " | "ALL " | text)? value
-       | "add " (ROW " " | "EOF " | text) value
-       | ("before " | "after ") ROW " " value
-       | ("cut " | "copy ") (ROW | RANGE)
-       | "paste " (ROW | "EOF") (" " SHIFT)?
-       | "indent " (ROW | RANGE) " " SHIFT
+       | "type " (lines " " | "ALL " | text)? value
+       | "add " (LINE " " | "EOF " | text) value
+       | ("before " | "after ") (lines " " | text) value
+       | "delete " lines (" " lines)*
+       | ("cut " | "copy ") lines
+       | "paste " ("after "? lines | "EOF") (" " SHIFT)?
+       | "indent " lines " " SHIFT
+       | "set " KEY " " JSON
+       | "unset " KEY
 
+lines: LINE | RANGE | "symbol " (SYMBOL | STRING)
 // One terminal for literals and values, so that a lexer need not look ahead to tell them apart.
-text: (ROW " " | RANGE " ")? (STRING | "word " STRING | PATTERN) " " (COUNT " " | "all ")?
+text: (lines " ")? (("word " | "name ")? STRING | PATTERN) " " (COUNT " " | "all ")?
 value: STRING | PATCH_BLOCK | TEXT_BLOCK
 
 NL: "\n"
 PATH: /[^\r\n]+/
+JSON: /[^\r\n]+/
 COMMENT: /#[^\r\n]*/
+SYMBOL: /[^\s"]+/
 COUNT: /[1-9][0-9]*/
 SHIFT: /[+-][1-9][0-9]*/
 OCTAL: /0?[0-7]{1,3}/
-ROW: /[1-9][0-9]*:[0-9a-f]{4}/
-RANGE: ROW ".." ROW
+// A row, or under a tag a plain number.
+LINE: /[1-9][0-9]*(:[0-9a-f]{4})?/
+RANGE: LINE ".." LINE
+KEY: (/[^\s"]/ | STRING)+
 STRING: /"([^"\\\x00-\x08\x0a-\x1f]|\\["\\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/
 PATTERN: /\/([^\/\\\[\r\n]|\\[^\r\n]|\[([^\]\\\r\n]|\\[^\r\n])*\])+\/i?/
 

@@ -1,82 +1,88 @@
-// What an agent is told. The tests run every example, on a file app.py of three lines.
+// What an agent is told. The tests run every example.
+import type { Form } from "../answer/printer.ts";
+
 export { GRAMMAR } from "./grammar.ts";
 
+/** What differs between the forms: how a script starts, and how it names lines. */
+const AIMING: Record<Form, { example: string; lines: string }> = {
+  tags: {
+    example: "in app.py @b04809\ntype 2..3",
+    lines:
+      `in PATH @TAG: the header that read or grep printed; its numbers stay valid through later \
+edits, so do not reread. Texts, symbols and keys need no @TAG and no read.
+LINES: 5, 5..9, or symbol Cart.total`,
+  },
+  rows: {
+    example: "in app.py\ntype 2:ecb8..3:691c",
+    lines: `in PATH chooses a file.
+LINES: a row as printed (5:9f3a; never guess one), ROW..ROW, or symbol Cart.total`,
+  },
+};
+
 /** The script language for a tool's description. It does not speak of the command line. */
-export const SCRIPT_REFERENCE = String
-  .raw`A script has one command a line, for any number of files. All of it is applied, or none.
+export function scriptReference(form: Form): string {
+  const { example, lines } = AIMING[form];
+  return `One command a line, for any number of files; all is applied or none. Targets mean the \
+file before the script: never adjust them, or overlap edits.
 
-- in PATH (unquoted) chooses a file. Then: mv PATH, rm, mode 755, or edits.
-- new PATH, then type VALUE, paste EOF or both: create a file.
-- type LINES VALUE, type TEXT VALUE, type ALL VALUE: replace. "" deletes.
-- before ROW VALUE, after ROW VALUE: insert lines. add EOF VALUE appends.
-- cut LINES or copy LINES, then paste ROW (above it) or paste EOF, in any file. paste EOF -1 also dedents.
-- indent LINES +1 (or -1): shift by levels.
-- each GLOB: the type commands below it, with TEXT all, edit every such file.
+${example} <<PATCH
+    print("hi", name)
+PATCH
+after "def greet" "    check(name)"
 
-ROW is LINE:HASH. Copy it; never guess one.
-LINES is a ROW, or a range ROW..ROW.
-TEXT is "literal", word "name" or /regex/ ($1 in the value). Unless it matches once, put all after it, or a ROW before it (first match from there). A range before it bounds the search.
-VALUE is a JSON string, or <<PATCH, raw lines, and a line PATCH. Write it in full, indented, without LINE:HASH. If it has a line PATCH, use <<TEXT ... TEXT and start each line with |.
+${lines}
+TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1). It \
+must match once, unless all follows it or LINES precede it.
+VALUE: a JSON string, or <<PATCH, raw lines, PATCH. Indent it fully; no line numbers.
 
-Targets mean the file as it was before the script: do not adjust for earlier commands, target new text, or overlap edits. Go is formatted. Broken Go, Python, JS and TS are refused.
+type LINES|TEXT|ALL VALUE: replace
+before|after LINES|TEXT VALUE: insert lines
+add EOF VALUE
+delete LINES...
+cut|copy LINES, then in any file paste [after] LINES, or paste EOF
+indent LINES +1|-1
+set a.b[0] JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML
+new PATH, then type VALUE
+mv PATH, rm PATH, mode 755
+each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
-Four scripts:
-
-    # Change lines
-    in app.py
-    type 2:ecb8..3:691c <<PATCH
-        print("hi", name)
-    PATCH
-
-    # Rename
-    each *.py
-    type word "greet" all "welcome"
-
-    # Move
-    in app.py
-    cut 1:1565..3:691c
-    new util.py
-    type "import os\n\n\n"
-    paste EOF
-
-    # Wrap
-    in app.py
-    before 2:ecb8 "    try:"
-    indent 2:ecb8..3:691c +1
-    after 3:691c "    finally:\n        close()"
+A symbol keeps its comment and decorators, and gets its indentation and blank lines.
 `;
+}
 
 /** Instructions for an agent that runs the command. */
 export const GUIDE = `# Editing files with hpatch
 
-## 1. Find the lines, without reading whole files
+Pass --agent to every call.
 
-    hpatch outline PATH...            the range of each function, class or section
-    hpatch read PATH --symbol NAME    one of them
-    hpatch read PATH [START:END]
-    hpatch grep [-w -i -F -l -C N -g GLOB] REGEX [PATH...]
+## 1. Read only what you need
 
-Each line comes with its row, LINE:HASH. \`hpatch read app.py --symbol greet\` prints:
+    hpatch outline --agent PATH...
+    hpatch read --agent PATH --symbol NAME
+    hpatch read --agent PATH [START:END]
+    hpatch grep --agent [-w -i -F -l -C N -g GLOB] REGEX [PATH...]
 
-    1:1565 def greet(name):
-    2:ecb8     text = f"hi {name}"
-    3:691c     print(text)
+Each file's lines come numbered, under a header:
 
-hpatch remembers what it printed. A row stays valid across edits, even when its line moves, until that line itself changes. So do not reread between edits.
+    in app.py @b04809
+    1\tdef greet(name):
+    2\t    text = f"hi {name}"
+    3\t    print(text)
 
 ## 2. Send one script for the whole change
 
     hpatch --agent <<'END'
-    in app.py
-    type 2:ecb8 "hi" "hello"
+    SCRIPT
     END
 
-Never retype code to rename, move or indent it. ${SCRIPT_REFERENCE}
-## 3. Check the result
+${scriptReference("tags")}
+Never retype code to rename, move or indent it.
 
-Exit 0: done. Each "refs" line of the report heads fresh rows around an edit; use them, but not their text, which is cut and escaped. Read any "hpatch: note:" lines.
-Exit 1 or 2: nothing changed. The message says what to write instead, and shows current rows.
+## 3. The answer
+
+Exit 0: done, so there is no need to check. It gives each file's new header, and where the new lines are under that. Never mix one header's numbers with another header.
+Exit 1 or 2: nothing changed. The message says what to write instead.
 Exit 3: inspect the paths that it names.
 
-\`hpatch undo\` takes back the last edit, and \`hpatch --dry-run\` tries a script without writing.
+\`hpatch undo\` takes back the last edit.
 `;

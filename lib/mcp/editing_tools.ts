@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { type Caution, unknownKindIn } from "../doubts/kinds.ts";
-import { SCRIPT_REFERENCE } from "../engine/guide.ts";
+import { scriptReference } from "../engine/guide.ts";
 import type { EditResult } from "../engine/result.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { isRecovery } from "../session/retarget.ts";
@@ -41,7 +41,9 @@ const REPLACEMENT = {
 
 const edit = defineTool({
   name: "edit",
-  description: `Edit files with a script. Get rows from read, grep or outline. ${SCRIPT_REFERENCE}`,
+  description: `Edit files with a script. Get rows from read, grep or outline. ${
+    scriptReference("rows")
+  }`,
   writes: true,
   arguments: {
     input: z.string().optional().describe(
@@ -55,7 +57,7 @@ const edit = defineTool({
     edits: z.array(z.strictObject(REPLACEMENT)).optional(),
   },
   brief: {
-    description: `Edit files with a script. ${SCRIPT_REFERENCE}`,
+    description: `Edit files with a script. ${scriptReference("tags")}`,
     arguments: { input: "The script", accept: "Doubts to overrule", diff: "" },
   },
   rivals: [

@@ -1,4 +1,4 @@
-import { GRAMMAR, SCRIPT_REFERENCE } from "../engine/guide.ts";
+import { GRAMMAR, scriptReference } from "../engine/guide.ts";
 import { EDIT_TOOL, type Json, type Mode, objectsIn, RECOVER_TOOL } from "./protocol.ts";
 
 const EDIT_DESCRIPTION = `Edits files with a script. Use it wherever you are told to use \
@@ -10,7 +10,7 @@ Get rows in the shell first. Both commands print each line as LINE:HASH TEXT:
 hpatch read PATH [START:END]
 hpatch grep [-F -i -w -C N -g GLOB] REGEX [PATH...]
 
-${SCRIPT_REFERENCE}
+${scriptReference("rows")}
 The report lists the current rows around each edit. Use them without reading again.`;
 
 const RECOVER_DESCRIPTION = `Runs the last rejected ${EDIT_TOOL} script again with new targets, \

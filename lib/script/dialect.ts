@@ -2,7 +2,7 @@
 // `Editor` finds each target in the file's unchanging baseline and collects `Edit`s, which check/
 // then looks over for doubts. `finalize` makes a checked `Revision` of each file, and the
 // net `Action`s become one batch of steps. A refused command is a `Fault`.
-import { foldNotes } from "../answer/note.ts";
+import { type DraftNote, foldNotes } from "../answer/note.ts";
 import type { Form } from "../answer/printer.ts";
 import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
@@ -29,7 +29,7 @@ import { review } from "./check/review.ts";
 import { evaluate, type Evaluation } from "./edit/evaluate.ts";
 import type { CommandFault } from "./fault.ts";
 import { wordTreeFault } from "./files/tree_faults.ts";
-import { type Command, isEdit } from "./input/command.ts";
+import { type Command, isEdit, placesOf } from "./input/command.ts";
 import { parseScript } from "./input/parse.ts";
 import type { Patterns } from "./place/matches.ts";
 import type { Remembered } from "./place/remembered.ts";
@@ -85,7 +85,9 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
 /** A script that has a tag, or a number that needs one, is answered in kind. */
 function formOf(commands: readonly Command[], { agent }: ScriptOptions): Form {
   const speaksTags = (command: Command) =>
-    isEdit(command) ? command.target?.kind === "numbers" : "tag" in command && command.tag;
+    isEdit(command)
+      ? placesOf(command.target).some(({ kind }) => kind === "numbers")
+      : ("file" in command ? command.file : "tag" in command ? command : undefined)?.tag;
   return agent || commands.some(speaksTags) ? "tags" : "rows";
 }
 
@@ -119,10 +121,17 @@ function proposalOf(
   }
   const files = finalFilesOf(evaluation.files, revisions, actions);
   const effects = effectsOf(revisions, files);
-  const report = form === "tags"
-    ? shortReport(actions, files, revisions)
-    : rowReport(evaluation, files, effects, actions);
-  const notes = [...evaluation.notes, ...form === "rows" ? eachNotes(evaluation.files) : []];
+  // The short report holds what the other form has to leave to notes.
+  const isWordsLeft = ({ kind }: DraftNote) => kind === "words-left";
+  const [report, notes] = form === "tags"
+    ? [
+      shortReport(actions, files, revisions, evaluation.notes.filter(isWordsLeft)),
+      evaluation.notes.filter((note) => !isWordsLeft(note)),
+    ]
+    : [rowReport(evaluation, files, effects, actions), [
+      ...evaluation.notes,
+      ...eachNotes(evaluation.files),
+    ]];
   const alreadySatisfied = actions.length === 0;
   const change = { files: actions.length, alreadySatisfied, applied: false };
 

@@ -3,8 +3,9 @@ import { RequestError } from "../fs/request_error.ts";
 import type { ScriptFacts } from "../script/answer/outcomes.ts";
 import { faultOf } from "../script/fault.ts";
 import { type EditCommand, formatTarget, isEdit, type Target } from "../script/input/command.ts";
-import { readTarget, requireFitting } from "../script/input/operands.ts";
+import { requireFitting } from "../script/input/operands.ts";
 import { parseScript, type Script } from "../script/input/parse.ts";
+import { readPlaces, readTarget } from "../script/input/target_syntax.ts";
 import { badSyntax, scanTokens } from "../script/input/tokens.ts";
 import { splitLines } from "../text/document.ts";
 import { clip } from "../text/escape.ts";
@@ -74,7 +75,7 @@ function readLine(
         "use one that its rejection listed, or send the script again",
     );
   }
-  const target = readWholeTarget(text);
+  const target = readWholeTarget(text, command);
   requireFitting(command.op, target);
   if (formatTarget(target) === formatTarget(command.target!)) {
     badSyntax("the target is the one that was rejected; give a current row");
@@ -82,12 +83,12 @@ function readLine(
   return { command, text };
 }
 
-function readWholeTarget(text: string): Target {
+function readWholeTarget(text: string, { op }: EditCommand): Target {
   const tokens = scanTokens(text, 0, text.length);
   if (tokens.length === 0 || tokens.map((token) => token.text).join(" ") !== text) {
     badSyntax("separate the handle and the parts of the target by single spaces");
   }
-  const { target, length } = readTarget(tokens, false);
+  const { target, length } = op === "delete" ? readPlaces(tokens) : readTarget(tokens, false);
   if (length < tokens.length) badSyntax("give only the target; the value is kept as it was");
   if (target.kind === "eof" || target.kind === "file") {
     badSyntax(`${text} cannot be a new target; send a new script`);

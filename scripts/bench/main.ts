@@ -11,6 +11,7 @@ import { benchMcp } from "./mcp.ts";
 import { benchRouter } from "./router.ts";
 import { benchSpeed } from "./speed.ts";
 import { benchSyntax } from "./syntax.ts";
+import { benchTokens } from "./tokens.ts";
 
 const { values, positionals } = parseArgs({
   options: {
@@ -25,6 +26,7 @@ const [applyPatch, release] = [values["apply-patch"], values.release]
 const runs = Number(values.runs);
 
 const PARTS: Record<string, () => Promise<void>> = {
+  tokens: benchTokens,
   speed: () => benchSpeed(runs, { release, applyPatch }),
   grep: () => benchGrep(runs),
   router: benchRouter,

@@ -1,5 +1,6 @@
 // The report under tags. It says what a model cannot know, and no more: each file's new tag, where
 // the edits now lie, and any text that hpatch has worked out.
+import type { DraftNote } from "../../answer/note.ts";
 import {
   type FileText,
   header,
@@ -16,7 +17,7 @@ import type { Revisions } from "../check/finalize.ts";
 import type { Edit } from "../files/edit_set.ts";
 import { isMoved, type PendingFile } from "../files/pending_files.ts";
 import type { Placement, Revision } from "../files/revision.ts";
-import type { EditCommand } from "../input/command.ts";
+import { type EditCommand, takesValue } from "../input/command.ts";
 import type { Action } from "./actions.ts";
 import { type FinalFiles, linesBetween } from "./effects.ts";
 
@@ -37,6 +38,7 @@ export function shortReport(
   actions: readonly Action[],
   files: FinalFiles,
   revisions: Revisions,
+  wordsLeft: readonly DraftNote[],
 ): Part[] {
   if (actions.length === 0) return partsOf("outcome", ["no file needed a change"]);
   const listed = actions.slice(0, MAX_FILES);
@@ -47,8 +49,17 @@ export function shortReport(
     if (file.referent) return partsOf("outcome", [`moved the symlink ${origin!.path} to ${path}`]);
     return fileReport(file, files.get(body)!, revisions.get(body)!, room);
   });
-  const more = actions.length - listed.length;
-  return [...parts, ...partsOf("outcome", more > 0 ? [`and ${counted(more, "more file")}`] : [])];
+  const left = wordsLeft.slice(0, MAX_FILES).map(({ path, message }) => say(`${path}: `, message));
+  const rest = (count: number, lead: string) =>
+    count > MAX_FILES ? [`${lead} ${counted(count - MAX_FILES, "more file")}`] : [];
+  return [
+    ...parts,
+    ...partsOf("outcome", [
+      ...rest(actions.length, "and"),
+      ...left,
+      ...rest(wordsLeft.length, "and some in"),
+    ]),
+  ];
 }
 
 function fileReport(file: PendingFile, final: FileText, revision: Revision, room: number): Part[] {
@@ -124,7 +135,8 @@ function workedOutLines({ edit, first, last }: Written, final: Document): number
   const { command } = edit.mutation;
   if (last === undefined) return [];
   const lines = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  if (isSearch(command)) return lines;
+  if (isSearch(command) || command.op === "set") return lines;
+  if (!takesValue(command.op) || command.target?.kind === "symbol") return [];
   const authored = splitLines(command.value);
   if (lines.map((line) => final.line(line)).join("\n").includes(authored.join("\n"))) return [];
   const known = new Set(authored);

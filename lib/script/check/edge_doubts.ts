@@ -4,7 +4,7 @@ import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import type { Edit } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import { isOneLine, takesValue } from "../input/command.ts";
+import { insertsLines, isOneLine, takesValue } from "../input/command.ts";
 import type { MutationDoubt } from "./mutation_doubt.ts";
 
 const MAX_REPEATED_LINES = 1000;
@@ -70,10 +70,10 @@ export function repeatedLines(
 /** The baseline lines that an edit touches, and those that it leaves in their place. */
 function asWholeLines({ start, end, text, mutation }: Edit, baseline: Document) {
   if (text === "" || baseline.lineCount === 0) return undefined;
-  const { target } = mutation.command;
+  const { op, target } = mutation.command;
   if (target?.kind === "text" && !text.includes("\n")) return undefined;
   const { length } = baseline.text;
-  const isAppended = start === length && target?.kind !== "text";
+  const isAppended = start === length && (target?.kind !== "text" || insertsLines(op));
   const first = isAppended ? baseline.lineCount : baseline.lineAt(start);
   const endLine = end === length ? baseline.lineCount : baseline.lineAt(end);
   const isWhole = end === length || baseline.start(endLine) === end && endsLine(text);

@@ -1,4 +1,5 @@
 import { quoted } from "../../answer/parts.ts";
+import type { Entry } from "../../languages/outline/entry.ts";
 import { Document, endsLine, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { type CommandFault, refuse } from "../fault.ts";
@@ -8,11 +9,13 @@ import type { EditCommand } from "../input/command.ts";
 const loadShift = lazily(() => import("./shift.ts"));
 
 /** The baseline lines that a `cut` or a `copy` took. */
-interface Clip {
+export interface Clip {
   command: EditCommand;
   file: PendingFile;
   /** Absent if its target failed. */
   span?: Span;
+  /** The symbol that the lines are, if they were named so. */
+  symbol?: Entry;
   destinations: PendingFile[];
 }
 
@@ -48,8 +51,8 @@ export class Clipboard {
       path,
       reason: "edit-conflict",
       scope: "multi-command",
-      message: 'these lines are never pasted; write "paste ROW" or "paste EOF" before the next ' +
-        'cut or copy, or delete them with type FIRST..LAST ""',
+      message: 'these lines are never pasted; write "paste LINE" or "paste EOF" before the next ' +
+        "cut or copy, or write delete in place of cut",
       context: [quoted(body.file, body.baseline.lineAt(span!.start))],
     };
   }

@@ -3,24 +3,30 @@ import { quoted } from "../../answer/parts.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import { erasedLines } from "../../doubts/erasure.ts";
 import { isRefused } from "../../doubts/kinds.ts";
-import { counted } from "../../text/escape.ts";
+import type { Document, Span } from "../../text/document.ts";
+import { clip, counted, quote } from "../../text/escape.ts";
 import { cached } from "../../text/lists.ts";
+import type { Splice } from "../../text/splice.ts";
 import { type CommandDoubt, noteOf, Refusal, refusalOf, refuse } from "../fault.ts";
 import { Budget } from "../files/budget.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body, PendingFile, PendingFiles } from "../files/pending_files.ts";
-import type { EditCommand } from "../input/command.ts";
+import { type EditCommand, insertsLines, type TextTarget } from "../input/command.ts";
 import type { Match, Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
+import type { FoundSymbol } from "../place/symbols.ts";
 import { Targets } from "../place/targets.ts";
+import { type Resolution, spanOf } from "../place/texts.ts";
 import { refuseBadValue } from "./bad_values.ts";
 import { splicesOf, valueIn } from "./splices.ts";
 
 /** A command whose target has been found. */
-interface Aim {
+export interface Aim {
   command: EditCommand;
   file: PendingFile;
   spans: Match[];
+  /** The symbols among the spans. */
+  symbols: FoundSymbol[];
 }
 
 /** Edits text in two steps: `aim` finds a command's target, and `write` records what goes there. */
@@ -48,10 +54,40 @@ export class Editor {
     const targets = this.targetsOf(file);
     requireFittingTarget(file, written);
     const { command, notes } = targets.rows.followAlias(written);
-    const { spans, doubts } = await targets.resolve(command.target, tag);
+    const resolution = await targets.resolve(command.target, tag);
     for (const note of notes) this.notes.push({ ...note, path: file.path });
+    return this.#aimAt(resolution, command, file);
+  }
+
+  /** For `each`, under which a file need have no match. */
+  async aimAtAll(file: PendingFile, command: EditCommand): Promise<Aim> {
+    return this.#aimAt(
+      await this.targetsOf(file).texts.all(command.target as TextTarget),
+      command,
+      file,
+    );
+  }
+
+  #aimAt(
+    { spans, doubts, symbols = [], wordsLeft }: Resolution,
+    command: EditCommand,
+    file: PendingFile,
+  ): Aim {
     for (const doubt of doubts) this.heed(doubt, file);
-    return { command, file, spans };
+    if (wordsLeft) {
+      const { text } = (command.target as TextTarget).needle;
+      const message = `left ${counted(wordsLeft, "whole word")} ${
+        quote(clip(text, 40))
+      } in comments, strings or text`;
+      this.notes.push({ kind: "words-left", path: file.path, message });
+    }
+    const isBesideText = insertsLines(command.op) && command.target?.kind === "text";
+    return {
+      command,
+      file,
+      spans: isBesideText ? linesOfMatches(file.body.baseline, spans) : spans,
+      symbols,
+    };
   }
 
   /** Refuses the command, or else notes the doubt. */
@@ -76,17 +112,34 @@ export class Editor {
     }, file);
   }
 
+  requireSoundValue({ command, file, spans }: Aim): void {
+    refuseBadValue(command, spans, file.body.file, this.context);
+    if (command.target?.kind === "file") this.heedErasure(file, command.value);
+  }
+
   writeValue(aim: Aim): void {
-    const { command, file: { body }, spans } = aim;
-    refuseBadValue(command, spans, body.file, this.context);
-    if (command.target?.kind === "file") this.heedErasure(aim.file, command.value);
-    this.write(aim, valueIn(body.baseline, command, spans[0]));
+    this.requireSoundValue(aim);
+    this.write(aim, valueIn(aim.file.body.baseline, aim.command, aim.spans[0]));
   }
 
   write({ command, file, spans }: Aim, text: string): void {
+    this.record(
+      command,
+      file,
+      spans,
+      splicesOf(command, spans, text, file.body.baseline, this.#budget),
+    );
+  }
+
+  /** Takes one splice for each span of the command's target. */
+  record(
+    command: EditCommand,
+    file: PendingFile,
+    spans: readonly Span[],
+    splices: readonly Splice[],
+  ): void {
     const { body } = file;
     const mutation: Mutation = { command, file, spans: [], edits: [] };
-    const splices = splicesOf(command, spans, text, body.baseline, this.#budget);
     for (const [i, { start, end, text }] of splices.entries()) {
       if (body.baseline.text.slice(start, end) === text) continue;
       mutation.spans.push({ start: spans[i].start, end: spans[i].end });
@@ -114,7 +167,17 @@ export class Editor {
   }
 }
 
-function requireFittingTarget(file: PendingFile, { op, target, index }: EditCommand): void {
+/** The whole lines that matches lie in. Of several in the same lines, the first counts. */
+function linesOfMatches(baseline: Document, matches: readonly Match[]): Match[] {
+  return matches.map((match) => {
+    const [first, last] = [match.start, Math.max(match.start, match.end - 1)].map((at) =>
+      baseline.lineNear(at)
+    );
+    return { ...match, ...spanOf(baseline, { first, last }) };
+  }).filter(({ start, end }, i, all) => start !== all[i - 1]?.start || end !== all[i - 1].end);
+}
+
+export function requireFittingTarget(file: PendingFile, { op, target, index }: EditCommand): void {
   const isNew = !(file.referent ?? file).origin;
   if (target && isNew && !(op === "paste" && target.kind === "eof")) {
     refuse(

@@ -1,18 +1,31 @@
 import type { DraftNote } from "../../answer/note.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
+import type { Document } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
-import { type CommandFault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
+import { type CommandFault, type Fault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
 import { type PendingFile, PendingFiles } from "../files/pending_files.ts";
-import type { Command, EditCommand, PathCommand, TextTarget } from "../input/command.ts";
+import {
+  type Command,
+  type EachCommand,
+  type EditCommand,
+  formatTarget,
+  type NamedFile,
+} from "../input/command.ts";
+import { cleanPath } from "../input/parse.ts";
 import type { Selection } from "../place/each.ts";
 import type { Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
+import { rowsByPath } from "../place/rows.ts";
 import type { Reason } from "../result.ts";
 import { Clipboard, linesIn, pastedText } from "./clipboard.ts";
 import { Editor } from "./editor.ts";
+import type { KeyEdits } from "./key_edits.ts";
+import type { SymbolEdits } from "./symbol_edits.ts";
 
 const loadEach = lazily(() => import("../place/each.ts"));
+const loadSymbolEdits = lazily(() => import("./symbol_edits.ts"));
+const loadKeyEdits = lazily(() => import("./key_edits.ts"));
 
 /** A script's effects, all still in memory. */
 export interface Evaluation {
@@ -34,26 +47,32 @@ export async function evaluate(
   overlay: Overlay,
   context: Context,
 ): Promise<Evaluation> {
-  const evaluator = new Evaluator(new PendingFiles(overlay), patterns, context);
+  const evaluator = new Evaluator(new PendingFiles(overlay), patterns, {
+    ...context,
+    rowsByPath: context.history && rowsByPath(commands),
+  });
   let faults: CommandFault[] = [];
   for (const command of commands) {
     try {
       await evaluator.run(command);
     } catch (error) {
       const found = faultOf(error);
-      // What is missing under `each` is missing in no one file.
-      const isOfAll = "each" in command && found.reason === "occurrence-missing";
-      const path = "path" in command ? command.path : isOfAll ? undefined : evaluator.active?.path;
-      const fault = { command, path, ...found };
+      const fault = { command, path: pathOf(command, found, evaluator.active), ...found };
       const goesOn = fault.isOfTarget || COLLECTED.includes(fault.reason);
       if (!goesOn) faults = [];
       if (faults.push(fault) === MAX_FAULTS || !goesOn) break;
     }
   }
-  const { files: { all: files }, active, notes, clipboard } = evaluator;
-  if (faults.length > 0) return { files, active, notes, faults };
-  const fault = clipboard.lostCut();
-  return { files, active, notes, faults: fault ? [fault] : [] };
+  const last = faults.length === 0 && await evaluator.finish();
+  const { files: { all: files }, active, notes } = evaluator;
+  return { files, active, notes, faults: last ? [last] : faults };
+}
+
+function pathOf(command: Command, { reason }: Fault, active?: PendingFile): string | undefined {
+  if ("path" in command) return command.path;
+  if (command.op === "rm" && command.file) return command.file.path;
+  // What is missing under `each` is missing in no one file.
+  return "each" in command && reason === "occurrence-missing" ? undefined : active?.path;
 }
 
 class Evaluator {
@@ -61,11 +80,17 @@ class Evaluator {
   /** The version of the active file that numbers count in. */
   #tag?: string;
   readonly notes: DraftNote[] = [];
-  readonly clipboard = new Clipboard();
+  #clipboard = new Clipboard();
   #editor: Editor;
   #selection?: Selection;
+  #symbolEdits?: SymbolEdits;
+  #keyEdits?: KeyEdits;
 
-  constructor(readonly files: PendingFiles, private readonly patterns: Patterns, context: Context) {
+  constructor(
+    readonly files: PendingFiles,
+    private readonly patterns: Patterns,
+    private readonly context: Context,
+  ) {
     this.#editor = new Editor(files, patterns, context, this.notes);
   }
 
@@ -76,38 +101,35 @@ class Evaluator {
       case "new":
         return this.#activate(this.files.create(command));
       case "each":
-        this.#activate(undefined);
-        this.#selection = await (await loadEach()).select(command, this.files, this.patterns);
-        this.#selection.doubts.forEach((doubt) => this.#editor.heed(doubt));
-        return this.#selection.notes.forEach((note) => this.notes.push(note));
+        return await this.#select(command);
       case "mv":
         return this.files.move(this.#requireActive(), command);
       case "mode":
         return this.files.setMode(this.#requireActive(), command);
       case "rm":
+        if (command.file) this.#open(command.file);
         return this.#remove(this.#requireActive());
-      case "cut":
-      case "copy":
-        return this.#hold(this.#requireActive(), command);
-      case "paste":
-        return this.#paste(this.#requireActive(), command);
-      case "indent":
-        return this.#indent(this.#requireActive(), command);
       default:
-        if (command.each) return this.#writeInEach(this.#selection!, command);
-        return this.#editor.writeValue(
-          await this.#editor.aim(this.#requireActive(), command, this.#tag),
-        );
+        return await (command.each
+          ? this.#editEach(command)
+          : this.#edit(this.#requireActive(), command));
     }
   }
 
-  #open(command: PathCommand): void {
+  /** Does what has to wait for the last command. */
+  async finish(): Promise<CommandFault | undefined> {
+    const fault = this.#clipboard.lostCut() ?? await this.#keyEdits?.write();
+    this.#symbolEdits?.closeGaps();
+    return fault;
+  }
+
+  #open(named: NamedFile): void {
     // A file whose name really ends like a tag is that file.
-    const whole = `${command.path} @${command.tag}`;
-    if (command.tag && this.files.exists(whole)) {
-      Object.assign(command, { path: whole, tag: undefined });
+    const whole = `${named.writtenPath} @${named.tag}`;
+    if (named.tag && this.files.exists(whole)) {
+      Object.assign(named, { path: cleanPath(whole), writtenPath: whole, tag: undefined });
     }
-    this.#activate(this.files.open(command.path), command.tag);
+    this.#activate(this.files.open(named.path, named.writtenPath), named.tag);
   }
 
   #activate(file: PendingFile | undefined, tag?: string): void {
@@ -121,7 +143,7 @@ class Evaluator {
 
   #remove(file: PendingFile): void {
     const lost = file.body.mutations.find((mutation) => !file.referent || mutation.file === file)
-      ?.command ?? file.mode;
+      ?.command ?? file.mode ?? this.#keyEdits?.firstIn(file);
     if (file.origin && lost) {
       const advice = lost.op === "cut" ? "write copy in its place" : "drop that edit or the rm";
       refuse("edit-conflict", `this would discard the edit of command ${lost.index}; ${advice}`, {
@@ -134,36 +156,109 @@ class Evaluator {
     this.active = undefined;
   }
 
-  async #hold(file: PendingFile, command: EditCommand): Promise<void> {
-    const clip = this.clipboard.open(command, file);
-    const aim = await this.#editor.aim(file, command, this.#tag);
-    clip.span = aim.spans[0];
-    if (command.op === "cut") this.#editor.write(aim, "");
+  async #edit(file: PendingFile, command: EditCommand): Promise<void> {
+    const { op } = command;
+    const editor = this.#editor;
+    if (op === "set" || op === "unset") return (await this.#keys()).add(command, file);
+    // The clipboard comes first, so that a stale `cut` does not fail its `paste` too.
+    const held = op === "cut" || op === "copy" ? this.#clipboard.open(command, file) : undefined;
+    const clip = op === "paste" ? this.#clipboard.takeFor(file) : undefined;
+    const aim = await editor.aim(file, command, this.#tag);
+    const { spans: [span], symbols: [symbol] } = aim;
+    if (held) [held.span, held.symbol] = [span, symbol?.entry];
+    switch (op) {
+      case "copy":
+        return;
+      case "cut":
+      case "delete":
+        return symbol ? (await this.#symbols()).remove(aim) : editor.write(aim, "");
+      case "indent":
+        return editor.write(aim, await linesIn(file, span, command.shift));
+      case "paste": {
+        const text = await pastedText(clip!, command.shift, file, span.start);
+        const needsGap = symbol || (clip!.symbol && command.target!.kind === "eof");
+        return needsGap ? (await this.#symbols()).paste(aim, clip!, text) : editor.write(aim, text);
+      }
+      default:
+        return symbol ? (await this.#symbols()).writeValue(aim) : editor.writeValue(aim);
+    }
   }
 
-  async #paste(file: PendingFile, command: EditCommand): Promise<void> {
-    const clip = this.clipboard.takeFor(file);
-    const aim = await this.#editor.aim(file, command, this.#tag);
-    this.#editor.write(aim, await pastedText(clip, command.shift, file, aim.spans[0].start));
+  async #select(each: EachCommand): Promise<void> {
+    this.#activate(undefined);
+    const { select } = await loadEach();
+    const alsoWants = (path: string, document: Document) => hasNameOrKey(each, path, document);
+    const selection = await select(each, this.files, this.patterns, {
+      alsoWants,
+      signal: this.context.signal,
+    });
+    for (const note of selection.notes) this.notes.push(note);
+    for (const doubt of selection.doubts) this.#editor.heed(doubt);
+    this.#selection = selection;
   }
 
-  async #indent(file: PendingFile, command: EditCommand): Promise<void> {
-    const aim = await this.#editor.aim(file, command, this.#tag);
-    this.#editor.write(aim, await linesIn(file, aim.spans[0], command.shift));
-  }
-
-  async #writeInEach({ files, noMatch }: Selection, command: EditCommand): Promise<void> {
-    const target = command.target as TextTarget;
+  async #editEach(command: EditCommand): Promise<void> {
+    const { files, noMatch, noneHas } = this.#selection!;
+    const target = command.target!;
     let [lastEdited, hasMatch] = [this.active, false];
     for (const file of files.filter((file) => !file.removed)) {
       // A refusal names the active file.
       this.active = file;
-      const spans = await this.#editor.targetsOf(file).texts.all(target);
-      if (spans.length > 0) this.#editor.writeValue({ command, file, spans });
-      if (file.body.mutations.at(-1)?.command === command) lastEdited = file;
-      hasMatch ||= spans.length > 0;
+      if (!await this.#editOneOfEach(file, command)) continue;
+      hasMatch = true;
+      if (target.kind === "key" || file.body.mutations.at(-1)?.command === command) {
+        lastEdited = file;
+      }
     }
     this.active = lastEdited;
-    if (!hasMatch) throw new Refusal(noMatch(target));
+    if (hasMatch) return;
+    throw new Refusal(
+      target.kind === "text"
+        ? noMatch(target)
+        : noneHas(`no key ${formatTarget(target)}`, 'to add it to a file, write "in PATH"'),
+    );
   }
+
+  /** Returns false if the file has nothing for the command. */
+  async #editOneOfEach(file: PendingFile, command: EditCommand): Promise<boolean> {
+    if (command.target!.kind === "key") {
+      const hasKey = await (await loadKeyEdits()).fileHasKey(
+        file.path,
+        file.body.baseline,
+        command,
+      );
+      if (hasKey) (await this.#keys()).add(command, file);
+      return hasKey;
+    }
+    const aim = await this.#editor.aimAtAll(file, command);
+    if (aim.spans.length > 0) this.#editor.writeValue(aim);
+    return aim.spans.length > 0;
+  }
+
+  async #symbols(): Promise<SymbolEdits> {
+    return this.#symbolEdits ??= new (await loadSymbolEdits()).SymbolEdits(this.#editor);
+  }
+
+  async #keys(): Promise<KeyEdits> {
+    return this.#keyEdits ??= new (await loadKeyEdits()).KeyEdits(
+      this.#editor,
+      this.context.signal,
+    );
+  }
+}
+
+async function hasNameOrKey(
+  { edits }: EachCommand,
+  path: string,
+  document: Document,
+): Promise<boolean> {
+  for (const command of edits) {
+    const { target } = command;
+    const isThere = target?.kind === "key"
+      ? await (await loadKeyEdits()).fileHasKey(path, document, command)
+      : target?.kind === "text" && target.needle.form === "name" &&
+        document.text.includes(target.needle.text);
+    if (isThere) return true;
+  }
+  return false;
 }

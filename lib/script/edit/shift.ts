@@ -1,8 +1,7 @@
 // Moves whole lines by levels of indentation, for `indent` and `paste`.
 import { extname } from "node:path";
 import { quoted } from "../../answer/parts.ts";
-import { languageOf } from "../../languages/languages.ts";
-import { ParserCrash } from "../../languages/syntax_fault.ts";
+import { languageNameOf } from "../../languages/languages.ts";
 import { type Document, indentationOf, type Span } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
@@ -11,6 +10,7 @@ import { partitionPoint } from "../../text/lists.ts";
 import { refuse } from "../fault.ts";
 import { refuseTooMuchText } from "../files/budget.ts";
 import type { PendingFile } from "../files/pending_files.ts";
+import { unlessUnparsed } from "../place/unparsed.ts";
 
 const loadStringFinder = lazily(() => import("../../languages/long_strings.ts"));
 
@@ -69,17 +69,10 @@ async function layoutOf(file: PendingFile): Promise<Layout> {
 }
 
 async function stringsOf({ path, referent, origin, body }: PendingFile): Promise<Span[]> {
-  const checked = [referent?.path, origin?.path, path].find((path) => path && languageOf(path));
-  if (!checked || body.baseline.text === "") return [];
-  try {
-    return await (await loadStringFinder()).multiLineStrings(checked, body.baseline.text);
-  } catch (error) {
-    if (!(error instanceof ParserCrash)) throw error;
-    refuse(
-      "other",
-      `${error.message}, so the file's strings are unknown; use type for these lines`,
-    );
-  }
+  const known = [referent?.path, origin?.path, path].find((path) => path && languageNameOf(path));
+  if (!known || body.baseline.text === "") return [];
+  const finding = (await loadStringFinder()).multiLineStrings(known, body.baseline.text);
+  return await unlessUnparsed(finding, "the file's strings are unknown; use type for these lines");
 }
 
 /** Lines of `source`, each with its terminator, shifted for their place in `destination`. */

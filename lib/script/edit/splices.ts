@@ -2,7 +2,13 @@
 import { type Document, endsLine, type Span, withCrlf } from "../../text/document.ts";
 import type { Splice } from "../../text/splice.ts";
 import type { Budget } from "../files/budget.ts";
-import { type EditCommand, insertsLines, isInsertion, isLines } from "../input/command.ts";
+import {
+  type EditCommand,
+  insertsBelow,
+  insertsLines,
+  isInsertion,
+  isLines,
+} from "../input/command.ts";
 import { expand } from "../place/expansion.ts";
 import type { Match } from "../place/matches.ts";
 
@@ -16,14 +22,13 @@ export function splicesOf(
 ): Splice[] {
   const isInserted = isInsertion(command);
   return spans.map((match) => {
-    let { start, end } = match;
+    const { start, end } = match;
     budget.spendOnEdit(text);
-    const value = hasOwnLineEnd(command, { start, end }, baseline)
-      ? text.replace(/\r?\n$/, "")
-      : text;
+    const value = hasOwnLineEnd(command, match, baseline) ? text.replace(/\r?\n$/, "") : text;
     const written = match.groups ? expand(value, match, budget) : value;
-    if (command.op === "after") start = end;
-    return { start, end: isInserted ? start : end, text: written };
+    if (!isInserted) return { start, end, text: written };
+    const at = insertsBelow(command) ? end : start;
+    return { start: at, end: at, text: written };
   });
 }
 
@@ -42,7 +47,8 @@ function hasOwnLineEnd(
 export function valueIn(baseline: Document, command: EditCommand, span: Span): string {
   const { op, target, value } = command;
   const text = value.includes("\n") && baseline.isCrlf ? withCrlf(value) : value;
-  if (text === "" || endsLine(text) || op === "add" || !isLines(target)) return text;
+  const isWholeLines = insertsLines(op) || (op === "type" && isLines(target));
+  if (text === "" || endsLine(text) || !isWholeLines) return text;
   const line = baseline.lineAt(span.end - 1);
   return text + (insertsLines(op) ? baseline.endingAt(line) : baseline.terminator(line));
 }

@@ -7,7 +7,12 @@ import { lineageOf } from "../../fs/resolver.ts";
 import { Document } from "../../text/document.ts";
 import { MAX_FILES } from "../../text/limits.ts";
 import { Refusal, refuse } from "../fault.ts";
-import { type ModeCommand, type PathCommand, unquotePath } from "../input/command.ts";
+import {
+  type ModeCommand,
+  type NamedFile,
+  type PathCommand,
+  unquotePath,
+} from "../input/command.ts";
 import { pointFromPath } from "../input/hints.ts";
 import { cleanPath } from "../input/parse.ts";
 import { EditSet, type Mutation } from "./edit_set.ts";
@@ -60,11 +65,11 @@ export class PendingFiles {
 
   constructor(readonly overlay: Overlay) {}
 
-  open(path: string): PendingFile {
+  open(path: string, writtenPath = path): PendingFile {
     return this.#refusing(() => {
-      const location = this.overlay.locate(path);
+      const location = this.overlay.locate(writtenPath);
       const unquoted = this.overlay.at(location) ? undefined : unquotePath(path);
-      if (unquoted) return this.open(cleanPath(unquoted));
+      if (unquoted) return this.open(cleanPath(unquoted), unquoted);
       const pointer = this.overlay.at(location) ? undefined : pointFromPath(path);
       if (pointer) refuse("file-path", `no such file; ${pointer}`);
       if (this.#vacated.has(location)) {
@@ -82,13 +87,13 @@ export class PendingFiles {
   }
 
   create(command: PathCommand): PendingFile {
-    const location = this.#claim(command.path, (at) => this.overlay.create(at, newFile(EMPTY, {})));
+    const location = this.#claim(command, (at) => this.overlay.create(at, newFile(EMPTY, {})));
     const body = new Body({ path: command.path, bytes: EMPTY, document: new Document("") });
     return this.#track({ path: command.path, location, body, removed: false, namedBy: command });
   }
 
   move(file: PendingFile, command: PathCommand): void {
-    const location = this.#claim(command.path, (at) => this.overlay.move(file.location, at));
+    const location = this.#claim(command, (at) => this.overlay.move(file.location, at));
     this.#vacate(file);
     Object.assign(file, { path: command.path, location, namedBy: command });
     this.#current.set(location, file);
@@ -138,10 +143,10 @@ export class PendingFiles {
   }
 
   /** Has `fill` put something at a new name, which must be free. */
-  #claim(path: string, fill: (location: string) => void): string {
+  #claim({ path, writtenPath }: NamedFile, fill: (location: string) => void): string {
     return this.#refusing(() => {
       const { overlay } = this;
-      const location = overlay.locate(path);
+      const location = overlay.locate(writtenPath);
       overlay.permit("write", location);
       overlay.requirePlausible(path);
       if (this.#vacated.size > 0 && lineageOf(location).some((at) => this.#vacated.has(at))) {

@@ -1,3 +1,4 @@
+import { formatKey, type Key } from "../../languages/keys/key.ts";
 import { formatRow, type Row, type Span } from "../../text/document.ts";
 
 export type RowsTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
@@ -9,11 +10,17 @@ export interface NumbersTarget {
   last?: number;
 }
 
-export type LinesTarget = RowsTarget | NumbersTarget;
+/** An entry of the file's outline. */
+export interface SymbolTarget {
+  kind: "symbol";
+  name: string;
+}
 
-/** What a text target looks for: `"x"`, `word "x"` or `/x/`. */
+export type LinesTarget = RowsTarget | NumbersTarget | SymbolTarget;
+
+/** What a text target looks for: `"x"`, `word "x"`, `name "x"` or `/x/`. */
 export interface Needle {
-  form: "literal" | "word" | "pattern";
+  form: "literal" | "word" | "name" | "pattern";
   text: string;
   ignoreCase?: boolean;
 }
@@ -28,10 +35,28 @@ export interface TextTarget {
   isUncounted?: boolean;
 }
 
-export type Target = LinesTarget | TextTarget | { kind: "eof" } | { kind: "file" };
+export type Target =
+  | LinesTarget
+  | TextTarget
+  | { kind: "list"; places: LinesTarget[] }
+  | { kind: "key"; key: Key }
+  | { kind: "eof" }
+  | { kind: "file" };
 
 const PATH_OPS = ["in", "new", "mv"] as const;
-const EDIT_OPS = ["type", "add", "before", "after", "cut", "copy", "paste", "indent"] as const;
+const EDIT_OPS = [
+  "type",
+  "add",
+  "before",
+  "after",
+  "delete",
+  "cut",
+  "copy",
+  "paste",
+  "indent",
+  "set",
+  "unset",
+] as const;
 
 export const OPS: readonly string[] = [...PATH_OPS, "rm", "mode", "each", ...EDIT_OPS];
 
@@ -46,15 +71,22 @@ export interface Header {
   op: string;
 }
 
-export interface PathCommand extends Header {
-  op: typeof PATH_OPS[number];
+export interface NamedFile {
   path: string;
-  /** The version of the file that the commands below an `in` speak of. */
+  /** The path before `..` was taken out, which a symlink can give another reading. */
+  writtenPath: string;
+  /** The version of the file that is meant. Below an `in`, numbers count in that. */
   tag?: string;
+}
+
+export interface PathCommand extends Header, NamedFile {
+  op: typeof PATH_OPS[number];
 }
 
 export interface RemoveCommand extends Header {
   op: "rm";
+  /** By default the active file. */
+  file?: NamedFile;
 }
 
 export interface ModeCommand extends Header {
@@ -64,7 +96,10 @@ export interface ModeCommand extends Header {
 
 export interface EachCommand extends Header {
   op: "each";
+  /** All that follows `each`. If that fits a file as one glob, it is one. */
   glob: string;
+  /** The same, parted at blanks. */
+  globs: string[];
   /** The later commands that run on its files. */
   edits: EditCommand[];
 }
@@ -81,12 +116,14 @@ export interface EditCommand extends Header {
   op: typeof EDIT_OPS[number];
   /** Absent for the initializer of a new file. */
   target?: Target;
-  /** Empty for a command that takes none. */
+  /** Empty for a command that takes none. That of `set` is JSON, as it was written. */
   value: string;
   /** Present if the value was a block, whose rows a diagnostic can point at. */
   block?: Block;
   /** The levels of indentation that `indent` or `paste` adds. */
   shift?: number;
+  /** It was written as `paste after`. */
+  pastesBelow?: boolean;
   /** The `each` that it runs under. */
   each?: EachCommand;
   /** Where the whole command, and its target, lie in the script. */
@@ -113,6 +150,10 @@ export function insertsLines(op: string): boolean {
   return op === "before" || op === "after" || op === "paste";
 }
 
+export function insertsBelow({ op, pastesBelow }: EditCommand): boolean {
+  return op === "after" || pastesBelow === true;
+}
+
 export function takesValue(op: string): boolean {
   return op === "type" || op === "add" || op === "before" || op === "after";
 }
@@ -124,7 +165,13 @@ export function rowsOf(target?: Target): [Row, Row] | undefined {
 }
 
 export function isLines(target?: Target): target is LinesTarget {
-  return target?.kind === "row" || target?.kind === "range" || target?.kind === "numbers";
+  return ["row", "range", "numbers", "symbol"].includes(target?.kind ?? "");
+}
+
+/** The lines that a target names, unless it only searches them for a text. */
+export function placesOf(target?: Target): LinesTarget[] {
+  if (target?.kind === "list") return target.places;
+  return isLines(target) ? [target] : [];
 }
 
 export function isOneLine(target?: Target): boolean {
@@ -135,6 +182,9 @@ export function isOneLine(target?: Target): boolean {
 export function formatTarget(target: Target): string {
   if (target.kind === "eof") return "EOF";
   if (target.kind === "file") return "ALL";
+  if (target.kind === "symbol") return `symbol ${JSON.stringify(target.name)}`;
+  if (target.kind === "list") return target.places.map(formatTarget).join(" ");
+  if (target.kind === "key") return formatKey(target.key);
   if (target.kind === "numbers") {
     return [...new Set([target.first, target.last ?? target.first])].join("..");
   }
@@ -149,7 +199,7 @@ export function formatTarget(target: Target): string {
 
 function formatNeedle({ form, text, ignoreCase }: Needle): string {
   if (form === "pattern") return `/${text}/${ignoreCase ? "i" : ""}`;
-  return `${form === "word" ? "word " : ""}${JSON.stringify(text)}`;
+  return `${form === "literal" ? "" : `${form} `}${JSON.stringify(text)}`;
 }
 
 /** The path inside a JSON string, which is how `hpatch grep` prints one. */

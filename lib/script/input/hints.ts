@@ -11,9 +11,9 @@ const QUOTED = new RegExp(`^["'\`](${LINES})(?:["'\`]$| )`);
 const BEHIND_PATH = new RegExp(`:(${LINES})(?: |$)`);
 
 const SYNONYMS: [RegExp, string][] = [
-  [/^(replace|edit|change|set|update|sub)$/, 'to replace, write "type TARGET VALUE"'],
-  [/^(insert|prepend|append)$/, 'to insert lines, write "before ROW VALUE" or "after ROW VALUE"'],
-  [/^(delete|del|remove)$/, 'type ROW "" deletes lines, and "rm" deletes the active file'],
+  [/^(replace|edit|change|update|sub)$/, 'to replace, write "type TARGET VALUE"'],
+  [/^(insert|prepend|append)$/, 'to insert lines, write "before LINE VALUE" or "after LINE VALUE"'],
+  [/^(del|remove)$/, '"delete FIRST..LAST" deletes lines, and "rm PATH" deletes a file'],
   [/^(move|rename)$/, '"mv PATH" renames the active file, and "cut" and "paste" move lines'],
   [/^(create|write|touch)$/, 'write "new PATH" and "type VALUE", or "type ALL VALUE" to rewrite'],
   [/^(open|file)$/, 'to choose a file, write "in PATH"'],
@@ -32,13 +32,19 @@ export function pointFromUnknown(word: string): string {
     }, and text of several lines goes in a <<PATCH block`;
 }
 
+/** Whether what follows `rm` is meant as lines of the active file, and not as a path. */
+export function looksLikeLines(operand: string): boolean {
+  return linesIn(operand) !== undefined || /^(\d+([-.:,]+\d+)?|symbol .+)$/.test(operand);
+}
+
 export function pointFromRemove(operand: string): string {
-  const lines = BARE.test(operand)
-    ? operand
-    : (QUOTED.exec(operand) ?? BEHIND_PATH.exec(operand))?.[1];
-  return lines || /^\d+([-.:,]+\d+)?$/.test(operand)
-    ? `it deletes the whole file. To delete lines, write type ${lines ?? "ROW"} ""`
-    : 'write "in PATH", then "rm" on its own line. To delete lines, write type ROW ""';
+  const lines = linesIn(operand);
+  const insist = lines ? "" : `, and for a file of that name, rm ./${operand}`;
+  return `rm deletes a whole file. To delete lines, write delete ${lines ?? operand}${insist}`;
+}
+
+function linesIn(operand: string): string | undefined {
+  return BARE.test(operand) ? operand : (QUOTED.exec(operand) ?? BEHIND_PATH.exec(operand))?.[1];
 }
 
 /** For operands that start with a row in quotes, or with the path that `grep` prints before it. */

@@ -8,12 +8,16 @@ import {
   type EachCommand,
   type EditCommand,
   type Header,
+  isEdit,
   isEditOp,
+  type NamedFile,
   OPS,
+  rowsOf,
+  unquotePath,
 } from "./command.ts";
 import { LineReader, readFrame } from "./frames.ts";
-import { pointFromRemove, pointFromUnknown } from "./hints.ts";
-import { readOperands } from "./operands.ts";
+import { looksLikeLines, pointFromRemove, pointFromUnknown } from "./hints.ts";
+import { readKeyOperands, readOperands } from "./operands.ts";
 import { badSyntax, scanTokens } from "./tokens.ts";
 
 export interface Script {
@@ -38,11 +42,11 @@ export function parseScript(input: string): Script {
       script.faults.push({ command: header, reason: "other", message });
       break;
     }
-    if (op === "in" || op === "new" || op === "each") each = undefined;
+    if (op === "in" || op === "new" || op === "each" || /^rm ./.test(lines.text)) each = undefined;
     try {
       const command = parseCommand(header, lines);
       if (command.op === "each") each = command;
-      else if (each && (command.op === "type" || command.op === "add")) runUnder(each, command);
+      else if (each && isEdit(command) && !isAimedAtLastFile(command)) runUnder(each, command);
       script.commands.push(command);
     } catch (error) {
       script.faults.push({ command: header, ...faultOf(error) });
@@ -68,11 +72,17 @@ function cleanDestination(written: string): string {
   return written.startsWith("./") && oddityOf(path, () => true) ? `./${path}` : path;
 }
 
+/** Below `each`, the file that it edited last is active, and rows can aim at that. */
+function isAimedAtLastFile({ op, target }: EditCommand): boolean {
+  return op !== "type" && op !== "add" && (rowsOf(target) !== undefined || target?.kind === "eof");
+}
+
 function runUnder(each: EachCommand, command: EditCommand): void {
-  const { op, target } = command;
-  if (target?.kind !== "text" || target.place || target.count !== "all") {
+  const { target } = command;
+  const isEverywhere = target?.kind === "text" && !target.place && target.count === "all";
+  if (!isEverywhere && target?.kind !== "key") {
     badSyntax(
-      `under each, a target is a text with all and no rows, as in ${op} word "old" all "new"; ` +
+      'under each, a target is a key, or a text with all and no lines, as in type word "old" all "new"; ' +
         'to edit one file, write "in PATH" first',
     );
   }
@@ -89,8 +99,12 @@ function parseCommand(header: Header, lines: LineReader): Command {
   const rest = text[op.length] === " " ? text.slice(op.length + 1) : "";
   switch (op) {
     case "rm":
-      if (text !== op) badSyntax(`nothing can follow rm; ${pointFromRemove(rest.trim())}`);
-      return { ...header, op };
+      if (text === op) return { ...header, op };
+      if (looksLikeLines(rest.trim())) badSyntax(pointFromRemove(rest.trim()));
+      if (rest.trim() === "") {
+        badSyntax('a path is missing; write "rm PATH", or "rm" alone for the active file');
+      }
+      return { ...header, op, file: readNamedFile(rest) };
     case "mode":
       if (!/^0?[0-7]{1,3}$/.test(rest.trim())) {
         badSyntax('a mode is an octal number up to 777; write "mode 755" or "mode 644"');
@@ -98,16 +112,21 @@ function parseCommand(header: Header, lines: LineReader): Command {
       return { ...header, op, mode: parseInt(rest, 8) };
     case "each":
       if (rest.trim() === "") badSyntax('the glob is missing; write it as in "each *.py"');
-      return { ...header, op, glob: rest, edits: [] };
+      return { ...header, op, glob: rest, globs: readGlobs(rest), edits: [] };
   }
   if (rest === "") badSyntax(`a path is missing; write "${op} PATH"`);
-  if (op === "in") return { ...header, op, ...readTaggedPath(rest) };
-  return { ...header, op: op as "new" | "mv", path: cleanDestination(rest) };
+  if (op === "in") return { ...header, op, ...readNamedFile(rest) };
+  return { ...header, op: op as "new" | "mv", path: cleanDestination(rest), writtenPath: rest };
 }
 
-function readTaggedPath(written: string): { path: string; tag?: string } {
-  const [, path = written, tag] = /^(.+) @([0-9a-f]{6})[ \t]*$/.exec(written) ?? [];
-  return { path: cleanPath(path), tag };
+function readNamedFile(text: string): NamedFile {
+  const [, writtenPath = text, tag] = /^(.+) @([0-9a-f]{6})[ \t]*$/.exec(text) ?? [];
+  return { path: cleanPath(writtenPath), writtenPath, tag };
+}
+
+/** A glob with blanks is written as a JSON string. */
+function readGlobs(text: string): string[] {
+  return text.match(/"(?:[^"\\]|\\.)*"(?!\S)|\S+/g)!.map((glob) => unquotePath(glob) ?? glob);
 }
 
 function requireColumnOne(text: string, op: string): void {
@@ -115,24 +134,32 @@ function requireColumnOne(text: string, op: string): void {
 }
 
 function parseEdit(header: Header & Pick<EditCommand, "op">, lines: LineReader): EditCommand {
-  const { op, index, line } = header;
+  const { op } = header;
   const { source, start, text } = lines;
-  const end = start + text.length;
-  const tokens = scanTokens(source, start + text.indexOf(op) + op.length, end);
+  const [from, end] = [start + text.indexOf(op) + op.length, start + text.length];
+  if (op === "set" || op === "unset") {
+    requireColumnOne(text, op);
+    const operands = readKeyOperands(op, source.slice(from, end), from);
+    return { ...header, ...operands, source: { start, end: lines.end } };
+  }
+  const tokens = scanTokens(source, from, end);
   // The frame comes first, so that a bad target does not turn the body into commands.
   const frame = readFrame(tokens, end, lines);
   requireColumnOne(text, op);
-  const operands = readOperands(op, text[op.length] === " " ? tokens : []);
-  const { target, targetSource, shift } = operands;
+  const { target, targetSource, value, shift, pastesBelow } = readOperands(
+    op,
+    text[op.length] === " " ? tokens : [],
+  );
   return {
-    index,
-    line,
+    index: header.index,
+    line: header.line,
     text,
     op,
     target,
-    value: frame?.body ?? operands.value,
+    value: frame?.body ?? value,
     block: frame?.block,
     shift,
+    pastesBelow,
     source: { start, end: lines.end },
     targetSource,
   };

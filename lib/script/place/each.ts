@@ -50,7 +50,7 @@ interface Spared {
  * `alsoWants` speaks for the commands whose target is no text, word or pattern.
  */
 export async function select(
-  each: EachCommand & { globs?: string[] },
+  each: EachCommand,
   pending: PendingFiles,
   patterns: Patterns,
   { alsoWants, signal }: { alsoWants?: Wants; signal?: AbortSignal } = {},
@@ -86,7 +86,7 @@ export async function select(
 }
 
 /** The whole rest of the line is one glob if that fits a file, blanks and all. */
-function list({ glob, globs = [glob] }: EachCommand & { globs?: string[] }, tree: WorkTree) {
+function list({ glob, globs }: EachCommand, tree: WorkTree) {
   const walk = (globs: string[]) => {
     const [errors, unlisted]: string[][] = [[], []];
     const all = globs.every((glob) => glob.startsWith("!")) ? ["*"] : [];

@@ -26,7 +26,7 @@ export function overlappingMatch(
   { form }: Needle,
   match: Span,
 ): Span | undefined {
-  if (form === "pattern") return undefined;
+  if (form === "pattern" || form === "name") return undefined;
   const { text } = document;
   const literal = text.slice(match.start, match.end);
   const reach = text.slice(0, match.end + literal.length - 1);

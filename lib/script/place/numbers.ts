@@ -60,6 +60,22 @@ export class NumberFinder {
     return { first, last, doubts: [] };
   }
 
+  /** Refuses lines of the present that were not just so in the tagged version. */
+  requireUnchanged({ first, last }: Pick<Lines, "first" | "last">, tag: string): void {
+    if (tag === tagOf(this.body.file.bytes)) return;
+    const version = this.version(tag, [first, last]);
+    for (let old = 0; old + last - first < version.lineCount; old++) {
+      const [fate] = version.follow([old]).fates;
+      if (fate.kind !== "untouched" || fate.line !== first) continue;
+      const { fates, intrusion } = version.follow([...new Set([old, old + last - first])]);
+      const end = fates.at(-1)!;
+      if (intrusion === undefined && end.kind === "untouched" && end.line === last) return;
+    }
+    const message =
+      `the symbol has changed since @${tag}; check its text, and use the header below`;
+    throw new Refusal(this.#stale(message, [first, last]));
+  }
+
   /** Refuses a tag that is unknown, and shows the `lines` that the command wanted. */
   version(tag: string, lines: readonly number[]): TaggedVersion {
     const { source, file } = this.body;

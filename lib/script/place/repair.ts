@@ -217,6 +217,9 @@ export function describeLines(first: number, last: number): string {
 
 export function adviceOnNoMatch({ form, text }: Needle): string {
   if (form === "pattern") return String.raw`try it with grep; to match across lines it needs a \n`;
+  if (form === "name") {
+    return "check its spelling, or write word to match in comments and strings too";
+  }
   if (form === "word") return "check its spelling, or leave out word to match inside longer words";
   return pointFromLiteral(text) ??
     "copy the text from the file, with its blanks, or target its lines";

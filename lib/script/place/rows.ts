@@ -14,7 +14,7 @@ import {
   type LinesTarget,
   rowsOf,
 } from "../input/command.ts";
-import { readTarget } from "../input/operands.ts";
+import { readTarget } from "../input/target_syntax.ts";
 import { scanTokens } from "../input/tokens.ts";
 import type { Remembered } from "./remembered.ts";
 import type { Repair } from "./repair.ts";
@@ -39,7 +39,7 @@ export class RowFinder {
   constructor(
     private readonly body: Body,
     private readonly repair: Repair,
-    private readonly remembered: Remembered & { rowsByPath?: ReadonlyMap<string, Row[]> },
+    private readonly remembered: Remembered & { rowsByPath?: ReadonlyMap<string, readonly Row[]> },
   ) {
     this.#baseline = body.baseline;
   }

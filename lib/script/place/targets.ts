@@ -1,4 +1,5 @@
-import type { Document } from "../../text/document.ts";
+import type { Document, Span } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
 import type { Budget } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
 import { isOneLine, type LinesTarget, type Target, type TextTarget } from "../input/command.ts";
@@ -7,7 +8,10 @@ import { NumberFinder } from "./numbers.ts";
 import type { Remembered } from "./remembered.ts";
 import { Repair } from "./repair.ts";
 import { type Lines, RowFinder } from "./rows.ts";
+import type { FoundSymbol } from "./symbols.ts";
 import { type Resolution, spanOf, TextFinder } from "./texts.ts";
+
+const loadSymbols = lazily(() => import("./symbols.ts"));
 
 /** Finds what targets denote in one file's baseline. Each kind has a finder of its own. */
 export class Targets {
@@ -17,12 +21,17 @@ export class Targets {
   readonly texts: TextFinder;
   #baseline: Document;
 
-  constructor(body: Body, remembered: Remembered, patterns: Patterns, budget: Budget) {
+  constructor(
+    private readonly body: Body,
+    private readonly context: Remembered & { signal?: AbortSignal },
+    patterns: Patterns,
+    budget: Budget,
+  ) {
     this.#baseline = body.baseline;
     this.repair = new Repair(body);
-    this.rows = new RowFinder(body, this.repair, remembered);
-    this.numbers = new NumberFinder(body, remembered.history);
-    this.texts = new TextFinder(body, this.repair, patterns, budget);
+    this.rows = new RowFinder(body, this.repair, context);
+    this.numbers = new NumberFinder(body, context.history);
+    this.texts = new TextFinder(body, this.repair, patterns, budget, context.signal);
   }
 
   /** No target at all is the start of a new file. `tag` is that of the command's `in`. */
@@ -37,27 +46,52 @@ export class Targets {
         return { spans: [{ start: end, end }], doubts: [] };
       case "text":
         return await this.#resolveText(target, tag);
-      default: {
-        const lines = this.#lines(target!, tag, false);
-        return { spans: [spanOf(this.#baseline, lines)], doubts: lines.doubts };
-      }
+      case "key":
+        throw new Error("keys are found together, once the script has ended");
+      default:
+        return await this.#resolveLines(target?.kind === "list" ? target.places : [target!], tag);
     }
   }
 
-  #resolveText(target: TextTarget, tag?: string): Promise<Resolution> {
+  /** In the order of the text. Places that overlap make one span. */
+  async #resolveLines(places: readonly LinesTarget[], tag?: string): Promise<Resolution> {
+    const found = [];
+    for (const place of places) found.push(await this.#lines(place, tag, false));
+    const spans: Span[] = [];
+    for (const lines of found.sort((a, b) => a.first - b.first)) {
+      const [span, previous] = [spanOf(this.#baseline, lines), spans.at(-1)];
+      if (previous && span.start < previous.end) previous.end = Math.max(previous.end, span.end);
+      else spans.push(span);
+    }
+    const symbols = found.flatMap(({ symbol }) => symbol ?? []);
+    return { spans, doubts: found.flatMap(({ doubts }) => doubts), symbols };
+  }
+
+  async #resolveText(target: TextTarget, tag?: string): Promise<Resolution> {
     const { texts } = this;
     const { place } = target;
     if (place?.kind === "row") {
       const anchor = this.rows.anchor(place.row);
       return anchor ? texts.fromAnchor(target, anchor) : texts.withoutAnchor(target, place.row);
     }
-    const lines = place && this.#lines(place, tag, true);
+    const lines = place && await this.#lines(place, tag, true);
     return isOneLine(place) ? texts.onLine(target, lines!) : texts.within(target, lines);
   }
 
-  #lines(target: LinesTarget, tag: string | undefined, hasText: boolean): Lines {
-    return target.kind === "numbers"
-      ? this.numbers.lines(target, tag, hasText)
-      : this.rows.lines(target);
+  async #lines(
+    target: LinesTarget,
+    tag: string | undefined,
+    hasText: boolean,
+  ): Promise<Lines & { symbol?: FoundSymbol }> {
+    if (target.kind === "numbers") return this.numbers.lines(target, tag, hasText);
+    if (target.kind !== "symbol") return this.rows.lines(target);
+    const symbol = await (await loadSymbols()).symbolIn(
+      this.body,
+      target.name,
+      this.context.signal,
+    );
+    const { first, last } = symbol.entry;
+    if (tag !== undefined) this.numbers.requireUnchanged(symbol.entry, tag);
+    return { first, last, doubts: [], symbol };
   }
 }

@@ -1,8 +1,9 @@
-// Finds the matches that a text target stands for: a literal, a word or a pattern.
+// Finds the matches that a text target stands for: a literal, a word, a name or a pattern.
 import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
+import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
-import { take } from "../../text/lists.ts";
-import { type CommandDoubt, Refusal } from "../fault.ts";
+import { cached, take } from "../../text/lists.ts";
+import { type CommandDoubt, Refusal, refuse } from "../fault.ts";
 import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
 import type { Needle, TextTarget } from "../input/command.ts";
@@ -10,27 +11,40 @@ import { anchorDoubts, furtherMatch, overlappingMatch } from "./match_doubts.ts"
 import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Repair } from "./repair.ts";
 import type { Lines } from "./rows.ts";
+import type { FoundSymbol } from "./symbols.ts";
+import { unlessUnparsed } from "./unparsed.ts";
 
 export interface Resolution {
   spans: Match[];
   doubts: CommandDoubt[];
+  /** The symbols among the spans. */
+  symbols?: FoundSymbol[];
+  /** For every match of a name: how many whole words it has passed over. */
+  wordsLeft?: number;
 }
+
+const loadNames = lazily(() => import("../../languages/names.ts"));
 
 export class TextFinder {
   #baseline: Document;
+  #names = new Map<string, Promise<{ spans: Span[]; left: number } | undefined>>();
 
   constructor(
     private readonly body: Body,
     private readonly repair: Repair,
     private readonly patterns: Patterns,
     private readonly budget: Budget,
+    private readonly signal?: AbortSignal,
   ) {
     this.#baseline = body.baseline;
   }
 
-  /** Every match in the file. */
-  all({ needle }: TextTarget): Promise<Match[]> {
-    return this.#find(needle, Infinity);
+  /** Every match in the file, for `each`. Where there is no grammar, no word is a name. */
+  async all({ needle }: TextTarget): Promise<Resolution> {
+    if (needle.form !== "name") return { spans: await this.#find(needle, Infinity), doubts: [] };
+    const words = async () => (await this.#find({ ...needle, form: "word" }, Infinity)).length;
+    const { spans, left } = await this.#namesOf(needle) ?? { spans: [], left: await words() };
+    return { spans, doubts: [], wordsLeft: left };
   }
 
   /** The matches in some lines, or in the whole file. There must be no more than were asked for. */
@@ -38,7 +52,13 @@ export class TextFinder {
     const wanted = countOf(target);
     const spans = this.#require(target, await this.#find(target.needle, wanted + 1, lines), lines);
     const [next] = spans.splice(wanted);
-    return { spans, doubts: [...lines?.doubts ?? [], ...this.#further(target, spans[0], next)] };
+    const doubts = [...lines?.doubts ?? [], ...this.#further(target, spans[0], next)];
+    const isEveryName = target.needle.form === "name" && target.count === "all" && !lines;
+    return {
+      spans,
+      doubts,
+      wordsLeft: isEveryName ? (await this.#namesOf(target.needle))!.left : 0,
+    };
   }
 
   /** The matches that start on one line. A count says which of them are meant. */
@@ -92,11 +112,33 @@ export class TextFinder {
     const baseline = this.#baseline;
     const within = lines ? spanOf(baseline, lines) : { start: 0, end: baseline.text.length };
     const limit = Math.min(wanted, MAX_EDITS + 2);
-    const found = take(await searchFor(needle, this.patterns)(baseline, within, limit), limit);
+    const matches = needle.form === "name"
+      ? await this.#namesWithin(needle, within)
+      : await searchFor(needle, this.patterns)(baseline, within, limit);
+    const found = take(matches, limit);
     if (found.length > MAX_EDITS + 1) refuseTooManyEdits();
     const reached = found.length === limit ? found.at(-1)!.end : within.end;
     this.budget.spendOnSearch(reached - within.start);
     return found;
+  }
+
+  async #namesWithin(needle: Needle, within: Span): Promise<Span[]> {
+    const { spans } = await this.#namesOf(needle) ??
+      refuse(
+        "other",
+        "no grammar tells this file's names from its other words; write word in place of name",
+      );
+    return spans.filter(({ start, end }) => start >= within.start && end <= within.end);
+  }
+
+  #namesOf({ text }: Needle): Promise<{ spans: Span[]; left: number } | undefined> {
+    const { path, document } = this.body.file;
+    const find = async () => (await loadNames()).findNames(path, document.text, text, this.signal);
+    return cached(
+      this.#names,
+      text,
+      () => unlessUnparsed(find(), "its names are unknown; write word in place of name"),
+    );
   }
 
   /** A match that starts on the line can end below it. */

@@ -1,0 +1,96 @@
+// What the commands do to a symbol, beyond what they would do to its lines.
+import { quoted } from "../../answer/parts.ts";
+import type { Entry } from "../../languages/outline/entry.ts";
+import { replacementOf } from "../../languages/outline/symbols.ts";
+import { Document, indentationOf, splitLines } from "../../text/document.ts";
+import { groupBy } from "../../text/lists.ts";
+import type { Mutation } from "../files/edit_set.ts";
+import type { Body } from "../files/pending_files.ts";
+import { insertsBelow } from "../input/command.ts";
+import { spanOf } from "../place/texts.ts";
+import type { Clip } from "./clipboard.ts";
+import type { Aim, Editor } from "./editor.ts";
+import { valueIn } from "./splices.ts";
+import {
+  gapAtEnd,
+  gapsToClose,
+  indentationOfSymbol,
+  reindented,
+  shiftedValue,
+  withGap,
+} from "./symbol_layout.ts";
+
+export class SymbolEdits {
+  #removals: { entry: Entry; body: Body; mutation: Mutation }[] = [];
+
+  constructor(private readonly editor: Editor) {}
+
+  /** For `type`, `before` and `after`. */
+  async writeValue(aim: Aim): Promise<void> {
+    const { command, file: { body: { file } }, symbols: [symbol] } = aim;
+    const value = await shiftedValue(
+      file,
+      symbol.entry,
+      valueIn(file.document, command, aim.spans[0]),
+    );
+    if (command.op !== "type") {
+      this.editor.requireSoundValue(aim);
+      return this.editor.write(aim, withGap(file, symbol, value, insertsBelow(command)));
+    }
+    if (value === "") return this.remove(aim);
+    const { first, dropped } = replacementOf(file.path, symbol.entry, value);
+    const replaced = { ...aim, spans: [spanOf(file.document, { first, last: symbol.entry.last })] };
+    this.editor.requireSoundValue(replaced);
+    if (dropped.length > 0) {
+      this.editor.heed({
+        kind: "decorator-dropped",
+        line: first + 1,
+        fact: `the value replaces the decorators, and lacks ${dropped.join(" and ")}`,
+        advice: "start it at the declaration to keep them, or replace the lines by their range",
+        context: symbol.entry.decorators.map(({ line }) => quoted(file, line)),
+      }, aim.file);
+    }
+    this.editor.write(replaced, value);
+  }
+
+  /** For `delete` and `cut`. The empty lines wait for `closeGaps`, as a neighbour can go too. */
+  remove(aim: Aim): void {
+    this.editor.write(aim, "");
+    const { body } = aim.file;
+    const mutation = body.mutations.at(-1)!;
+    for (const { entry } of aim.symbols) this.#removals.push({ entry, body, mutation });
+  }
+
+  /** `text` has the lines of `clip`, with any shift that the command asks for. */
+  async paste(aim: Aim, clip: Clip, text: string): Promise<void> {
+    const { command, file: { path, body }, symbols: [symbol] } = aim;
+    if (!symbol) {
+      const appended = body.mutations.flatMap(({ edits }) => edits)
+        .filter(({ end }) => end === body.baseline.text.length).map(({ text }) => text);
+      const gap = gapAtEnd(path, body.baseline.text + appended.join(""), clip.symbol!);
+      return this.editor.write(aim, new Document(text).endingAt(0).repeat(gap) + text);
+    }
+    const from = indentationOf(splitLines(text).find((line) => line.trim() !== "") ?? "");
+    const to = command.shift ? from : indentationOfSymbol(body.file, symbol.entry);
+    const shifted = await reindented(clip.file.path, text, from, to);
+    this.editor.write(aim, withGap(body.file, symbol, shifted, insertsBelow(command)));
+  }
+
+  /** Call it after the last command. Empty lines that another command has a use for stay. */
+  closeGaps(): void {
+    for (const [{ baseline, edits }, removals] of groupBy(this.#removals, ({ body }) => body)) {
+      for (const { index, lines } of gapsToClose(baseline, removals.map(({ entry }) => entry))) {
+        const { mutation } = removals[index];
+        const edit = {
+          start: baseline.start(lines.start),
+          end: baseline.start(lines.end),
+          text: "",
+          mutation,
+        };
+        if (edits.conflictWith(edit)) continue;
+        mutation.edits.push(edit);
+        edits.add(edit);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// Finds an entry of a file's outline by its name. Only a script that names one loads this.
+import { quoted, say, target } from "../../answer/parts.ts";
+import type { Entry, Outline } from "../../languages/outline/entry.ts";
+import { outlineOf } from "../../languages/outline/outline.ts";
+import { findSymbol, symbolsOf } from "../../languages/outline/symbols.ts";
+import { clip, quote } from "../../text/escape.ts";
+import { refuse } from "../fault.ts";
+import type { Body } from "../files/pending_files.ts";
+import { unlessUnparsed } from "./unparsed.ts";
+
+const MAX_CANDIDATES = 10;
+
+/** A symbol, and the other entries of its file. */
+export interface FoundSymbol {
+  entry: Entry;
+  outline: readonly Entry[];
+}
+
+const OUTLINES = new WeakMap<Body, Outline | undefined>();
+
+export async function symbolIn(
+  body: Body,
+  name: string,
+  signal?: AbortSignal,
+): Promise<FoundSymbol> {
+  const { file } = body;
+  if (!OUTLINES.has(body)) {
+    const outlining = outlineOf(file.path, file.document, { allKeys: true, signal });
+    OUTLINES.set(
+      body,
+      await unlessUnparsed(outlining, "its symbols are unknown; target lines or a text"),
+    );
+  }
+  const { entries, unreadLine = Infinity } = OUTLINES.get(body) ??
+    refuse("other", "this kind of file has no outline, and so no symbols; target lines or a text");
+  const found = findSymbol(entries, name);
+  if (found.kind !== "found") {
+    const [fact, advice] = found.kind === "several"
+      ? [`${found.candidates.length} symbols are named`, "write a longer name, or the lines"]
+      : [
+        "no symbol is named",
+        found.candidates.length > 0 ? "these come nearest" : "see the outline",
+      ];
+    const context = found.candidates.slice(0, MAX_CANDIDATES)
+      .map(({ first, last, name }) => say(target(file, first, last), ` ${clip(name, 80)}`));
+    refuse("occurrence-missing", `${fact} ${quote(clip(name, 80))}; ${advice}`, { context });
+  }
+  const entry = found.symbol;
+  if (entry.sharesLine || unreadLine <= entry.last) {
+    const fact = entry.sharesLine
+      ? "the symbol shares a line with other code"
+      : `the file could not be parsed at line ${unreadLine + 1}, so the symbol's end is not sure`;
+    const context = [...new Set([entry.first, entry.last])].map((line) => quoted(file, line));
+    refuse("other", `${fact}; target a text, or check these lines and target them`, { context });
+  }
+  return { entry, outline: symbolsOf(entries) };
+}
