@@ -31,7 +31,8 @@ const HISTORY = `hpatch log | undo [N] | redo [N]
 
 log lists the latest edits that were made in this directory. undo takes back the
 latest one that stands, or edit N, and redo takes back an undo. If a path has
-changed since, they name it and change nothing.
+changed since, they name it and change nothing. log --clear erases the history
+of all directories.
 
   $ hpatch undo
   Undid edit 1:

@@ -1,4 +1,4 @@
-// The functions of release 0.1.0. They keep no state and take no locks.
+// The library's functions for one dialect each. They keep no state and take no locks.
 import type { PatchOptions } from "../patch/dialect.ts";
 import type { PatchResult } from "../patch/result.ts";
 import type { ScriptOptions } from "../script/dialect.ts";

@@ -18,6 +18,7 @@ const SYNONYMS: [RegExp, string][] = [
   [/^(create|write|touch)$/, 'write "new PATH" and "type VALUE", or "type ALL VALUE" to rewrite'],
   [/^(open|file)$/, 'to choose a file, write "in PATH"'],
   [/^(dedent|outdent|unindent)$/, 'write "indent FIRST..LAST -1"'],
+  [/^patch$/, "the block ended at an earlier line PATCH; for such a text use <<TEXT"],
   [/^chmod$/, 'write "in PATH", then "mode 755"'],
   [/^(#|\/\/)/, "a comment starts with # in column 1"],
   [/^```/, "send the script without a code fence"],
