@@ -96,5 +96,5 @@ Deno.test("a program uses the library with no more than read and write access", 
       "file-path",
       "",
     ]);
-    assert.equal(readTree(cwd)["a.ts"], "let c;");
+    assert.equal(readTree(cwd)["a.ts"], "let c;\n");
   }));

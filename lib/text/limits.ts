@@ -8,7 +8,7 @@ export const MAX_BLOCK_BYTES = MIB;
 export const MAX_OUTPUT_BYTES = 16 * MIB;
 
 // Each line of input and each edit costs far more memory than its bytes.
-export const MAX_INPUT_LINES = 2_000_000;
+const MAX_INPUT_LINES = 2_000_000;
 export const MAX_EDITS = 2_000_000;
 export const MAX_FILE_LINES = 5_000_000;
 /** Of a script's commands, and of a patch's hunks. */
