@@ -1,7 +1,9 @@
 // A file's outline, with its failures worded for a listing.
 import type { Note } from "../answer/note.ts";
 import { RequestError } from "../fs/request_error.ts";
-import { type Entry, OUTLINED_EXTENSIONS, outlineOf } from "../languages/outline/outline.ts";
+import type { Entry } from "../languages/outline/entry.ts";
+import { OUTLINED_EXTENSIONS, outlineOf } from "../languages/outline/outline.ts";
+import { findSymbol } from "../languages/outline/symbols.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
 import { clip } from "../text/escape.ts";
 import type { TextFile } from "./text_file.ts";
@@ -11,9 +13,9 @@ const MAX_CANDIDATES = 100;
 export async function entriesOf(
   { path, document }: TextFile,
   notes: Note[],
-  _options: { allKeys?: boolean; signal?: AbortSignal },
+  options: Parameters<typeof outlineOf>[2],
 ): Promise<Entry[]> {
-  const outline = await outlineOf(path, document).catch((error) => {
+  const outline = await outlineOf(path, document, options).catch((error) => {
     if (!(error instanceof ParserCrash)) throw error;
     throw new RequestError(`${path} has no outline, as ${error.message}`);
   });
@@ -37,19 +39,6 @@ export function requireSymbol(name: string, entries: Entry[], { path }: TextFile
       ? `${name} fits several entries of ${path}: ${candidates}`
       : `${path} has no entry ${name}${candidates && `; the nearest are ${candidates}`}`,
   );
-}
-
-function findSymbol(entries: Entry[], symbol: string) {
-  const endingIn = (end: string) => entries.filter(({ name }) => `.${name}`.endsWith(`.${end}`));
-  const dotted = endingIn(symbol).length > 0 ? symbol : symbol.replaceAll("::", ".");
-  const whole = entries.filter(({ name }) => name === dotted);
-  const fitting = whole.length > 0 ? whole : endingIn(dotted);
-  if (fitting.length === 1) return { kind: "found" as const, symbol: fitting[0] };
-  if (fitting.length > 1) return { kind: "several" as const, candidates: fitting };
-  const ownName = dotted.split(".").at(-1)!.toLowerCase();
-  const isAlike = ({ name }: Entry) => Number(name.toLowerCase().includes(ownName));
-  const candidates = entries.toSorted((a, b) => isAlike(b) - isAlike(a)).slice(0, 10);
-  return { kind: "none" as const, candidates };
 }
 
 function listed(entries: readonly Entry[]): string {

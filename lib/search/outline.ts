@@ -1,6 +1,7 @@
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { type Entry, OUTLINED_EXTENSIONS } from "../languages/outline/outline.ts";
+import type { Entry } from "../languages/outline/entry.ts";
+import { hasOutline } from "../languages/outline/outline.ts";
 import { lazily } from "../text/lazy.ts";
 import { entriesOf } from "./entries.ts";
 import { checkRange, FilePage, type FilesRequest, type Section } from "./file_pages.ts";
@@ -69,9 +70,7 @@ async function topEntriesOf(
   passOver: (fault: string) => void,
 ): Promise<Entry[]> {
   try {
-    const entries = OUTLINED_EXTENSIONS.some((end) => file.path.endsWith(end))
-      ? await entriesOf(file, page.notes, { signal })
-      : [];
+    const entries = hasOutline(file.path) ? await entriesOf(file, page.notes, { signal }) : [];
     return entries.filter(({ depth }) => depth === 0);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
