@@ -8,9 +8,8 @@ import { groupBy } from "../text/lists.ts";
 import type { Call } from "./call.ts";
 import { UsageError } from "./exit.ts";
 import { AGENTS_FILE, withGuide } from "./init/agents_file.ts";
-import { type Client, CLIENTS, type Setting } from "./init/clients.ts";
-import { withJsonSetting } from "./init/json_settings.ts";
-import { withTomlSetting } from "./init/toml_settings.ts";
+import { type Client, CLIENTS } from "./init/clients.ts";
+import { withSetting } from "./init/settings.ts";
 import { present, showsChanges } from "./present.ts";
 
 /** For each file, what makes its new text of the old. */
@@ -54,10 +53,6 @@ function revisionsFor(client: Client, approves: boolean, replaces: boolean): Rev
     groupBy(all, ({ file }) => file),
     ([file, settings]) => [file, (text) => settings.reduce(withSetting, text)],
   );
-}
-
-function withSetting(text: string, setting: Setting): string {
-  return (setting.file.endsWith(".toml") ? withTomlSetting : withJsonSetting)(text, setting);
 }
 
 async function edit(call: Call, revisions: Revisions): Promise<EditResult> {

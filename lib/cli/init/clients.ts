@@ -1,5 +1,5 @@
-// `hpatch init`. Each `Client` is a list of `Setting`s in files of the project. json_settings.ts and
-// toml_settings.ts add one to a file's text, and leave every other byte where it is.
+// `hpatch init`. Each `Client` is a list of `Setting`s in files of the project. settings.ts adds
+// one to a file's text, and leaves every other byte where it is.
 import { RequestError } from "../../fs/request_error.ts";
 
 export type Value = string | boolean | string[];
@@ -148,9 +148,4 @@ export function compare(setting: Setting, parsed: unknown): { present: unknown; 
 
 function isTable(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** A value on one line, which is the same in JSON and in TOML. */
-export function written(value: unknown): string {
-  return Array.isArray(value) ? `[${value.map(written).join(", ")}]` : JSON.stringify(value);
 }
