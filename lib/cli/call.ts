@@ -5,7 +5,7 @@ import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { History } from "../history/history.ts";
 import { storePlaces } from "../history/place.ts";
-import type { Memory } from "../session/memory.ts";
+import type { ScriptSession } from "../session/script_session.ts";
 import type { Arguments } from "./arguments.ts";
 import { UsageError } from "./exit.ts";
 import type { Process } from "./process.ts";
@@ -48,7 +48,7 @@ export class Call extends Streams {
 
   openWorkspace(
     overrides: WorkspaceOptions = {},
-    host: Host & { memory?: Memory } = {},
+    host: Host & { session?: ScriptSession } = {},
   ): HostedWorkspace {
     return new HostedWorkspace({ ...this.options, ...overrides }, {
       ...host,

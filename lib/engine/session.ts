@@ -1,6 +1,6 @@
 import type { ScriptOptions } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import { Memory } from "../session/memory.ts";
+import { ScriptSession } from "../session/script_session.ts";
 import { parseState, serializeState } from "../session/session_state.ts";
 import { runEdit } from "./pipeline.ts";
 
@@ -24,30 +24,30 @@ import { runEdit } from "./pipeline.ts";
  * ```
  */
 export class Session {
-  #memory = new Memory();
+  #session = new ScriptSession();
 
   /** The session that {@linkcode Session.serialize} saved. Throws if `text` is anything else. */
   static restore(text: string): Session {
     const session = new Session();
-    session.#memory = new Memory(parseState(text));
+    session.#session = new ScriptSession(parseState(text));
     return session;
   }
 
   /** The aliases and the last rejected script, as versioned JSON. */
   serialize(): string {
-    return serializeState(this.#memory.state);
+    return serializeState(this.#session.state);
   }
 
   /** Like {@linkcode applyForHost}. The commit confirms the script's aliases. */
   async apply(script: string, options: ScriptOptions = {}): Promise<HostTranslation> {
     const settings = { ...options, translate: undefined };
-    return (await runEdit(this.#memory.scripts, script, settings)).detail;
+    return (await runEdit(this.#session.scripts, script, settings)).detail;
   }
 
   /** Like {@linkcode translateForHostAt}. Its aliases wait for {@linkcode Session.confirm}. */
   async translate(script: string, options: ScriptOptions = {}): Promise<HostTranslation> {
     const settings = { ...options, translate: "apply-patch" } as const;
-    return (await runEdit(this.#memory.scripts, script, settings)).detail;
+    return (await runEdit(this.#session.scripts, script, settings)).detail;
   }
 
   /**
@@ -55,7 +55,7 @@ export class Session {
    * false, and confirms nothing, unless `output` equals the report of a recent translation.
    */
   confirm(output: string, options: Pick<ScriptOptions, "root"> = {}): boolean {
-    return this.#memory.confirm(output, options.root);
+    return this.#session.confirm(output, options.root);
   }
 
   /** Swaps the targets of `payload` into the last rejected script, and runs that again. */
@@ -64,6 +64,6 @@ export class Session {
     options: ScriptOptions & { translate?: boolean } = {},
   ): Promise<HostTranslation> {
     const translate = options.translate ? "apply-patch" : undefined;
-    return (await runEdit(this.#memory.recoveries, payload, { ...options, translate })).detail;
+    return (await runEdit(this.#session.recoveries, payload, { ...options, translate })).detail;
   }
 }

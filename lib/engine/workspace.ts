@@ -15,7 +15,7 @@ import type { GrepQuery } from "../search/grep.ts";
 import type { Listing, PrintedListing, SearchOptions } from "../search/listing.ts";
 import type { OutlineRequest } from "../search/outline.ts";
 import type { ReadRequest } from "../search/read.ts";
-import type { Memory } from "../session/memory.ts";
+import type { ScriptSession } from "../session/script_session.ts";
 import { lazily } from "../text/lazy.ts";
 import { byteLength } from "../text/utf8.ts";
 import { dialectOf } from "./dialect_of.ts";
@@ -25,7 +25,7 @@ import { openTree } from "./open_tree.ts";
 import { type Host, runEdit } from "./pipeline.ts";
 import { defined, type EditOptions, type EditResult, resultOf } from "./result.ts";
 
-const loadMemory = lazily(() => import("../session/memory.ts"));
+const loadSession = lazily(() => import("../session/script_session.ts"));
 const loadSessionFile = lazily(() => import("../session/session_file.ts"));
 const loadUndo = lazily(() => import("../history/undo.ts"));
 const loadLog = lazily(() => import("./log.ts"));
@@ -109,33 +109,33 @@ type AnyDialect = Dialect<EditResult["detail"], EditOptions>;
 
 /** A workspace, with the settings and methods that only our own front ends need. */
 export class HostedWorkspace implements Workspace {
-  #memory?: Memory;
+  #session?: ScriptSession;
   #host: Host & { history: History };
 
-  /** Workspaces that are given one `memory` share a session. */
+  /** Workspaces that are given one `session` share it. */
   constructor(
     readonly options: WorkspaceOptions,
-    { memory, ...host }: Host & { history: History; memory?: Memory },
+    { session, ...host }: Host & { history: History; session?: ScriptSession },
   ) {
-    this.#memory = memory;
+    this.#session = session;
     this.#host = { locks: true, checksDrift: true, ...host };
   }
 
   edit(input: string, options?: EditOptions): Promise<EditResult> {
-    return this.#run(input, options, (memory) => dialectFor(input, memory));
+    return this.#run(input, options, (session) => dialectFor(input, session));
   }
 
   recover(payload: string, options?: EditOptions): Promise<EditResult> {
     return this.#run(
       payload,
       options,
-      async (memory) => (memory ?? new (await loadMemory()).Memory()).recoveries,
+      async (session) => (session ?? new (await loadSession()).ScriptSession()).recoveries,
     );
   }
 
   async confirm(report: string): Promise<boolean> {
     const { root = "." } = this.options;
-    const { value, notes } = await this.#inSession((memory) => memory?.confirm(report, root));
+    const { value, notes } = await this.#inSession((session) => session?.confirm(report, root));
     return value === true && notes.length === 0;
   }
 
@@ -205,12 +205,12 @@ export class HostedWorkspace implements Workspace {
   async #run(
     input: string,
     given: EditOptions | undefined,
-    choose: (memory?: Memory) => Promise<AnyDialect>,
+    choose: (session?: ScriptSession) => Promise<AnyDialect>,
   ): Promise<EditResult> {
     const options = this.#with(given);
     try {
       const { value: result, notes } = await this.#inSession(
-        async (memory) => runEdit(await choose(memory), input, options, this.#host),
+        async (session) => runEdit(await choose(session), input, options, this.#host),
         options.signal,
       );
       result.notes.push(...notes); // The account shares this list.
@@ -238,15 +238,18 @@ export class HostedWorkspace implements Workspace {
   }
 
   async #inSession<T>(
-    use: (memory?: Memory) => T | Promise<T>,
+    use: (session?: ScriptSession) => T | Promise<T>,
     signal?: AbortSignal,
   ): Promise<{ value: T; notes: Note[] }> {
-    const { session } = this.options;
-    if (typeof session === "string") {
-      return (await loadSessionFile()).withSessionFile(session, signal, use);
+    const { session: place } = this.options;
+    if (typeof place === "string") {
+      return (await loadSessionFile()).withSessionFile(place, signal, use);
     }
-    const module = session ? await loadMemory() : undefined;
-    return { value: await use(module && (this.#memory ??= new module.Memory())), notes: [] };
+    const module = place ? await loadSession() : undefined;
+    return {
+      value: await use(module && (this.#session ??= new module.ScriptSession())),
+      notes: [],
+    };
   }
 
   async #list(
@@ -309,7 +312,7 @@ async function orEmptyLog(get: () => Promise<Log>): Promise<Log> {
   }
 }
 
-function dialectFor(input: string, memory?: Memory): Promise<AnyDialect> {
+function dialectFor(input: string, session?: ScriptSession): Promise<AnyDialect> {
   if (dialectOf(input) !== "script") return loadPatches();
-  return memory ? Promise.resolve(memory.scripts) : loadScripts();
+  return session ? Promise.resolve(session.scripts) : loadScripts();
 }

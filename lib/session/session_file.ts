@@ -9,27 +9,27 @@ import { readText } from "../fs/text_file.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import type { Note } from "../answer/note.ts";
 import { encode } from "../text/utf8.ts";
-import { Memory } from "./memory.ts";
+import { ScriptSession } from "./script_session.ts";
 import { parseState, serializeState } from "./session_state.ts";
 
 const PRIVATE = 0o600;
 
 /**
- * Lends `use` the memory that a file holds, and saves what it leaves. The file is locked meanwhile,
+ * Lends `use` the session that a file holds, and saves what it leaves. The file is locked meanwhile,
  * so that two processes both get their say. Throws a `RequestError` if it is not a session of ours.
  */
 export async function withSessionFile<T>(
   path: string,
   signal: AbortSignal | undefined,
-  use: (memory: Memory) => T | Promise<T>,
+  use: (session: ScriptSession) => T | Promise<T>,
 ): Promise<{ value: T; notes: Note[] }> {
   const file = new SessionFile(path);
   await file.lock(signal);
   try {
-    const memory = file.load();
-    const before = serializeState(memory.state);
-    const value = await use(memory);
-    const after = serializeState(memory.state);
+    const session = file.load();
+    const before = serializeState(session.state);
+    const value = await use(session);
+    const after = serializeState(session.state);
     return { value, notes: after === before ? [] : file.save(after) };
   } finally {
     file.unlock();
@@ -75,11 +75,11 @@ class SessionFile {
   }
 
   /** A missing or empty file starts a new session. */
-  load(): Memory {
+  load(): ScriptSession {
     const text = concerning(this.#subject, () => this.#read());
-    if (text.trim() === "") return new Memory();
+    if (text.trim() === "") return new ScriptSession();
     try {
-      return new Memory(parseState(text));
+      return new ScriptSession(parseState(text));
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       throw new RequestError(`${this.#subject}: ${error.message}; name another, or remove it`);

@@ -1,6 +1,6 @@
-// What one agent's earlier scripts have left behind. A `Memory` holds the `SessionState`, and wraps
-// the script dialect: an `AliasLookup` leads replaced rows to their replacements, and `retarget`
-// gives a rejected script new targets. `withSessionFile` keeps a memory between processes.
+// What one agent's earlier scripts have left behind. A `ScriptSession` holds the `SessionState`, and
+// wraps the script dialect: an `AliasLookup` leads replaced rows to their replacements, and `retarget`
+// gives a rejected script new targets. `withSessionFile` keeps a session between processes.
 import { resolve } from "node:path";
 import { Printer } from "../answer/printer.ts";
 import type { Dialect } from "../change/plan.ts";
@@ -34,7 +34,7 @@ interface Turn {
   lookup?: AliasLookup;
 }
 
-export class Memory {
+export class ScriptSession {
   constructor(
     readonly state: SessionState = { id: crypto.randomUUID(), calls: 0, workspaces: [] },
     private readonly isShared = false,
@@ -44,8 +44,8 @@ export class Memory {
    * For callers that cannot be told apart. It keeps no aliases, which would lead one's stale row to
    * another's new lines, and a handle fits only the very script that it was given for.
    */
-  static shared(): Memory {
-    return new Memory(undefined, true);
+  static shared(): ScriptSession {
+    return new ScriptSession(undefined, true);
   }
 
   /** Scripts, with aliases and handles. */
