@@ -32,11 +32,54 @@ export function describeImbalance({ pair: [open, close], surplus }: Imbalance): 
   return `${Math.abs(surplus)} more "${more}" than "${fewer}"`;
 }
 
+/** What an edit leaves open that was not: a string or comment, a bracket, or a block of shell. */
+export function findUnclosed(
+  path: string,
+  before: string,
+  after: string,
+): { offset: number; description: string } | undefined {
+  const [old, fresh] = [scan(path, before), scan(path, after)];
+  if (!old || !fresh) return undefined;
+  if (fresh.unclosed !== undefined && old.unclosed === undefined) {
+    return { offset: fresh.unclosed, description: "a string or comment that is never closed" };
+  }
+  const isWorse = (kind: Kind) => Math.abs(surplusOf(fresh, kind)) > Math.abs(surplusOf(old, kind));
+  const kind = KINDS.find(isWorse);
+  if (!kind) return undefined;
+  const surplus = surplusOf(fresh, kind) - surplusOf(old, kind);
+  const description = kind === "block"
+    ? `an "if", "do" or "case" ${surplus > 0 ? "without its end" : "too few for the ends"}`
+    : describeImbalance({ pair: kind, surplus });
+  return { offset: fresh.open[kind].at(-1) ?? fresh.stray[kind][0], description };
+}
+
 /** Counts the brackets outside comments and strings. Undefined unless `path` is a source file. */
 export function bracketBalance(path: string, text: string): Balance | undefined {
+  const found = scan(path, text);
+  return found &&
+    Object.fromEntries(PAIRS.map((pair) => [pair, surplusOf(found, pair)])) as Balance;
+}
+
+const KINDS = [...PAIRS, "block"] as const;
+
+type Kind = typeof KINDS[number];
+
+/** The offsets of what has no partner. */
+interface Scan {
+  open: Record<Kind, number[]>;
+  stray: Record<Kind, number[]>;
+  /** The first string or comment that does not end. */
+  unclosed?: number;
+}
+
+function surplusOf({ open, stray }: Scan, kind: Kind): number {
+  return open[kind].length - stray[kind].length;
+}
+
+function scan(path: string, text: string): Scan | undefined {
   const tokens = tokensOf(path);
   try {
-    return tokens && countBrackets(tokens, text);
+    return tokens && scanTokens(tokens, text);
   } catch (error) {
     // A string with millions of escapes overflows the stack of a pattern. Such a file is data.
     if (error instanceof RangeError) return undefined;
@@ -44,24 +87,31 @@ export function bracketBalance(path: string, text: string): Balance | undefined 
   }
 }
 
-function countBrackets(tokens: RegExp, text: string): Balance {
-  const balance: Balance = { "()": 0, "[]": 0, "{}": 0 };
+function scanTokens(tokens: RegExp, text: string): Scan {
+  const lists = (): Scan["open"] => ({ "()": [], "[]": [], "{}": [], block: [] });
+  const found: Scan = { open: lists(), stray: lists() };
   /** For each `${` that is open, the balance of braces at which its `}` comes. */
   const holes: number[] = [];
   for (let token; (token = tokens.exec(text));) {
-    const { bracket, template, branch } = token.groups!;
-    const closesHole = bracket === "}" && holes.at(-1) === balance["{}"];
+    const { bracket, template, branch, opener, closer } = token.groups!;
+    const closesHole = bracket === "}" && holes.at(-1) === surplusOf(found, "{}");
     if (template || closesHole) {
       if (closesHole) holes.pop();
       tokens.lastIndex = endOfTemplateText(text, tokens.lastIndex);
-      if (text[tokens.lastIndex - 1] === "{") holes.push(balance["{}"]);
+      if (text[tokens.lastIndex - 1] === "{") holes.push(surplusOf(found, "{}"));
     } else if (branch) tokens.lastIndex = endOfConditional(text, tokens.lastIndex);
-    else if (bracket) {
-      const pair = PAIRS.find((pair) => pair.includes(bracket))!;
-      balance[pair] += bracket === pair[0] ? 1 : -1;
-    }
+    else if (bracket || opener || closer) {
+      const kind = bracket ? PAIRS.find((pair) => pair.includes(bracket))! : "block";
+      if (opener || bracket === kind[0]) found.open[kind].push(token.index);
+      else if (found.open[kind].pop() === undefined) found.stray[kind].push(token.index);
+    } else if (isUnclosed(token[0])) found.unclosed ??= token.index;
   }
-  return balance;
+  return found;
+}
+
+function isUnclosed(quoted: string): boolean {
+  if (quoted.startsWith("/*")) return !quoted.endsWith("*/");
+  return `"'`.includes(quoted[0]) && (quoted.length === 1 || !quoted.endsWith(quoted[0]));
 }
 
 /** The offset after the next backtick or `${`. */

@@ -27,6 +27,19 @@ const INTERPOLATING = raw`"(?:#\{[^}\r\n]{0,200}\}|\\[^]|[^"\\])*"?`;
 const heredoc = (opener: string) =>
   raw`${opener}['"]?(?<word>[A-Za-z_]\w*)\b[^]*?(?:\n[ \t]*\k<word>\b|$)`;
 
+const DIRECTIVES = [
+  // Each branch of an `#if` can open the same block, so only the first one counts.
+  raw`(?<branch>#[ \t]*(?:el(?:se|if)|if 0)\b)`,
+  // A macro can hold half of a pair, and a message any text.
+  raw`#[ \t]*(?:define|error|warning|region|pragma)\b(?:\\\r?\n|/\*[^]*?\*/|.)*`,
+];
+/** In the shell's `"$(a "b")"` and `"${a:-"b"}"` the inner quotes do not end the string. */
+const SUBSTITUTING = raw`"(?:\$\((?:[^()"'\\]|\\[^]|"[^"]*"|'[^']*'|\([^()]*\)){0,999}\)|` +
+  raw`\$\{[^{}\n]{0,200}\}|\\[^]|[^"\\])*"?`;
+/** A word of the shell is a keyword only where a command can start. */
+const keyword = (words: string) =>
+  raw`\b(?=${words})(?<=(?:^|[\n;&|(){}!]|\b(?:then|else|do|if|while))[ \t]*)(?:${words})(?![^\s;&|)<>${"`"}])`;
+
 const HIDDEN: Record<string, string[]> = {
   "js mjs cjs jsx ts mts cts tsx": [...SLASHES, DOUBLE, SINGLE, PATTERN, "(?<template>`)"],
   "c h cc cpp cxx hh hpp hxx m mm cu": [
@@ -34,11 +47,10 @@ const HIDDEN: Record<string, string[]> = {
     between(raw`R"(?<tag>\w{0,16})\(`, raw`\)\k<tag>"`),
     DOUBLE,
     CHARACTER,
-    // Each branch of an `#if` can open the same block, so only the first one counts.
-    raw`(?<branch>#[ \t]*el(?:se|if)\b)`,
+    ...DIRECTIVES,
   ],
   "java kt kts scala sc sbt swift zig": [...SLASHES, TRIPLE, DOUBLE, CHARACTER],
-  "cs": [...SLASHES, TRIPLE, raw`@\$?"[^"]*(?:""[^"]*)*"?`, DOUBLE, CHARACTER],
+  "cs": [...SLASHES, TRIPLE, raw`@\$?"[^"]*(?:""[^"]*)*"?`, DOUBLE, CHARACTER, ...DIRECTIVES],
   "go": [...SLASHES, between("`", "`"), DOUBLE, CHARACTER],
   "rs": [
     ...SLASHES,
@@ -76,10 +88,13 @@ const HIDDEN: Record<string, string[]> = {
   // The patterns of a `case` close a parenthesis that they never opened, so none counts.
   "sh bash zsh": [
     raw`(?<!\S)#.*`,
-    heredoc("(?<!<)<<-? ?"),
+    heredoc(raw`(?<!<)<<-? ?\\?`),
     ESCAPE,
-    manyLines('"'),
+    raw`\$${manyLines("'")}`,
+    SUBSTITUTING,
     between("'", "'"),
+    `(?<opener>${keyword("if|do|case")})`,
+    `(?<closer>${keyword("fi|done|esac")})`,
     "[()]",
   ],
   "tf hcl": [...SLASHES, HASH, heredoc("<<-?"), DOUBLE],
@@ -90,7 +105,7 @@ const HIDDEN: Record<string, string[]> = {
 
 /**
  * Matches each `bracket`, each backtick that opens a `template`, each later `branch` of an `#if`,
- * and each stretch to pass over. Undefined for prose, and for an unknown language.
+ * each `opener` and `closer` of a block of shell, and each stretch to pass over. Undefined for prose, and for an unknown language.
  */
 export function tokensOf(path: string): RegExp | undefined {
   const extension = /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "";

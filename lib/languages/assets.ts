@@ -1,4 +1,4 @@
-import { GRAMMARS, LANGUAGES } from "./languages.ts";
+// The files of the parsers that are loaded at run time. See wasm/load.ts.
 
 export const TREE_SITTER = {
   script: "web-tree-sitter/tree-sitter.cjs",
@@ -12,11 +12,6 @@ export const RUFF = {
 
 export const HERMES = "hermes-parser/dist/HermesParserWASM.js";
 
-/** Every file that the build must put beside the bundle. See wasm/load.ts. */
-export const ASSETS: readonly string[] = [
-  "gofmt.wasm",
-  ...Object.values(TREE_SITTER),
-  ...Object.values(RUFF),
-  HERMES,
-  ...GRAMMARS.map((name) => LANGUAGES[name].grammar),
-];
+export const GOFMT = "gofmt.wasm";
+
+export const PARSER_ASSETS = [GOFMT, HERMES, ...Object.values(TREE_SITTER), ...Object.values(RUFF)];

@@ -3,6 +3,7 @@ import type { Spliced } from "../text/splice.ts";
 import { follow, Places, reachOf, withoutInherited } from "./inherited.ts";
 import { type Grammar, type LanguageName, type Profile, profileOf } from "./languages.ts";
 import { runJob } from "./jobs.ts";
+import { aboveShebang } from "./shebang.ts";
 import { type Source, sourceOf } from "./source.ts";
 import { inOrder, type SyntaxFault } from "./syntax_fault.ts";
 import { broughtFaults } from "./watch.ts";
@@ -37,6 +38,8 @@ export class Checker {
    * edited text, and must have its length. The baseline is parsed only if there is an error.
    */
   async faults(edited: Spliced, text = edited.text): Promise<SyntaxFault[]> {
+    const misplaced = await this.#misplacedLines(text);
+    if (misplaced) return [misplaced];
     if (await this.#passesScreen(edited, text)) return [];
     const faults = await findFaults(this.#source(text), this.baseline.text);
     if (faults.length === 0) return faults;
@@ -51,6 +54,13 @@ export class Checker {
   /** The text as the language's formatter writes it, if it has one and the text parses. */
   async format(text: string): Promise<string | undefined> {
     return this.profile.formatter && await runJob("format", this.#source(text));
+  }
+
+  /** What an edit put above a line that has to come first. */
+  async #misplacedLines(text: string): Promise<SyntaxFault | undefined> {
+    const find = await this.profile.preamble?.();
+    const fault = find?.(text);
+    return fault && !find!(this.baseline.text) ? fault : aboveShebang(this.baseline.text, text);
   }
 
   async #passesScreen(edited: Spliced, text: string): Promise<boolean> {

@@ -9,6 +9,7 @@ import type { Caution } from "../doubts/kinds.ts";
 import { lazily } from "../text/lazy.ts";
 import type { Checker } from "./checker.ts";
 import { type LanguageName, languageNameOf, profileOf } from "./languages.ts";
+import { aboveShebang } from "./shebang.ts";
 
 const loadChecker = lazily(() => import("./checker.ts"));
 
@@ -28,7 +29,8 @@ export async function openGate(
   file: EditedFile,
   { checkSyntax, signal }: Caution & { signal?: AbortSignal },
 ): Promise<Checker | undefined> {
-  const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean);
+  const language = [file.path, ...file.editedAs].map(guardedLanguageOf).find(Boolean) ??
+    (aboveShebang(file.baseline, file.text) && "executable");
   if (!language || checkSyntax === false) return undefined;
 
   const former = file.formerPath === file.path

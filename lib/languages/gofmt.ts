@@ -1,6 +1,7 @@
 import { loadAsset } from "../../wasm/load.ts";
 import { splitLines } from "../text/document.ts";
 import { decode, encode } from "../text/utf8.ts";
+import { GOFMT } from "./assets.ts";
 import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
 
 /** See wasm/gofmt/main.go. */
@@ -59,7 +60,7 @@ function outputOf(go: Exports): string {
 
 /** Go's runtime needs no starting: the module holds its memory as it was once started. */
 function start(): Exports {
-  compiled ??= new WebAssembly.Module(loadAsset("gofmt.wasm"));
+  compiled ??= new WebAssembly.Module(loadAsset(GOFMT));
   return instantiateGo(compiled, () => Math.ceil(performance.now() * 1e6)) as unknown as Exports;
 }
 

@@ -1,8 +1,9 @@
 // All that differs between languages, in one table. See gate.ts for how a file is judged.
 import { lazily } from "../text/lazy.ts";
+import { PARSER_ASSETS } from "./assets.ts";
 import { scriptsOf } from "./component.ts";
 import type { Screen } from "./loopholes.ts";
-import type { FindFaults } from "./syntax_fault.ts";
+import type { FindFaults, SyntaxFault } from "./syntax_fault.ts";
 
 /** Nothing that a row names is loaded until a file needs it. */
 type Loader<T> = () => Promise<T>;
@@ -23,6 +24,8 @@ export interface Profile {
   parser?: Loader<FindFaults>;
   /** A parser that has the last word, and the screen that decides whether it must be asked. */
   secondOpinion?: { screen: Loader<Screen>; parser: Loader<FindFaults> };
+  /** Finds an error of order that the parsers pass. */
+  preamble?: Loader<(text: string) => SyntaxFault | undefined>;
   formatter?: Loader<Formatter>;
   /** Cuts out the code that is in another language, which is all that is parsed. */
   scripts?: typeof scriptsOf;
@@ -42,6 +45,7 @@ const json = lazily(() => import("./parsers/json.ts"));
 const ruff = lazily(() => import("./parsers/ruff.ts"));
 const toml = lazily(() => import("./parsers/toml.ts"));
 const yaml = lazily(() => import("./parsers/yaml.ts"));
+const pythonFuture = lazily(() => import("./python_future.ts"));
 const pythonScreen = lazily(() => import("./python_screen.ts"));
 const scriptScreen = lazily(() => import("./javascript_screen.ts"));
 
@@ -85,6 +89,7 @@ export const LANGUAGES = {
     topLevelGap: 2,
     guard: "checked",
     secondOpinion: { screen: pythonScreen, parser: async () => (await ruff()).pythonFaults },
+    preamble: async () => (await pythonFuture()).codeAboveFuture,
   },
   go: {
     extensions: [".go"],
@@ -139,7 +144,7 @@ export const LANGUAGES = {
   },
   php: {
     extensions: [".php"],
-    grammar: stock("php"),
+    grammar: vscode("php"),
     comments: ["//", "/*", "#"],
     decorators: ["#["],
     identifiers: ["name", "variable_name"],
@@ -192,6 +197,8 @@ export const LANGUAGES = {
     guard: "watched",
     parser: async () => (await toml()).tomlFaults,
   },
+  /** Any other file that starts with `#!`. Only that line's place is judged. */
+  executable: { extensions: [], guard: "watched", parser: () => Promise.resolve(() => []) },
 } as const satisfies Record<string, Profile>;
 
 export type LanguageName = keyof typeof LANGUAGES;
@@ -209,6 +216,9 @@ export type Language = NamesWith<{ guard: "checked" }>;
 export const LANGUAGE_NAMES = Object.keys(LANGUAGES) as LanguageName[];
 
 export const GRAMMARS: readonly Grammar[] = LANGUAGE_NAMES.filter(hasGrammar);
+
+/** Every file that the build must put beside the bundle. */
+export const ASSETS = [...PARSER_ASSETS, ...GRAMMARS.map((name) => LANGUAGES[name].grammar)];
 
 export function profileOf(name: LanguageName): Profile {
   return LANGUAGES[name];

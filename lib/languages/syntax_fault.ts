@@ -6,6 +6,8 @@ export interface SyntaxFault extends Span {
   message: string;
   /** If the parser gave up here, the offset at which it began to read again. */
   unreadUntil?: number;
+  /** The function or declaration around it, if the parser knows. */
+  part?: Span;
 }
 
 /** A parser. `baseline` is the file before its edits, where that decides what is allowed. */

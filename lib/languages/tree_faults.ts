@@ -1,9 +1,13 @@
+import type { Span } from "../text/document.ts";
 import { clip, quote } from "../text/escape.ts";
 import type { SyntaxFault } from "./syntax_fault.ts";
 import { type Grammar, profileOf } from "./languages.ts";
 import { type SyntaxNode, walk } from "./syntax_tree.ts";
 import { loadParser } from "./tree_sitter.ts";
 
+const FUNCTION = /function_(definition|item)|method/;
+/** Nodes that hold declarations. */
+const LIST = /declaration_list$|^class_body$|^preproc_(if|el)|^body_statement$/;
 const COMPLETE = /(_statement|_declaration|_definition|^comment)$/;
 
 export async function loadGrammarFaults(
@@ -20,17 +24,39 @@ export async function loadGrammarFaults(
 /** The errors that Tree-sitter marked in a tree of `text`. */
 function treeFaults(root: SyntaxNode, text: string): SyntaxFault[] {
   const faults: SyntaxFault[] = [];
-  walk(root, ({ currentNode: node }) => {
+  /** For each depth, the function or declaration that the walk is in. */
+  const parts: { span: Span; isList: boolean; isFunction: boolean }[] = [];
+  walk(root, ({ currentNode: node }, depth) => {
+    if (!node.hasError) return false;
+    const outer = parts[depth - 1];
+    const own = { start: node.startIndex, end: node.endIndex };
+    const part = !outer || outer.isList ? own : outer.span;
+    const isFunction = outer?.isFunction || FUNCTION.test(node.type);
+    parts[depth] = {
+      span: part,
+      isFunction,
+      isList: !outer || (!isFunction && LIST.test(node.type)),
+    };
     if (node.isMissing) {
       const missing = node.isNamed ? node.type : quote(node.type);
-      faults.push({ start: node.startIndex, end: node.endIndex, message: `missing ${missing}` });
+      faults.push({
+        start: node.startIndex,
+        end: node.endIndex,
+        message: `missing ${missing}`,
+        part,
+      });
     } else if (node.isError) {
       // An error node can begin with whole statements that are fine.
       const start = (node.children.find((child) => !COMPLETE.test(child!.type)) ?? node).startIndex;
       const excerpt = clip(text.slice(start, node.endIndex), 24).split(/[\r\n]/, 1)[0];
-      faults.push({ start, end: node.endIndex, message: `cannot parse from ${quote(excerpt)}` });
+      faults.push({
+        start,
+        end: node.endIndex,
+        message: `cannot parse from ${quote(excerpt)}`,
+        part,
+      });
     }
-    return node.hasError;
+    return true;
   });
   // Some missing tokens, such as Python's line ends, have no node of their own.
   if (faults.length === 0 && root.hasError) faults.push(hiddenFault(root));

@@ -8,6 +8,8 @@ import { ParserCrash, type SyntaxFault } from "./syntax_fault.ts";
 
 /** A shorter file is parsed again faster than its skeleton is made. */
 const MIN_SKELETON_LENGTH = 10_000;
+/** A text with more errors is no code with slips in it, and is slow to parse. */
+const HOPELESS_FAULTS = 500;
 /** Some errors make a parser far slower than the size of the text suggests. */
 const SLOW_TRIAL_MS = 500;
 
@@ -75,6 +77,7 @@ export class Trials {
   constructor(private readonly specimen: Specimen) {
     // The unit is a character, and reporting an error costs as much as reading many.
     this.#workOfOne = specimen.edited.text.length + 50 * specimen.faults.length;
+    if (specimen.faults.length > HOPELESS_FAULTS) this.#workLeft = 0;
   }
 
   get isSpent(): boolean {

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ASSETS } from "../../lib/languages/assets.ts";
+import { ASSETS } from "../../lib/languages/languages.ts";
 import { BUNDLED_ASSETS, locateAsset } from "../../wasm/load.ts";
 import { PROJECT, run } from "../run.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ASSETS } from "../../lib/languages/assets.ts";
+import { ASSETS } from "../../lib/languages/languages.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { locateAsset } from "../../wasm/load.ts";
 import { licensesOfInputs, writeLicenses } from "./licenses.ts";

@@ -34,19 +34,18 @@ export function damageLine(document: Document, dice: Dice): Splice | undefined {
   return { start: document.start(number), end: document.contentEnd(number), text };
 }
 
-/** Removes a bracket of the code, not of a string or comment, so that its partner is left alone. */
-export async function loseBracket(
+/** Removes one of these tokens from the code, and not from a string or comment. */
+export async function loseToken(
   grammar: Grammar,
   text: string,
+  tokens: string[],
   dice: Dice,
 ): Promise<Splice | undefined> {
   const parse = await loadParser(grammar);
   const offsets = parse(
     text,
     (root) =>
-      root.descendantsOfType([..."()[]{}"]).flatMap((node) =>
-        node!.isMissing ? [] : node!.startIndex
-      ),
+      root.descendantsOfType(tokens).flatMap((node) => node!.isMissing ? [] : node!.startIndex),
   );
   const start = offsets.length > 0 ? dice.pick(offsets) : undefined;
   return start === undefined ? undefined : { start, end: start + 1, text: "" };

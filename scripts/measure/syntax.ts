@@ -1,11 +1,13 @@
-// Tries the syntax gate on real code. Arguments: any of valid, damage, watched and go; by default
-// all. Needs npm and micromamba to fetch the code, and for the last part go and gofmt.
+// Tries the syntax gate on real code. Arguments: any of the parts valid, damage, watched and go, and
+// any languages; by default all. Needs npm, micromamba and apt-get to fetch the code, and for the
+// last part go and gofmt.
 import { basename, join } from "node:path";
 import { openGate } from "../../lib/languages/gate.ts";
 import {
+  type Grammar,
   hasGrammar,
+  LANGUAGE_NAMES,
   type LanguageName,
-  LANGUAGES,
   profileOf,
 } from "../../lib/languages/languages.ts";
 import { applyForHostRoot } from "../../lib/mod.ts";
@@ -14,16 +16,21 @@ import { cached } from "../../lib/text/lists.ts";
 import { type Splice, Spliced } from "../../lib/text/splice.ts";
 import { capture } from "../run.ts";
 import { corpusFiles, fetchCorpus } from "./corpus.ts";
-import { damageLine, loseBracket, loseParagraph } from "./damage.ts";
+import { damageLine, loseParagraph, loseToken } from "./damage.ts";
 import { judge } from "./judges.ts";
 import { Dice, goLibrary, type Sample } from "./samples.ts";
 
-const CHECKED: LanguageName[] = ["javascript", "typescript", "tsx", "python"];
-const WATCHED = (Object.keys(LANGUAGES) as LanguageName[])
-  .filter((name) => profileOf(name).guard === "watched" && name !== "jsonc");
+const named = LANGUAGE_NAMES.filter((name) => Deno.args.includes(name));
+const isWanted = (name: LanguageName) => named.length === 0 || named.includes(name);
+const CHECKED = (["javascript", "typescript", "tsx", "python"] as const).filter(isWanted);
+const WATCHED = LANGUAGE_NAMES.filter((name) =>
+  profileOf(name).guard === "watched" && name !== "jsonc" && name !== "executable" && isWanted(name)
+);
 
 const DAMAGE_TRIALS = 4000;
-const WATCHED_TRIALS = 500;
+const GOOD_TRIALS = 2000;
+const BROKEN_TRIALS = 300;
+const LOSSES = { bracket: "()[]{}", semicolon: ";" };
 /** Files to edit are no longer than this, which keeps a run to a few minutes. */
 const MAX_EDITED_LENGTH = 30_000;
 
@@ -48,7 +55,14 @@ async function objectionTo({ path, baseline, splice }: Trial): Promise<string | 
   const formerPath = baseline === undefined ? undefined : path;
   const file = { path, editedAs: [], formerPath, baseline: baseline ?? "", text: edited.text };
   const gate = await openGate(file, {});
-  return await gate?.faults(edited).then(([fault]) => fault?.message, String);
+  return await gate?.faults(edited).then(
+    ([fault]) =>
+      fault &&
+      `${fault.message} at ${
+        JSON.stringify(edited.text.slice(Math.max(0, fault.start - 40), fault.start + 40))
+      }`,
+    String,
+  );
 }
 
 /** Prints how many trials the gate flags. With `shouldFlag`, lists those that it gets wrong. */
@@ -92,7 +106,7 @@ const validFilesByLanguage = new Map<LanguageName, Promise<Sample[]>>();
 /** Those that the language's judge accepts, if it has one. No judge here knows Flow. */
 function validFiles(language: LanguageName): Promise<Sample[]> {
   return cached(validFilesByLanguage, language, async () => {
-    const samples = corpusFiles(profileOf(language).extensions)
+    const samples = corpusFiles(language)
       .filter(({ document }) => document.text !== "" && !isFlow(document.text));
     const verdicts = await judge(language, samples.map(({ document }) => document.text));
     return samples.filter((_, i) => verdicts?.[i] ?? true);
@@ -107,7 +121,11 @@ async function measureValid(): Promise<void> {
   for (const language of CHECKED) {
     await tally(`${language}, new files`, (await validFiles(language)).map(asNewFile), false);
   }
-  const flow = corpusFiles([".js"]).filter(({ document }) => isFlow(document.text));
+  if (isWanted("component")) {
+    await tally("Vue and Svelte, new files", corpusFiles("component").map(asNewFile), false);
+  }
+  if (!isWanted("javascript")) return;
+  const flow = corpusFiles("javascript").filter(({ document }) => isFlow(document.text));
   await tally("javascript with Flow, new files", flow.map(asNewFile), false);
 }
 
@@ -123,8 +141,8 @@ async function measureDamage(): Promise<void> {
 async function measureWatched(): Promise<void> {
   for (const language of WATCHED) {
     const files = await validFiles(language);
-    await tally(`${language}, new files`, files.map(asNewFile));
-    const good = await trialsOf(language, WATCHED_TRIALS, ({ path, document }, dice) => {
+    await tally(`${language}, new files`, files.map(asNewFile), false);
+    const good = await trialsOf(language, GOOD_TRIALS, ({ path, document }, dice) => {
       const loss = loseParagraph(document, dice);
       if (!loss) return undefined;
       const { start, end } = loss;
@@ -135,19 +153,26 @@ async function measureWatched(): Promise<void> {
         splice: { start, end: start, text: document.text.slice(start, end) },
       };
     });
-    await tally(`${language}, good edits`, good);
-    await tally(`${language}, broken edits`, await brokenEdits(language));
+    await tally(`${language}, good edits`, good, false);
+    if (!hasGrammar(language)) {
+      await tally(`${language}, broken edits`, await brokenEdits(language));
+    }
+    for (const [kind, tokens] of hasGrammar(language) ? Object.entries(LOSSES) : []) {
+      if (kind === "semicolon" && ["ruby", "shell"].includes(language)) continue;
+      await tally(`${language}, a lost ${kind}`, await lostTokens(language as Grammar, tokens));
+    }
   }
 }
 
+function lostTokens(language: Grammar, tokens: string): Promise<Trial[]> {
+  return trialsOf(language, BROKEN_TRIALS, async ({ path, document: { text } }, dice) => {
+    const splice = await loseToken(language, text, [...tokens], dice);
+    return splice && { path, baseline: text, splice };
+  });
+}
+
 async function brokenEdits(language: LanguageName): Promise<Trial[]> {
-  if (hasGrammar(language)) {
-    return await trialsOf(language, WATCHED_TRIALS, async ({ path, document: { text } }, dice) => {
-      const splice = await loseBracket(language, text, dice);
-      return splice && { path, baseline: text, splice };
-    });
-  }
-  const trials = await trialsOf(language, 2 * WATCHED_TRIALS, damaged);
+  const trials = await trialsOf(language, 3 * BROKEN_TRIALS, damaged);
   const isValid = (await judge(language, trials.map(textOf)))!;
   return trials.filter((_, i) => !isValid[i]);
 }
@@ -179,4 +204,5 @@ const PARTS: Record<string, () => Promise<void>> = {
   go: measureGo,
 };
 await fetchCorpus();
-for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await PARTS[name]();
+const parts = Object.keys(PARTS).filter((name) => Deno.args.includes(name));
+for (const name of parts.length > 0 ? parts : Object.keys(PARTS)) await PARTS[name]();

@@ -38,5 +38,8 @@ function start(): Ruff.Workspace {
     // A panic is thrown, and need not be printed as well.
     console: { error: () => {} },
   });
-  return new Workspace(SETTINGS, PositionEncoding.Utf16);
+  const workspace = new Workspace(SETTINGS, PositionEncoding.Utf16);
+  // The first check compiles the parser, which no file's deadline should pay for.
+  workspace.check("def f(x): return x\n");
+  return workspace;
 }

@@ -21,6 +21,8 @@ export function readToml(
     const message = key
       ? repeatedKeyMessage(key[0].trim().replace(/^(["'])([^"']*)\1$/, "$2"))
       : error.message[0].toLowerCase() + error.message.slice(1);
-    return { body: [], fault: fatalFault(text, error.index, message) };
+    // What is missing at the end of the text belongs to its last line, and not below it.
+    const offset = Math.min(error.index, text.trimEnd().length);
+    return { body: [], fault: fatalFault(text, offset, message) };
   }
 }
