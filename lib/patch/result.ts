@@ -170,7 +170,6 @@ export interface MatchingEvidence {
     | "several-occurrences"
     | "several-readings"
     | "other-endings"
-    | "result-at-stated-line"
     | "unclear-indentation";
   /** The places that it concerns. */
   ranges: LineRange[];

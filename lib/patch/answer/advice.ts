@@ -67,9 +67,6 @@ export function wordMatching({ kind, ranges, count }: MatchingEvidence): string 
     case "other-endings":
       return "The diff changes line endings or a byte order mark, and its old lines are not in " +
         "the file byte-for-byte. Make the diff again from the current file";
-    case "result-at-stated-line":
-      return `Requested replacement found at ${places}, where the line number after "@@" points, ` +
-        `and old content was found only elsewhere. ${INSPECT}`;
     case "unclear-indentation":
       return `The change fits at ${places} only with other indentation, and the indentation of ` +
         `its added lines cannot be derived. Use ${again("each line indented as in the file")}`;

@@ -18,7 +18,7 @@ export function settle(blocks: AnchorBlocks, fits: readonly Fit[]): SettledFit[]
   return fits.map((fit, i) => {
     if (lowest[i] === fit.start) return fit;
     const start = fit.chunk.statedStart === undefined
-      ? fit.start
+      ? (fit.start >= cursor ? fit.start : lowest[i])
       : nearestToStated(fit, cursor, lowest[i]);
     cursor = start + oldSide(fit.chunk).length;
     return { ...fit, start, rival: start === fit.start ? lowest[i] : fit.start };

@@ -14,7 +14,8 @@ export function isMarkdown(path: string): boolean {
 
 /** The stretch of a file that each anchor speaks for. */
 export class AnchorBlocks {
-  #ends = new Map<number, number>();
+  /** For each anchor, the last line that is known to be in its block, and whether it ends there. */
+  #reaches = new Map<number, { last: number; isEnd: boolean }>();
   #sectionEnds = new Map<number, number | undefined>();
 
   constructor(private readonly path: string, readonly document: Document) {}
@@ -37,14 +38,17 @@ export class AnchorBlocks {
     return line <= (this.#sectionEnd(anchor) ?? this.lastLine(anchor, line));
   }
 
-  /** The last line of the anchor's block by indentation. It looks no further than `goal`. */
+  /** The last line of the anchor's block by indentation. If that lies past `goal`, it is `goal`. */
   lastLine(anchor: number, goal: number): number {
-    const known = this.#ends.get(anchor);
-    if (known !== undefined) return Math.min(known, goal);
-    const head = this.#endOfHead(anchor);
-    const last = goal <= head ? goal : lastLineOfBlock(this.document, head, goal);
-    if (last < goal) this.#ends.set(anchor, last);
-    return last;
+    let reach = this.#reaches.get(anchor);
+    if (!reach || !reach.isEnd && reach.last < goal) {
+      // Looking twice as far as asked keeps many hunks below one anchor cheap.
+      const head = this.#endOfHead(anchor);
+      const limit = Math.max(head, 2 * goal - anchor);
+      const last = lastLineOfBlock(this.document, head, limit);
+      this.#reaches.set(anchor, reach = { last, isEnd: last < limit });
+    }
+    return Math.min(reach.last, goal);
   }
 
   firstSolidLine(from: number): number {

@@ -2,7 +2,7 @@
 import { type Chunk, oldSide, withoutFinalBlank } from "../input/instruction.ts";
 import type { MatchingEvidence } from "../result.ts";
 import type { Hit, LineSearch } from "./line_index.ts";
-import { settleNumbered } from "./numbered.ts";
+import { type NumberedHit, settleNumbered } from "./numbered.ts";
 
 /** The text after `@@`, found in the file. */
 export interface Anchor {
@@ -13,7 +13,7 @@ export interface Anchor {
   isCarriedOver?: boolean;
 }
 
-export interface Fit extends Hit {
+export interface Fit extends NumberedHit {
   chunk: Chunk;
   /** Outermost first. */
   anchors: Anchor[];

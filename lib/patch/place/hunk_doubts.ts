@@ -12,7 +12,7 @@ export function doubtsAbout(blocks: AnchorBlocks, fit: SettledFit): DraftNote[] 
   const rival = fit.rival ?? fitAtAnchor(blocks, fit);
   const result = isAppended(fit)
     ? undefined
-    : resultInPlace(document, fit.chunk, fit.start) ?? resultOnTheWay(document, fit);
+    : fit.result ?? resultInPlace(document, fit.chunk, fit.start) ?? resultOnTheWay(document, fit);
   return [
     ...rival === undefined ? [] : [ambiguityNote(fit.start, rival)],
     ...result === undefined ? [] : [repetitionNote(fit.start, result)],

@@ -5,6 +5,11 @@ import { evidence } from "./line_edit.ts";
 import type { Hit } from "./line_index.ts";
 import type { MatchingEvidence } from "../result.ts";
 
+export interface NumberedHit extends Hit {
+  /** The line that its number names, if the chunk's new side is there already. */
+  result?: number;
+}
+
 /**
  * In a patch, a numbered chunk must fit once. In a unified diff, its number can pick one of its equal
  * fits, or speak against its only one. `drift` is how far from its stated line the chunk before was
@@ -15,15 +20,14 @@ export function settleNumbered(
   chunk: Chunk,
   hit: Hit,
   drift: number,
-): Hit | MatchingEvidence {
+): NumberedHit | MatchingEvidence {
   const { statedStart } = chunk;
   const stated = statedStart === undefined ? [] : [...new Set([statedStart, statedStart + drift])];
   const old = oldSide(chunk);
   const spanAt = (start: number) => ({ start, end: start + old.length });
   if (hit.next === undefined) {
     if (stated.length === 0 || stated.includes(hit.start)) return hit;
-    const result = findResult(document, chunk, stated, spanAt(hit.start));
-    return result ? evidence("result-at-stated-line", [result]) : hit;
+    return { ...hit, result: findResult(document, chunk, stated, spanAt(hit.start))?.start };
   }
   if (chunk.numbered === "in-patch") {
     return evidence("numbered-ambiguous", [hit.start, hit.next].map(spanAt));

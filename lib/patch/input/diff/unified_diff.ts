@@ -1,7 +1,13 @@
 // Unified diffs, with or without git's headers, alone or as `git show` and `git format-patch` print.
 import { groupBy } from "../../../text/lists.ts";
 import { type Reject, rejecter } from "../chunk_syntax.ts";
-import type { DiffDetails, Instruction, Patch } from "../instruction.ts";
+import {
+  createdPath,
+  type DiffDetails,
+  type Instruction,
+  oldSide,
+  type Patch,
+} from "../instruction.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { unwrap } from "../wrapping.ts";
 import { inWorkingOrder } from "./order.ts";
@@ -21,6 +27,7 @@ export function parseUnifiedDiff(input: string | Uint8Array, surroundings: Surro
   const { sections } = new DiffReader(unwrapped, reject);
   nameFiles(sections, reject);
   rebaseOnSubfolder(sections.map(({ instruction }) => instruction), surroundings);
+  addIfAbsent(sections.map(({ instruction }) => instruction), surroundings);
   const last = sections.at(-1);
   if (last) last.instruction.diff!.ending = endingOf(last, text.endsWith("\n"));
   for (const section of sections) {
@@ -72,6 +79,18 @@ function rebaseOnSubfolder(files: readonly Instruction[], surroundings: Surround
   for (const file of fromGit) {
     file.path = fromSubfolder(file.path, subfolder);
     file.destination &&= fromSubfolder(file.destination, subfolder);
+  }
+}
+
+/** As for git, `@@ -0,0` alone creates a file that is not there, whatever the old name says. */
+function addIfAbsent(files: readonly Instruction[], { exists }: Surroundings): void {
+  const created = new Set<string | undefined>();
+  for (const file of files) {
+    const { kind, path, destination, chunks } = file;
+    const onlyFills = kind === "update" && destination === undefined && chunks.length === 1 &&
+      chunks[0].statedStart === 0 && chunks[0].lines.length > 0 && oldSide(chunks[0]).length === 0;
+    if (onlyFills && !created.has(path) && !exists(path)) file.kind = "add";
+    created.add(createdPath(file));
   }
 }
 
