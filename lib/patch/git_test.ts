@@ -49,7 +49,7 @@ const change = fc.record({
 const history = fc.record({
   entries: fc.array(fc.tuple(name, entry), { minLength: 2, maxLength: 6 }),
   changes: fc.array(change, { minLength: 1, maxLength: 6 }),
-  flags: fc.constantFrom(["--no-renames"], ["-M"], ["-C", "-C"], ["-B", "-M"], [
+  flags: fc.constantFrom(["--no-renames"], ["-U1"], ["-M"], ["-C", "-C"], ["-B", "-M"], [
     "-M",
     "--no-prefix",
   ]),
@@ -101,10 +101,16 @@ function diffByGit(before, after, flags) {
       git("--work-tree", folder, "add", "--all");
       return decode(git("write-tree")).trim();
     });
-    return {
-      diff: git("diff", "--binary", ...flags, ...ids),
-      expected: readTree(join(root, "after")),
-    };
+    const diff = git("diff", "--binary", ...flags, ...ids);
+    if (flags.includes("-B")) {
+      // This can write a rename over a file that stays, which git itself does not apply.
+      Deno.writeFileSync(join(root, "diff"), diff);
+      const args = ["apply", "--check", "../diff"];
+      fc.pre(
+        new Deno.Command("git", { args, env, cwd: join(root, "before") }).outputSync().success,
+      );
+    }
+    return { diff, expected: readTree(join(root, "after")) };
   });
 }
 
