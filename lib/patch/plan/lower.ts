@@ -124,7 +124,10 @@ export class Lowering {
       }
       return noChange("already-moved", [earlier.index]);
     }
-    if (this.#leadsTo(source, to)) reject({ kind: "link-to-destination", path: source.path });
+    // A diff replaces no file, so it cannot lose the one that the link leads to.
+    if (!instruction.diff && this.#leadsTo(source, to)) {
+      reject({ kind: "link-to-destination", path: source.path });
+    }
     refuseTaken(to, previous, instruction);
     source.use((at) => overlay.permit("read", at));
     const notes = heedReplacement(overlay, to, previous, () => overlay.peek(file), this.options);
