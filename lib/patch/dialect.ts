@@ -46,7 +46,8 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
 
     const overlay = new Overlay(tree, "share", options);
     const plans = await validate(instructions, overlay, new Cancellation(options.signal), options);
-    if (!plans) {
+    // A signal also ends a parser, and that is no fault of the patch.
+    if (!plans || options.signal?.aborted) {
       return answerWith(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
     }
     const failed = plans.find(({ result }) => result.status === "failed");

@@ -16,6 +16,7 @@ const LONE_CR = /\r(?!\n)/;
 export async function reviseByDiff(
   file: FileText,
   written: readonly Chunk[],
+  signal?: AbortSignal,
 ): Promise<Revision | Unplaced> {
   const { document } = file;
   const needsBytes = written.some(showsBytes) || LONE_CR.test(document.text);
@@ -27,7 +28,7 @@ export async function reviseByDiff(
 
   const chunks = written.map((chunk) => mapLines(chunk, withoutCr));
   const inFileOrder = sortedIfNeeded(new LineSearch(file, chunks), chunks);
-  return revisionOf(document, await matchChunks(file, inFileOrder));
+  return revisionOf(document, await matchChunks(file, inFileOrder, signal));
 }
 
 /** As `git apply` does it. Undefined unless every old line is in the file byte for byte. */

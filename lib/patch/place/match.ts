@@ -13,10 +13,14 @@ import { reindented } from "./reindent.ts";
 const loadRecovery = lazily(() => import("./recovery/recover.ts"));
 
 /** Places an update's chunks in a file: strictly if that works, else by recovery. */
-export async function matchChunks(file: FileText, written: readonly Chunk[]): Promise<Placement> {
+export async function matchChunks(
+  file: FileText,
+  written: readonly Chunk[],
+  signal?: AbortSignal,
+): Promise<Placement> {
   const chunks = file.document.bom ? written.with(0, withoutMark(written[0])) : written;
   const search = new LineSearch(file, chunks);
-  return matchStrictly(search, chunks) ?? (await loadRecovery()).recover(search, chunks);
+  return matchStrictly(search, chunks) ?? (await loadRecovery()).recover(search, chunks, signal);
 }
 
 /** To OpenAI's tool a byte order mark is part of line 1, so patches made for it can hold one. */

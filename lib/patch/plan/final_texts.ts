@@ -1,7 +1,8 @@
 // The doubts that show only in a file's final text: syntax, brackets and markers.
 import type { DraftNote } from "../../answer/note.ts";
+import type { RunOptions } from "../../change/run_options.ts";
 import { findBroughtMarker, findLeftMarker } from "../../doubts/conflict_markers.ts";
-import { type Caution, isRefused } from "../../doubts/kinds.ts";
+import { isRefused } from "../../doubts/kinds.ts";
 import { type FileVersion, netChanges } from "../../fs/file_change.ts";
 import { describeUnfinished, type EditedFile, openGate } from "../../languages/gate.ts";
 import { isVouchedFor } from "../../languages/languages.ts";
@@ -33,7 +34,7 @@ interface FinalText extends Pick<EditedFile, "path" | "editedAs" | "formerPath">
 export async function findBrokenFile(
   plans: readonly InstructionPlan[],
   instructions: readonly Instruction[],
-  caution: Caution,
+  options: RunOptions,
 ): Promise<{ index: number; error: InstructionError } | undefined> {
   const plansByPath = groupBy(plans, ({ change }) => change?.after?.path);
   const net = netChanges(plans.flatMap(({ change }) => change ?? []));
@@ -53,9 +54,9 @@ export async function findBrokenFile(
       final,
     };
     const isFromGit = () => isVouchedForByGit(instructions[index - 1], after.bytes!);
-    for await (const doubt of doubtsAbout(file, isFromGit, caution)) {
+    for await (const doubt of doubtsAbout(file, isFromGit, options)) {
       const note = { ...doubt, path: after.path };
-      const error = errorFor(note, caution);
+      const error = errorFor(note, options);
       if (error) return { index, error };
       plans[index - 1].notes.push(note);
     }
@@ -65,11 +66,11 @@ export async function findBrokenFile(
 async function* doubtsAbout(
   file: FinalText,
   isFromGit: () => Promise<boolean>,
-  caution: Caution,
+  options: RunOptions,
 ): AsyncGenerator<DraftNote> {
   yield* markerDoubts(file);
-  if (caution.checkSyntax === false) return;
-  yield* await syntaxDoubts(file, caution);
+  if (options.checkSyntax === false) return;
+  yield* await syntaxDoubts(file, options);
   const brackets = await bracketDoubts(file);
   if (brackets.length > 0 && !await isFromGit()) yield* brackets;
 }
@@ -87,9 +88,9 @@ function* markerDoubts({ path, baseline, final }: FinalText): Generator<DraftNot
   }
 }
 
-async function syntaxDoubts(file: FinalText, caution: Caution): Promise<DraftNote[]> {
+async function syntaxDoubts(file: FinalText, options: RunOptions): Promise<DraftNote[]> {
   const { baseline, final } = file;
-  const checker = await openGate({ ...file, baseline: baseline.text, text: final.text }, caution);
+  const checker = await openGate({ ...file, baseline: baseline.text, text: final.text }, options);
   try {
     const [fault] = await checker?.faults(editBetween(baseline, final)) ?? [];
     if (!fault) return [];
@@ -100,7 +101,7 @@ async function syntaxDoubts(file: FinalText, caution: Caution): Promise<DraftNot
     }];
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
-    const refuses = isRefused("syntax-broken", caution);
+    const refuses = isRefused("syntax-broken", options);
     const kind = refuses ? "syntax-broken" : "syntax-unchecked";
     return [{ kind, message: describeUnfinished(error, refuses) }];
   }

@@ -1,8 +1,8 @@
 // The new content of a file that an instruction updates, in whichever form that is written.
 import type { DraftNote } from "../../answer/note.ts";
 import type { FileText } from "../../answer/parts.ts";
+import type { RunOptions } from "../../change/run_options.ts";
 import type { Content } from "../../change/step.ts";
-import type { Caution } from "../../doubts/kinds.ts";
 import { bytesOf } from "../../fs/text_file.ts";
 import type { Encoding } from "../../text/encoding.ts";
 import { lazily } from "../../text/lazy.ts";
@@ -31,10 +31,10 @@ export async function reviseText(
   place: Place,
   update: Instruction,
   encoding: Encoding,
-  caution: Caution,
+  options: RunOptions,
 ): Promise<Revised> {
   const { location, file } = place.text();
-  const revision = await revisionFor(file, update);
+  const revision = await revisionFor(file, update, options.signal);
   const isAsWritten = !revision.failure &&
     revision.notes.every(({ kind }) => kind !== "hunk-recovered");
   if (!isAsWritten) refuseIndentedSyntax(file, update);
@@ -48,18 +48,22 @@ export async function reviseText(
   const isSame = edited.content === file.document.content;
   const revised = { location, content: { bytes, lines }, isSame, notes: [] };
 
-  const elision = caution.checkSyntax === false ? undefined : elisionIn(file, edits, update);
+  const elision = options.checkSyntax === false ? undefined : elisionIn(file, edits, update);
   const notes = revision.notes.concat(indentationNotes(edits));
   if (!elision && notes.length === 0 || await isVouchedForByGit(update, bytes)) return revised;
   if (elision) throw elision;
-  return { ...revised, notes: heedAll(file, notes, caution) };
+  return { ...revised, notes: heedAll(file, notes, options) };
 }
 
-async function revisionFor(file: FileText, update: Instruction): Promise<Revision | Unplaced> {
+async function revisionFor(
+  file: FileText,
+  update: Instruction,
+  signal?: AbortSignal,
+): Promise<Revision | Unplaced> {
   const { replacement, diff, chunks } = update;
   if (replacement) return (await loadReplacements()).replace(file, replacement);
-  if (diff) return (await loadDiffHunks()).reviseByDiff(file, chunks);
-  return revisionOf(file.document, await matchChunks(file, chunks));
+  if (diff) return (await loadDiffHunks()).reviseByDiff(file, chunks, signal);
+  return revisionOf(file.document, await matchChunks(file, chunks, signal));
 }
 
 function indentationNotes(edits: readonly LineEdit[]): DraftNote[] {

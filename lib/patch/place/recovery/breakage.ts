@@ -1,3 +1,4 @@
+import { runJob } from "../../../languages/jobs.ts";
 import { grammarOfPath, languageNameOf, profileOf } from "../../../languages/languages.ts";
 import type { Document } from "../../../text/document.ts";
 import { lazily } from "../../../text/lazy.ts";
@@ -7,9 +8,8 @@ import { applyLineEdits, type LineEdit } from "../line_edit.ts";
 import type { Objection } from "./objections.ts";
 
 const loadChecker = lazily(() => import("../../../languages/checker.ts"));
-const loadTreeSitter = lazily(() => import("../../../languages/tree_sitter.ts"));
 
-type Judge = (text: string) => boolean | Promise<boolean>;
+type Judge = (text: string) => Promise<boolean>;
 
 const remedy = "copy the context from the file, and sign each line that changes";
 
@@ -18,9 +18,10 @@ export async function findBreakage(
   path: string,
   document: Document,
   edits: readonly LineEdit[],
+  signal?: AbortSignal,
 ): Promise<Objection | undefined> {
   const edited = applyLineEdits(document, edits);
-  const parses = await loadJudge(path);
+  const parses = await loadJudge(path, signal);
   if (await parses?.(edited)) return undefined;
 
   const imbalance = findImbalance(path, document.text, edited);
@@ -36,17 +37,18 @@ export async function findBreakage(
 }
 
 /** Tells whether a text parses: by the syntax check if the language has one, else by its grammar. */
-async function loadJudge(path: string): Promise<Judge | undefined> {
+async function loadJudge(path: string, signal?: AbortSignal): Promise<Judge | undefined> {
   const [language, grammar] = [languageNameOf(path), grammarOfPath(path)];
   if (language && profileOf(language).guard) {
     const { Checker } = await loadChecker();
     return async (text) => {
-      const faults = await new Checker(language, { text }).faults(new Spliced(text, []));
+      const faults = await new Checker(language, { text }, signal).faults(new Spliced(text, []));
       return faults.length === 0;
     };
   }
-  const parse = grammar && await (await loadTreeSitter()).loadParser(grammar);
-  return parse && ((text) => parse(text, (root) => !root.hasError));
+  if (!grammar) return undefined;
+  return async (text) =>
+    (await runJob("grammarFaults", { language: grammar, text, signal })).length === 0;
 }
 
 /** A rough count, which only picks the row to show. */

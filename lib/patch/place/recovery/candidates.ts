@@ -12,9 +12,9 @@ export class Candidates {
   #markdown?: Markdown;
   #rewrapped: Rewrapped;
 
-  constructor(private readonly path: string, private readonly search: LineSearch) {
-    this.#markdown = isMarkdown(path) ? new Markdown(search) : undefined;
-    this.#rewrapped = new Rewrapped(search.document);
+  constructor(private readonly search: LineSearch, signal?: AbortSignal) {
+    this.#markdown = isMarkdown(search.file.path) ? new Markdown(search) : undefined;
+    this.#rewrapped = new Rewrapped(search.document, signal);
   }
 
   /** In file order, each once. */
@@ -70,7 +70,7 @@ export class Candidates {
   }
 
   #tokenHits(group: EditGroup, isWanted: (span: Span) => boolean): Promise<Span[]> | Span[] {
-    const grammar = this.#markdown ? fenceGrammarOf(group) : grammarOfPath(this.path);
+    const grammar = this.#markdown ? fenceGrammarOf(group) : grammarOfPath(this.search.file.path);
     if (!grammar) return [];
     const sources = this.#markdown?.blocksOf(grammar) ??
       [{ start: 0, end: this.search.document.lineCount }];

@@ -29,7 +29,11 @@ import { describe, type Objection, Objections } from "./objections.ts";
  * Places each edit group on its own. `Candidates` finds the places of a group, and a mapping picks
  * one for each. Recovery succeeds only if all mappings give one result, and no `Objection` stands.
  */
-export async function recover(search: LineSearch, chunks: readonly Chunk[]): Promise<Placement> {
+export async function recover(
+  search: LineSearch,
+  chunks: readonly Chunk[],
+  signal?: AbortSignal,
+): Promise<Placement> {
   const { path } = search.file;
   for (const chunk of chunks) {
     const applied = placeAlreadyApplied(search, chunk);
@@ -37,7 +41,7 @@ export async function recover(search: LineSearch, chunks: readonly Chunk[]): Pro
   }
   const anchors = anchorStacks(chunks.map((chunk) => withEmptyLinesAdded(search, chunk)));
   try {
-    const choices = await findChoices(new Candidates(path, search), search, anchors);
+    const choices = await findChoices(new Candidates(search, signal), search, anchors);
     if (!Array.isArray(choices)) return choices;
     const mappings = agreeingMappings(search.document, choices);
     if (!Array.isArray(mappings)) {
@@ -47,7 +51,8 @@ export async function recover(search: LineSearch, chunks: readonly Chunk[]): Pro
     const sound = mappings.filter((mapping) => !objections.to(mapping));
     const edits = sound.find((mapping) => !mapping.some((e) => objections.differingSide(e))) ??
       sound[0] ?? mappings[0];
-    const objection = objections.to(edits) ?? await findBreakage(path, search.document, edits);
+    const objection = objections.to(edits) ??
+      await findBreakage(path, search.document, edits, signal);
     if (!objection) {
       const doubts = [...contextDoubts(objections, edits), ...blockDoubts(search, anchors, edits)];
       return { edits, notes: [...doubts, ...recoveryNotes(objections, edits)] };

@@ -1,12 +1,10 @@
 import { RequestError } from "../../../fs/request_error.ts";
+import { runJob } from "../../../languages/jobs.ts";
 import type { Grammar } from "../../../languages/languages.ts";
 import type { Document, Span } from "../../../text/document.ts";
-import { lazily } from "../../../text/lazy.ts";
 import { describeLimit, MAX_SEARCHED, MIB } from "../../../text/limits.ts";
 import { groupBy, partitionPoint } from "../../../text/lists.ts";
 import { MAX_CANDIDATES } from "../limits.ts";
-
-const loadTokenShapes = lazily(() => import("../../../languages/token_shape.ts"));
 
 // More lookalikes than this are counted unparsed, which fails the group for having too many.
 const MAX_PARSED = 16 * MAX_CANDIDATES;
@@ -23,7 +21,7 @@ export class Rewrapped {
   #searched = 0;
   #parsed = 0;
 
-  constructor(private readonly document: Document) {}
+  constructor(private readonly document: Document, private readonly signal?: AbortSignal) {}
 
   /** `sources` are the stretches of lines that are code in `grammar`, in order. */
   async find(
@@ -32,7 +30,7 @@ export class Rewrapped {
     sources: readonly Span[],
     isWanted: (span: Span) => boolean,
   ): Promise<Span[]> {
-    const { document } = this;
+    const { document, signal } = this;
     const sourceOf = ({ start, end }: Span) => {
       const source = sources[partitionPoint(sources.length, (i) => sources[i].end < end)];
       return source?.start <= start ? source : undefined;
@@ -40,20 +38,24 @@ export class Rewrapped {
     const lookalikes = this.#lookalikes(lines).filter((span) => isWanted(span) && sourceOf(span));
     if (lookalikes.length === 0 || lookalikes.length > MAX_PARSED) return lookalikes;
 
-    const { loadShapeTest } = await loadTokenShapes();
-    const hasShape = await loadShapeTest(grammar, lines);
-    return [...groupBy(lookalikes, (span) => sourceOf(span)!)].flatMap(([source, spans]) => {
-      const base = document.start(source.start);
-      const text = document.text.slice(base, document.start(source.end));
+    const confirmed: Span[] = [];
+    for (const [source, spans] of groupBy(lookalikes, (span) => sourceOf(span)!)) {
+      const offsetOf = (line: number) => document.start(line) - document.start(source.start);
+      const text = document.text.slice(document.start(source.start), document.start(source.end));
       requireWithin(this.#parsed += text.length, MAX_PARSED_TEXT, "parses");
-      const verdicts = hasShape(
-        text,
-        spans.map(({ start, end }) => (
-          { start: document.start(start) - base, end: document.start(end) - base }
-        )),
+      const offsets = spans.map(({ start, end }) => ({
+        start: offsetOf(start),
+        end: offsetOf(end),
+      }));
+      const verdicts = await runJob(
+        "haveShape",
+        { language: grammar, text, signal },
+        lines,
+        offsets,
       );
-      return spans.filter((_, i) => verdicts[i]);
-    });
+      confirmed.push(...spans.filter((_, i) => verdicts[i]));
+    }
+    return confirmed;
   }
 
   /** The runs of whole lines that differ from `lines` in whitespace and commas alone. */
