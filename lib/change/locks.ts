@@ -25,7 +25,7 @@ export class Locks {
     this.directory = tree.root;
   }
 
-  /** Throws a `LockTimeout`. What was seen before may have changed, so the tree forgets it. */
+  /** Throws a `LockError`. What was seen before may have changed, so the tree forgets it. */
   async take(): Promise<void> {
     this.release();
     // A bind mount can show one directory at two levels, and then its own lock is the one to have.

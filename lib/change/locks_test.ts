@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { lock, LockTimeout } from "../fs/lock.ts";
+import { lock, LockError } from "../fs/lock.ts";
 import { openWorkspace } from "../mod.ts";
 import { spawnHpatch } from "../testing/command.ts";
 import { patchOf, row, update } from "../testing/inputs.ts";
@@ -56,11 +56,18 @@ Deno.test("a wait for a lock is bounded, and names its cause", () =>
     const held = await lock(root, "exclusive", { milliseconds: 1000 });
     const waiting = lock(root, "shared", { milliseconds: 20 });
     await assert.rejects(waiting, (error) =>
-      error instanceof LockTimeout && error.message.includes(root));
+      error instanceof LockError && error.message.includes(root));
     const { text } = await openWorkspace({ root }).edit("new a", {
       signal: AbortSignal.timeout(20),
     });
     assert.match(text, /cancelled while waiting for a lock/);
     held.release();
     assert.equal((await openWorkspace({ root }).edit("new a")).succeeded, true);
+  }));
+
+Deno.test("a lock that fails for any other cause is not taken for granted", () =>
+  inTree({ loop: { symlink: "loop" } }, async (root) => {
+    const patience = { milliseconds: 1000 };
+    assert.equal(await lock(join(root, "absent"), "shared", patience), undefined);
+    await assert.rejects(lock(join(root, "loop"), "shared", patience), /cannot lock .*loop/);
   }));

@@ -6,7 +6,7 @@ import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { runPatch, runScript } from "../testing/dialects.ts";
 import { failing, faultyDisk } from "../testing/faulty_disk.ts";
 import { patchOf, remove, update } from "../testing/inputs.ts";
-import { inTree, readTree } from "../testing/tree.ts";
+import { inTree, isolatedIn, readTree } from "../testing/tree.ts";
 
 const EDITS = ['in d/f\ntype "old" "new"\n', patchOf(update("d/f", "old", "new"))];
 const MOVES = ['in d/f\ntype "old" "new"\nmv d/g\n', patchOf(update("d/f", "old", "new", "d/g"))];
@@ -69,6 +69,34 @@ Deno.test("a hard link outside the root is parted or shared, and a note says whi
     });
   }
 });
+
+const CAN_MOUNT = await capture("bwrap", ["--dev-bind", "/", "/", "true"])
+  .then(({ code }) => code === 0, () => false);
+
+// From source, the process has the executable's flags, under which Deno 2 hides the mount table.
+Deno.test(
+  "a dry run meets a read-only mount, as the real run does",
+  { ignore: !CAN_MOUNT },
+  () =>
+    inTree(TREE, async (cwd) => {
+      const mounted = ["--dev-bind", "/", "/", "--ro-bind", join(cwd, "d"), join(cwd, "d")];
+      const runMounted = (input, ...args) =>
+        capture("bwrap", [...mounted, PROGRAM, ...PROGRAM_ARGS, ...args], input, {
+          cwd,
+          env: isolatedIn(cwd),
+        });
+      for (const input of [...EDITS, REMOVALS[1], "new d/sub/g"]) {
+        for (const args of [["--dry-run"], []]) {
+          const { code, stderr } = await runMounted(input, ...args);
+          assert.deepEqual([code, /read-only file system/.test(stderr)], [1, true], input + args);
+        }
+      }
+      assert.equal((await runMounted("new beside", "--dry-run")).code, 0);
+      // Someone else applies a translation, perhaps outside our sandbox.
+      assert.equal((await runMounted(EDITS[0], "--translate")).code, 0);
+      assert.deepEqual(readTree(cwd), TREE);
+    }),
+);
 
 const STRANGER = 61234;
 const ignore = Deno.uid() !== 0 || PROGRAM_ARGS.length > 0;

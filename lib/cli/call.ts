@@ -3,6 +3,7 @@ import type { Host } from "../engine/pipeline.ts";
 import { HostedWorkspace, type WorkspaceOptions } from "../engine/workspace.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
+import { mountTable } from "../fs/system.ts";
 import { History } from "../history/history.ts";
 import { storePlaces } from "../history/place.ts";
 import type { ScriptSession } from "../session/script_session.ts";
@@ -34,7 +35,9 @@ export class Call extends Streams {
     process.giveUp("net");
     const edits = ["edit", "recover", "undo", "redo", "init", "mcp"].includes(args.command) &&
       !args.has("translate") && !args.has("dry-run");
-    if (!edits && !args.has("session") && !args.has("clear")) this.giveUpWriting();
+    // Deno 2 hides the mount table, and a dry run then has to try whether it could write.
+    const mustTry = args.has("dry-run") && !mountTable();
+    if (!edits && !mustTry && !args.has("session") && !args.has("clear")) this.giveUpWriting();
   }
 
   giveUpWriting(): void {

@@ -13,7 +13,7 @@ import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
 import { asSystemError } from "../fs/file_system.ts";
-import { LockTimeout } from "../fs/lock.ts";
+import { LockError } from "../fs/lock.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Receipt } from "../history/edits/recording.ts";
@@ -112,7 +112,7 @@ class Run<Detail> {
       }
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return await this.#decline(error instanceof LockTimeout ? "locked" : "unreadable", error);
+      return await this.#decline(error instanceof LockError ? "locked" : "unreadable", error);
     } finally {
       this.#locks?.release();
     }

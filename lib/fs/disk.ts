@@ -1,4 +1,4 @@
-import { type Entry, type FileSystem, SystemError } from "./file_system.ts";
+import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
 import { hasWriteAccess, modeLetsUsWrite, mountTable } from "./system.ts";
 
 /** The real filesystem. */
@@ -7,7 +7,7 @@ export const disk: FileSystem = {
   list: (directory) => call(() => Array.from(Deno.readDirSync(directory), (entry) => entry.name)),
   read: (path) => call(() => Deno.readFileSync(path)),
   checkWritable: (path, entry) => call(() => checkWritable(path, entry)),
-  mounts: mountTable,
+  mounts: () => call(mountTable) ?? [],
   create: (path, bytes, mode) => call(() => write(path, bytes, { createNew: true, mode })),
   overwrite: (path, bytes) => call(() => write(path, bytes, {})),
   copy: (from, to) => call(() => Deno.copyFileSync(from, to)),
@@ -69,15 +69,21 @@ function typeOf(info: Deno.FileInfo): Entry["type"] {
   return info.isDirectory ? "directory" : "special-file";
 }
 
-/** A preview has given up write access and cannot try, so it goes by the mode. */
+/** A process that has given up write access cannot try, so it goes by the mode. */
 function checkWritable(path: string, entry: Entry): void {
-  if (entry.type !== "directory" && hasWriteAccess(path)) {
-    return Deno.openSync(path, { write: true }).close();
-  }
-  if (modeLetsUsWrite(entry)) return;
-  if (!hasWriteAccess(path)) throw new SystemError("EACCES", "permission denied");
-  // An access control list can grant what the mode denies, and only trying shows it.
-  Deno.removeSync(Deno.makeTempFileSync({ dir: path, prefix: ".hpatch-" }));
+  if (!hasWriteAccess(path)) {
+    if (modeLetsUsWrite(entry) === false) throw new SystemError("EACCES", "permission denied");
+  } else if (entry.type !== "directory") Deno.openSync(path, { write: true }).close();
+  else if (modeLetsUsWrite(entry)) checkMount(path);
+  // An access control list or an unknown group can grant more, and only trying shows it.
+  else Deno.removeSync(Deno.makeTempFileSync({ dir: path, prefix: ".hpatch-" }));
+}
+
+/** The system refuses a rename on a read-only mount before it finds that there is nothing to rename. */
+function checkMount(directory: string): void {
+  const absent = `${directory}/.hpatch-absent`;
+  const error = failureOf(() => call(() => Deno.renameSync(absent, absent)));
+  if (error && error.code !== "ENOENT") throw error;
 }
 
 function sync(path: string): void {

@@ -1,5 +1,6 @@
-import { disk } from "./disk.ts";
+import { disk, toSystemError } from "./disk.ts";
 import { RequestError } from "./request_error.ts";
+import { isOutOfReach } from "./system.ts";
 
 export const LOCK_WAIT_MS = 20_000;
 const RETRY_MS = 4;
@@ -10,8 +11,8 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
-/** A lock was not to be had in time. */
-export class LockTimeout extends RequestError {}
+/** A lock is there to be had, and was not to be had now. */
+export class LockError extends RequestError {}
 
 export interface Lock {
   release(): void;
@@ -21,34 +22,34 @@ export interface Lock {
 
 /**
  * Takes the system's advisory lock on a file or directory, which needs only read access and ends
- * with the process. Undefined if the entry cannot be opened, or its filesystem has no locks.
+ * with the process. Undefined if the entry is out of reach, or its filesystem has no locks.
  */
 export async function lock(
   location: string,
   kind: "exclusive" | "shared",
   { milliseconds, signal }: Patience,
 ): Promise<Lock | undefined> {
-  let file: Deno.FsFile | undefined;
+  const file = open(location);
+  if (!file) return undefined;
   let isWanted = true;
   let giveUp = () => {};
   const gaveUp = new Promise<boolean>((resolve) => giveUp = () => resolve(isWanted = false));
   const timer = setTimeout(giveUp, milliseconds);
   signal?.addEventListener("abort", giveUp);
   try {
-    const opened = file = Deno.openSync(location);
-    const close = () => opened.close();
-    const locking = acquire(opened, kind === "exclusive", () => isWanted);
+    const close = () => file.close();
+    const locking = acquire(file, kind === "exclusive", () => isWanted);
     if (await Promise.race([locking, gaveUp])) {
-      return { release: close, isCurrent: () => isAt(location, opened) };
+      return { release: close, isCurrent: () => isAt(location, file) };
     }
     locking.then(close, close);
   } catch {
-    return void file?.close();
+    return void file.close();
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", giveUp);
   }
-  throw new LockTimeout(
+  throw new LockError(
     signal?.aborted
       ? "cancelled while waiting for a lock"
       : `another process has held a lock on ${location} for ${milliseconds / 1000} s; ` +
@@ -63,7 +64,16 @@ export function tryLock(
   milliseconds: number,
 ): Promise<Lock | undefined> {
   return lock(location, kind, { milliseconds })
-    .catch((error) => error instanceof LockTimeout ? undefined : Promise.reject(error));
+    .catch((error) => error instanceof LockError ? undefined : Promise.reject(error));
+}
+
+function open(location: string): Deno.FsFile | undefined {
+  try {
+    return Deno.openSync(location);
+  } catch (error) {
+    if (isOutOfReach(error)) return undefined;
+    throw new LockError(`cannot lock ${location}: ${toSystemError(error).message}`);
+  }
 }
 
 function isAt(location: string, file: Deno.FsFile): boolean {

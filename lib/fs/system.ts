@@ -31,33 +31,40 @@ export function hasWriteAccess(path: string): boolean {
   return isGranted({ name: "write" }) || isGranted({ name: "write", path });
 }
 
-/** Where the process's groups cannot be learned, it is taken to be in the entry's. */
-export function modeLetsUsWrite({ mode, uid, gid }: Entry): boolean {
+/** Undefined if that hangs on the process's groups, and they cannot be learned. */
+export function modeLetsUsWrite({ mode, uid, gid }: Entry): boolean | undefined {
   const user = currentUser();
   if (!user) return true;
   if (uid === user) return (mode & 0o200) !== 0;
-  const isMember = () => groups()?.includes(gid) ?? true;
-  return (mode & 0o002) !== 0 || ((mode & 0o020) !== 0 && isMember());
+  return (mode & 0o002) !== 0 || ((mode & 0o020) !== 0 && groups()?.includes(gid));
 }
 
 function groups(): number[] | undefined {
-  return aboutThisProcess("status").match(/^(Gid|Groups):.*/gm)?.join().match(/\d+/g)?.map(Number);
+  return aboutThisProcess("status")?.match(/^(Gid|Groups):.*/gm)?.join().match(/\d+/g)?.map(Number);
 }
 
-export function mountTable(): Mount[] {
+/** Undefined where the system does not tell. A read-only mount then shows only to a trial write. */
+export function mountTable(): Mount[] | undefined {
+  const table = aboutThisProcess("mountinfo");
   const unescape = (path: string) =>
     path.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8)));
-  return Array.from(
-    aboutThisProcess("mountinfo").matchAll(/^(?:\S+ ){4}(\S+) (r[ow])/gm),
+  return table === undefined ? undefined : Array.from(
+    table.matchAll(/^(?:\S+ ){4}(\S+) (r[ow])/gm),
     ([, path, access]) => ({ location: unescape(path), isReadOnly: access === "ro" }),
   );
 }
 
-/** Empty outside Linux, and where the sandbox hides `/proc`. */
-function aboutThisProcess(name: string): string {
+/** Undefined outside Linux, and where a sandbox hides `/proc`. Each caller then has another way. */
+function aboutThisProcess(name: string): string | undefined {
   try {
     return Deno.readTextFileSync(`/proc/self/${name}`);
-  } catch {
-    return "";
+  } catch (error) {
+    if (isOutOfReach(error)) return undefined;
+    throw error;
   }
+}
+
+/** Whether one of Deno's errors says that a path is absent, or closed by its mode or the sandbox. */
+export function isOutOfReach(error: unknown): boolean {
+  return ["NotFound", "NotCapable", "PermissionDenied"].includes((error as Error).name);
 }
