@@ -25,7 +25,7 @@ export interface Finding extends Inspection {
 }
 
 /** How a batch failed, and what was found on disk afterwards. */
-export interface Breakdown {
+export interface WriteFailure {
   /** In `clean-up`, every step has taken effect. */
   phase: "check" | "staging" | "commit" | "verify" | "clean-up";
   location: string;
@@ -47,7 +47,7 @@ export class Commit {
   #steps: Step[];
   #directories: Set<string>;
   #before: Map<string, Observation>;
-  #at: Pick<Breakdown, "phase" | "location" | "step"> = { phase: "check", location: "" };
+  #at: Pick<WriteFailure, "phase" | "location" | "step"> = { phase: "check", location: "" };
 
   constructor(
     private readonly fs: FileSystem,
@@ -65,7 +65,7 @@ export class Commit {
     this.#before = new Map(batch.steps.flatMap(locationsOf).map((at) => [at, expected.at(at)]));
   }
 
-  run(): Breakdown | undefined {
+  run(): WriteFailure | undefined {
     let isDone = false;
     const { message: reason, isForLackOfRoom } = failureOf(() => isDone = this.#carryOut()) ?? {};
     const backups = !isDone && this.policy.onFailure === "roll-back" ? this.#rollBack() : undefined;
@@ -111,7 +111,7 @@ export class Commit {
     });
   }
 
-  #perform(step: Step, phase: Breakdown["phase"]): void {
+  #perform(step: Step, phase: WriteFailure["phase"]): void {
     this.#at = { phase, location: step.location, step };
     this.#writer.perform(step);
     this.#at.phase = "verify";

@@ -1,7 +1,7 @@
 import type { Cancellation } from "../fs/cancellation.ts";
 import type { FileSystem } from "../fs/file_system.ts";
 import { isWithin } from "../fs/resolver.ts";
-import { type Breakdown, Commit, type CommitPolicy } from "./commit.ts";
+import { Commit, type CommitPolicy, type WriteFailure } from "./commit.ts";
 import { Expectations } from "./expectations.ts";
 import type { Overlay } from "./overlay.ts";
 import { Staging } from "./staging.ts";
@@ -20,7 +20,7 @@ export interface Execution {
   /** How many batches were carried out in full. */
   finished: number;
   /** The next batch failed. */
-  breakdown?: Breakdown;
+  writeFailure?: WriteFailure;
   /** Or the run ended between two. */
   stop?: "cancelled" | "stopped";
   /** Nothing was written, and the batches only count as finished. */
@@ -53,8 +53,8 @@ export async function execute(plan: Plan, options: ExecuteOptions): Promise<Exec
       return { finished, stop: "cancelled" };
     }
     const batch = { steps, watched: watched.filter(matters) };
-    const breakdown = new Commit(fs, staging, expected, policy, batch).run();
-    if (breakdown) return { finished, breakdown };
+    const writeFailure = new Commit(fs, staging, expected, policy, batch).run();
+    if (writeFailure) return { finished, writeFailure };
     hasBegun ||= steps.length > 0;
     const goesOn = plan.afterBatch?.(finished) ?? true;
     if (!goesOn && finished + 1 < plan.batches.length) {
@@ -64,8 +64,8 @@ export async function execute(plan: Plan, options: ExecuteOptions): Promise<Exec
   return { finished: plan.batches.length };
 }
 
-/** Whether a run broke down and is known to have left everything as it was. */
-export function leftNoTrace({ finished, breakdown }: Execution): boolean {
-  return finished === 0 && breakdown?.leftovers.length === 0 &&
-    [...breakdown.findings.values()].every(({ changed }) => changed === false);
+/** Whether a run failed to write, and is known to have left everything as it was. */
+export function leftNoTrace({ finished, writeFailure }: Execution): boolean {
+  return finished === 0 && writeFailure?.leftovers.length === 0 &&
+    [...writeFailure.findings.values()].every(({ changed }) => changed === false);
 }

@@ -46,7 +46,7 @@ export interface Outcome<Detail> extends Omit<ResultHead, "text" | "notes"> {
 }
 
 /** A failure that is not the fault of anything in the input. */
-export type Setback =
+export type RunError =
   | { kind: "unreadable" | "untranslatable" | "locked"; detail: string }
   | { kind: "no-root"; root: string; detail: string };
 
@@ -58,5 +58,5 @@ export interface Dialect<Detail, Options = RunOptions> {
     tree: WorkTree,
     options: Options,
   ): Promise<Proposal<Detail> | Outcome<Detail>>;
-  decline(input: string, setback: Setback, options: Options): Outcome<Detail>;
+  decline(input: string, error: RunError, options: Options): Outcome<Detail>;
 }

@@ -8,7 +8,7 @@ import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { hardLinkNotes } from "../change/hard_links.ts";
 import { Locks } from "../change/locks.ts";
-import type { Dialect, Outcome, Proposal, Setback, Translation } from "../change/plan.ts";
+import type { Dialect, Outcome, Proposal, RunError, Translation } from "../change/plan.ts";
 import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
@@ -52,8 +52,8 @@ export async function runEdit<Detail>(
   options: EditOptions,
   host: Host = {},
 ): Promise<EditResult<Detail>> {
-  const decline = (setback: Setback) =>
-    resultOf(dialect.decline(input, setback, options), new Printer("rows"));
+  const decline = (error: RunError) =>
+    resultOf(dialect.decline(input, error, options), new Printer("rows"));
   const fault = inputFault(input) ?? unknownKindIn(options.accept);
   if (fault) return decline({ kind: "unreadable", detail: fault });
   let tree: WorkTree;
@@ -149,7 +149,7 @@ class Run<Detail> {
     const execution = await (recording?.execute(settings) ?? execute(proposal, settings));
     if (canRetry && this.#canTryAgain(execution, proposal)) {
       await recording?.end();
-      if (!execution.breakdown!.isForLackOfRoom || this.#makeRoom()) return undefined;
+      if (!execution.writeFailure!.isForLackOfRoom || this.#makeRoom()) return undefined;
     }
     const outcome = proposal.conclude(execution);
     const done = proposal.batches.slice(0, execution.finished).flatMap(({ steps }) => steps);
@@ -162,7 +162,7 @@ class Run<Detail> {
   /** Another writer's change can leave the targets true, and the history can give up its room. */
   #canTryAgain(execution: Execution, { reverses }: Proposal<Detail>): boolean {
     if (!this.#locks || !leftNoTrace(execution)) return false;
-    const { phase, reason, isForLackOfRoom } = execution.breakdown!;
+    const { phase, reason, isForLackOfRoom } = execution.writeFailure!;
     return isForLackOfRoom ? !reverses : phase === "check" && reason === undefined;
   }
 
@@ -215,7 +215,7 @@ class Run<Detail> {
     );
   }
 
-  #decline(kind: Exclude<Setback["kind"], "no-root">, error: Error): Promise<EditResult<Detail>> {
+  #decline(kind: Exclude<RunError["kind"], "no-root">, error: Error): Promise<EditResult<Detail>> {
     return this.#answer(
       this.dialect.decline(this.input, { kind, detail: error.message }, this.options),
     );

@@ -3,7 +3,7 @@ import { partsOf } from "../answer/parts.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal, Reversal } from "../change/plan.ts";
-import { residueOf } from "../change/residue.ts";
+import { reportFailure } from "../change/failure_report.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { describeTreeFault, treeFaultOf } from "../change/tree_fault.ts";
 import type { FileChange } from "../fs/file_change.ts";
@@ -59,9 +59,9 @@ export function reversal(request: UndoRequest): Dialect<UndoResult, Options> {
         return Promise.resolve(failure({ command, edit: edit.number }, [line]));
       }
     },
-    decline(_input, setback) {
-      const lead = setback.kind === "no-root" ? `cannot work in ${setback.root}: ` : "";
-      return failure({ command }, [lead + setback.detail]);
+    decline(_input, error) {
+      const lead = error.kind === "no-root" ? `cannot work in ${error.root}: ` : "";
+      return failure({ command }, [lead + error.detail]);
     },
   };
 }
@@ -100,12 +100,12 @@ function proposalFor(
     batches,
     onFailure: "roll-back",
     reverses,
-    conclude({ stop, breakdown, finished, isPreview }) {
+    conclude({ stop, writeFailure, finished, isPreview }) {
       if (stop) return failure(reverses, ["cancelled; no file was changed"]);
-      if (breakdown) {
+      if (writeFailure) {
         const done = batches.slice(0, finished).flatMap(({ steps }) => steps);
-        const residue = residueOf(breakdown, tree, done);
-        return failure(reverses, residue.lines, residue.tree);
+        const report = reportFailure(writeFailure, tree, done);
+        return failure(reverses, report.lines, report.tree);
       }
       const lines = [
         `${VERBS[reverses.command][isPreview ? 1 : 0]} edit ${reverses.edit}:`,

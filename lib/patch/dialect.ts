@@ -75,14 +75,12 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
     };
   },
 
-  decline(input, setback) {
-    if (setback.kind !== "no-root" && setback.kind !== "locked") {
-      return rejectRequest(setback.detail);
+  decline(input, error) {
+    if (error.kind !== "no-root" && error.kind !== "locked") {
+      return rejectRequest(error.detail);
     }
-    const access = setback.kind === "no-root"
-      ? `filesystem access failed for ${setback.root}: `
-      : "";
-    const failure = { kind: "setup-failed", detail: access + setback.detail } as const;
+    const access = error.kind === "no-root" ? `filesystem access failed for ${error.root}: ` : "";
+    const failure = { kind: "setup-failed", detail: access + error.detail } as const;
     return answerWith(notStarted(instructionsWithoutTree(input), failure));
   },
 };
@@ -104,10 +102,10 @@ function asApplied({ result }: InstructionPlan): InstructionResult {
 function conclude(
   instructions: readonly Instruction[],
   plans: readonly InstructionPlan[],
-  { finished, breakdown, stop, isPreview }: Execution,
+  { finished, writeFailure, stop, isPreview }: Execution,
   tree: WorkTree,
 ): Facts {
-  const failedWrite = breakdown && surveyFailedWrite(breakdown, plans[finished], tree);
+  const failedWrite = writeFailure && surveyFailedWrite(writeFailure, plans[finished], tree);
   const done = plans.slice(0, finished);
   // Once all is done, nothing is left at the spare name of a swap.
   const listed = done.filter((_, i) => finished < plans.length || !instructions[i].diff?.isDetour);

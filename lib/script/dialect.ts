@@ -7,7 +7,7 @@ import type { Form } from "../answer/printer.ts";
 import type { Execution } from "../change/execute.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
-import { residueOf } from "../change/residue.ts";
+import { reportFailure } from "../change/failure_report.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
@@ -75,10 +75,10 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
     return announce(rejected(evaluation.faults, formOf(commands, options)), options);
   },
 
-  decline(_input, setback, options) {
-    const stage = setback.kind === "untranslatable" ? "translated" : "evaluated";
-    const lead = setback.kind === "no-root" ? `cannot work in ${setback.root}: ` : "";
-    return announce(failed(stage, lead + setback.detail), options);
+  decline(_input, error, options) {
+    const stage = error.kind === "untranslatable" ? "translated" : "evaluated";
+    const lead = error.kind === "no-root" ? `cannot work in ${error.root}: ` : "";
+    return announce(failed(stage, lead + error.detail), options);
   },
 };
 
@@ -136,15 +136,15 @@ function proposalOf(
   const change = { files: actions.length, alreadySatisfied, applied: false };
 
   const conclude = (execution: Execution, translated?: Translation): ScriptFacts => {
-    const { stop, breakdown, isPreview } = execution;
+    const { stop, writeFailure, isPreview } = execution;
     if (stop) return failed("evaluated", "cancelled; no file was changed");
-    if (breakdown) {
-      const residue = residueOf(breakdown, tree);
+    if (writeFailure) {
+      const report = reportFailure(writeFailure, tree);
       return {
-        ...failed("applied", ...residue.lines),
-        tree: residue.tree,
-        change: { ...change, applied: breakdown.phase === "clean-up" },
-        affectedPaths: residue.paths,
+        ...failed("applied", ...report.lines),
+        tree: report.tree,
+        change: { ...change, applied: writeFailure.phase === "clean-up" },
+        affectedPaths: report.paths,
       };
     }
     const applied = !isPreview && !alreadySatisfied;

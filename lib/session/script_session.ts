@@ -51,10 +51,10 @@ export class ScriptSession {
   /** Scripts, with aliases and handles. */
   readonly scripts: Dialect<HostTranslation, Options> = {
     propose: (script, tree, options) => this.#propose({ root: tree.root, script, options }, tree),
-    decline: (script, setback, options) => {
+    decline: (script, error, options) => {
       const turn = { root: realRoot(options.root), script, options };
       const settle = (facts: ScriptFacts) => this.#settle(turn, facts);
-      return scripts.decline(script, setback, { ...options, settle });
+      return scripts.decline(script, error, { ...options, settle });
     },
   };
 

@@ -2,7 +2,7 @@
 import type { Note } from "../../answer/note.ts";
 import { execute } from "../../change/execute.ts";
 import type { Locks } from "../../change/locks.ts";
-import { residueOf } from "../../change/residue.ts";
+import { reportFailure } from "../../change/failure_report.ts";
 import { describeTreeFault, treeFaultOf } from "../../change/tree_fault.ts";
 import { Cancellation } from "../../fs/cancellation.ts";
 import { isWithin } from "../../fs/resolver.ts";
@@ -65,9 +65,9 @@ export class Mender {
     const overwritten = (rollback ?? [])
       .flatMap(({ location, before }) => before && isRead(before) ? [tree.read(location)] : []);
     const options = { cancellation: new Cancellation(), checksDrift: true, editId: edit.id };
-    const { breakdown } = await execute(remedy, options);
+    const { writeFailure } = await execute(remedy, options);
     tree.refresh();
-    if (breakdown) return unmended(residueOf(breakdown, tree).lines.join(" "));
+    if (writeFailure) return unmended(reportFailure(writeFailure, tree).lines.join(" "));
 
     const outcome = rollback
       ? `has been rolled back${await this.#logRollback(edit, rollback, overwritten)}`

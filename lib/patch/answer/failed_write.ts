@@ -1,5 +1,5 @@
 import type { ChangedPath } from "../../answer/head.ts";
-import type { Breakdown, Finding } from "../../change/commit.ts";
+import type { Finding, WriteFailure } from "../../change/commit.ts";
 import type { Step } from "../../change/step.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { replacement } from "../plan/effects.ts";
@@ -21,18 +21,18 @@ export interface FailedWrite {
 }
 
 /**
- * Puts the findings of a breakdown in the ledger's terms. What was found outranks the record of
+ * Puts the findings of a failed write in the ledger's terms. What was found outranks the record of
  * finished calls, which speaks only for a path that can no longer be inspected.
  */
 export function surveyFailedWrite(
-  breakdown: Breakdown,
+  writeFailure: WriteFailure,
   plan: InstructionPlan,
   tree: WorkTree,
 ): FailedWrite {
-  const { findings, leftovers } = breakdown;
+  const { findings, leftovers } = writeFailure;
   const pathOf = (location: string) =>
     plan.places?.find((place) => place.location === location)?.path ?? tree.display(location);
-  const survey = new Survey(errorOf(breakdown, plan, pathOf(breakdown.location)));
+  const survey = new Survey(errorOf(writeFailure, plan, pathOf(writeFailure.location)));
   const visit = <T>(location: string, look: (path: string, found: Finding) => T) => {
     const found = findings.get(location);
     return found && look(pathOf(location), found);
@@ -57,7 +57,7 @@ export function surveyFailedWrite(
 }
 
 function errorOf(
-  { phase, step, reason }: Breakdown,
+  { phase, step, reason }: WriteFailure,
   plan: InstructionPlan,
   path: string,
 ): InstructionError {

@@ -10,7 +10,7 @@ export interface ScriptFacts
   extends Omit<Outcome<unknown>, "account">, Pick<HostTranslation, Accounted> {
   faults: readonly CommandFault[];
   /** The failure, if it is no command's fault. */
-  setback?: Failure;
+  failure?: Failure;
 }
 
 type Accounted =
@@ -49,7 +49,7 @@ export function failed(
     ...blankFacts(),
     parts: partsOf("outcome", [`hpatch: ${first}`, ...rest]),
     outcome: { stage, status: stage === "evaluated" ? "rejected" : "failed" },
-    setback: { reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" },
+    failure: { reason: `${stage}-failure`, scope: "new-transaction", suggestion: "" },
   };
 }
 
@@ -59,14 +59,14 @@ export function rejected(faults: readonly CommandFault[], form: Form): ScriptFac
 }
 
 export function scriptOutcome(facts: ScriptFacts): Outcome<HostTranslation> {
-  const { succeeded, tree, changedPaths, parts, notes, form, aliased, faults, setback, ...rest } =
+  const { succeeded, tree, changedPaths, parts, notes, form, aliased, faults, failure, ...rest } =
     facts;
   const account = (printer: Printer) => ({
     dialect: "script" as const,
     report: succeeded ? printer.text(parts) : "",
     diagnostic: succeeded ? "" : printer.text(parts),
     ...!succeeded && { viewLines: printer.viewLines(parts) },
-    failures: setback ? [setback] : failuresOf(faults, printer),
+    failures: failure ? [failure] : failuresOf(faults, printer),
     ...rest,
   });
   return { succeeded, tree, changedPaths, parts, notes, form, aliased, account };

@@ -1,10 +1,10 @@
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Breakdown, Finding } from "./commit.ts";
+import type { Finding, WriteFailure } from "./commit.ts";
 import type { Outcome } from "./plan.ts";
 import { locationsOf, type Step } from "./step.ts";
 
 /** What a failed transaction has left, in words and as data. */
-export interface Residue {
+export interface FailureReport {
   /** The first line says what failed. Each further one names a path that is not as it was. */
   lines: string[];
   paths: string[];
@@ -14,12 +14,12 @@ export interface Residue {
 const NOT_VERIFIED = "could not be verified";
 
 /** Accounts for a batch that was meant to be rolled back, after the `earlier` steps that stand. */
-export function residueOf(
-  breakdown: Breakdown,
+export function reportFailure(
+  writeFailure: WriteFailure,
   tree: WorkTree,
   earlier: readonly Step[] = [],
-): Residue {
-  const { findings, leftovers } = breakdown;
+): FailureReport {
+  const { findings, leftovers } = writeFailure;
   const states: [location: string, state: string][] = [];
   for (const location of new Set(earlier.flatMap(locationsOf))) {
     states.push([location, "was changed"]);
@@ -33,10 +33,10 @@ export function residueOf(
   }
   for (const location of leftovers) states.push([location, "is a leftover temporary file"]);
 
-  const cause = causeOf(breakdown, tree);
+  const cause = causeOf(writeFailure, tree);
   if (states.length === 0) {
     const hadBegun = [...findings.values()].some(({ wasAttempted }) => wasAttempted);
-    const rollback = hadBegun && breakdown.phase !== "staging" ? "it was rolled back, and " : "";
+    const rollback = hadBegun && writeFailure.phase !== "staging" ? "it was rolled back, and " : "";
     return { lines: [`${cause}; ${rollback}no file was changed`], paths: [], tree: "unchanged" };
   }
   return {
@@ -49,7 +49,7 @@ export function residueOf(
   };
 }
 
-function causeOf({ phase, location, reason }: Breakdown, tree: WorkTree): string {
+function causeOf({ phase, location, reason }: WriteFailure, tree: WorkTree): string {
   const path = tree.display(location);
   if (phase === "clean-up") {
     return "the edit was applied in full, but its backups could not all be removed";
