@@ -17,7 +17,7 @@ export const FLAGS = {
   "allow-write": { type: "string", commands: IN_A_ROOT },
   "deny-read": { type: "string", commands: IN_A_ROOT },
   "deny-write": { type: "string", commands: IN_A_ROOT },
-  "agent": { type: "boolean", commands: IN_A_ROOT },
+  "agent": { type: "boolean", commands: ALL },
   "max-bytes": { type: "string", commands: IN_A_ROOT },
   "no-history": { type: "boolean", commands: IN_A_ROOT },
   "encoding": { type: "string", commands: [...ONE_EDIT, ...READING, "undo", "redo", "log", "mcp"] },

@@ -2,7 +2,7 @@ import { findForm } from "../patch/input/form.ts";
 
 const OPS = "in|new|mv|rm|type|add|delete|each|before|after|cut|copy|paste|indent|mode|set|unset";
 const COMMAND = new RegExp(`^(?:(?:${OPS}) |rm\\s*$)`);
-/** A command in any letter case or without its operands, or any word before a script's operands. */
+/** A command in any letter case, with one operand or none, or any word before a script's operands. */
 const NEAR_COMMAND = new RegExp(
   String.raw`^(?:${OPS})(?:\s+\S+)?\s*$|^\S+ +(?:\d+:[0-9a-f]{4}\b|".*" +"|.*<<[A-Z]+-?\s*$)`,
   "i",
@@ -21,8 +21,13 @@ export function dialectOf(input: string): "script" | "patch" | "unknown" {
     return isProse ? "patch" : "script";
   }
   const looksLikeScript = lines.length === 0 || lines.some((line) => NEAR_COMMAND.test(line));
-  if (!found) return looksLikeScript ? "script" : "unknown";
+  if (!found) return looksLikeScript || lines.some(isEdit) ? "script" : "unknown";
   return looksLikeScript && OPENS_BLOCK_VALUE.test(input.slice(0, found.at)) ? "script" : "patch";
+}
+
+/** Prose can start with "add" or "type" too, but seldom ends in a string. */
+function isEdit(line: string): boolean {
+  return COMMAND.test(line) && line.trimEnd().endsWith('"');
 }
 
 /** The starts of the first lines that are neither blank nor comments. */

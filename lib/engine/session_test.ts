@@ -134,7 +134,7 @@ sessionTest("a bad payload is refused whole, and can be sent again", async (sess
     [`${block} EOF`]: /EOF cannot/,
     [`${block} 2:0000..2:0000`]: /the one that was rejected/,
     [`${block} ${TWO}\n${block} ${THREE}`]: /line 2: command 2 appears twice/,
-    [`${insertion} ${TWO}..${THREE}`]: /not a range/,
+    [`${insertion} ${TWO}..${THREE}`]: /takes one line/,
     [`C2:0000 ${TWO}`]: /not a handle/,
     [`C1:0000 ${TWO}`]: /command 1 has no target/,
     "\n": /has no/,

@@ -75,7 +75,7 @@ const BROKEN = {
   "a.yaml": ["a: b: c", "{a: 1, a: 2}", "a: *nowhere"],
   "a.toml": ["a = ", "a = { b = 1, b = 2 }"],
   "a.svelte": ["<script>let size: number = 1;</script>", '<script lang="ts">go(;</script>'],
-  "a.rs": ["fn f() { go(1 2); }"],
+  "a.rs": ["fn f() { go(1, 2; }"],
   "a.c": ["API int f(void) {"],
 };
 

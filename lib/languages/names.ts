@@ -14,6 +14,6 @@ export async function findNames(
 ): Promise<Names | undefined> {
   const language = languageNameOf(path);
   if (!language || !hasGrammar(language)) return undefined;
-  if (name === "" || !text.includes(name)) return { spans: [], left: 0 };
+  if (name === "" || !text.includes(name)) return { spans: [], left: [] };
   return await runJob("names", { language, text, signal }, name);
 }

@@ -7,8 +7,8 @@ import { nodesOfType, type Parse, type SyntaxNode } from "./syntax_tree.ts";
 
 export interface Names {
   spans: Span[];
-  /** How often the name is a whole word in a comment, a string or other plain text. */
-  left: number;
+  /** Where the name is a whole word in a comment, a string or other plain text. */
+  left: Span[];
 }
 
 const IDENTIFIER = /identifier(_pattern)?$/;
@@ -22,13 +22,13 @@ export function namesIn(parse: Parse, { language, text }: Source<Grammar>, name:
     IDENTIFIER.test(type) || identifiers.includes(type) ||
     identifiers.includes(`${parent?.type} ${type}`);
   return parse(text, (root) => {
-    const names: Names = { spans: [], left: 0 };
+    const names: Names = { spans: [], left: [] };
     for (const span of wholeWords(text, name)) {
       const node = root.namedDescendantForIndex(span.start, span.end)!;
       const isWhole = node.startIndex === span.start && node.endIndex === span.end;
       if ((isWhole && isIdentifier(node)) || isInMacroCode(node, span, text)) {
         names.spans.push(span);
-      } else if (TEXT.test(node.type)) names.left++;
+      } else if (TEXT.test(node.type)) names.left.push(span);
     }
     return names;
   });

@@ -23,12 +23,12 @@ Deno.test("a name is found in code and interpolations, and counted elsewhere", a
     const { spans, left } = await findNames(path, marked.replaceAll("X", "x"), "x");
     const expected = [...marked.matchAll(/X/g)].map(({ index }) => index);
     assert.deepEqual(spans.map(({ start }) => start), expected, path);
-    assert.equal(left, marked.match(/\bx\b/g).length, path);
+    assert.equal(left.length, marked.match(/\bx\b/g).length, path);
   }
 });
 
 Deno.test("part of a name is no name, and a file without a grammar has none", async () => {
-  assert.deepEqual(await findNames("a.js", "$x + a.#x + xé", "x"), { spans: [], left: 0 });
+  assert.deepEqual(await findNames("a.js", "$x + a.#x + xé", "x"), { spans: [], left: [] });
   for (const path of ["a.txt", "a.json", "a.vue"]) {
     assert.equal(await findNames(path, "x", "x"), undefined);
   }

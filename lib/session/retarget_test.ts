@@ -21,8 +21,8 @@ sessionTest("recovery retargets every kind of edit, and keeps its shift", async 
 });
 
 sessionTest("a new target must be one that its command takes", async (session, at) => {
-  const rejected = await session.apply('in a\nafter 1:0000 "x"\n', at);
-  const refusals = { [`${ONE}..${TWO}`]: /not a range/, '"one"': /whole lines/, "ALL": /ALL/ };
+  const rejected = await session.apply("in a\nindent 1:0000 +1\n", at);
+  const refusals = { '"one"': /whole lines/, "ALL": /ALL/ };
   for (const [target, message] of Object.entries(refusals)) {
     assert.match((await session.recover(payloadFor(rejected, target), at)).diagnostic, message);
   }

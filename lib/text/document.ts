@@ -1,6 +1,6 @@
 // Text, apart from any disk. A `Document` is a file's text, with its lines and their rows. A list of
 // `Splice`s makes a new text of it, and a `LineMap` tells which lines the two share. An `Encoding`
-// turns bytes into text and back. slips/ knows the marks of a model's mistakes, for both dialects.
+// turns bytes into text and back.
 import { shortHash } from "./hash.ts";
 import { append, partitionPoint } from "./lists.ts";
 import { BOM, withoutBom } from "./utf8.ts";

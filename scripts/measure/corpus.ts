@@ -33,11 +33,13 @@ const DEBIAN_PACKAGES = [
   "bash-completion",
   "composer",
   "git",
+  "golang-golang-x-tools-dev",
   "librust-syn-dev",
   "librust-tokio-dev",
   "php-symfony-console",
   "php-twig",
 ];
+const SCALA_SOURCES = "org.scala-lang:scala-library:2.13.16:jar:sources";
 
 const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache");
 export const CORPUS = join(CACHE, "hpatch/corpus");
@@ -59,6 +61,15 @@ export async function fetchCorpus(): Promise<void> {
       await run("dpkg", ["--extract", archive, "."], { cwd });
     });
   }
+}
+
+/** No other source has Scala, which only the outlines need. */
+export function fetchScala(): Promise<void> {
+  return fetchOnce(join(CORPUS, "scala"), async (cwd) => {
+    await Deno.mkdir(cwd, { recursive: true });
+    const settings = [`-Dartifact=${SCALA_SOURCES}`, `-DoutputDirectory=${cwd}`];
+    await run("mvn", ["--quiet", "dependency:unpack", ...settings], { cwd });
+  });
 }
 
 /** Puts each package in `corpus`/npm, and each environment in `corpus`/conda, unless it is there. */
@@ -83,16 +94,17 @@ export async function fetchPackages(
   }
 }
 
-/** A language's files without repeats: all, or `MAX_FILES` that are spread evenly over them. */
-export function corpusFiles(language: LanguageName): Sample[] {
-  const endings = profileOf(language).extensions.map((extension) => `\\${extension}`).join("|");
+/** A language's files without repeats: all, or `limit` that are spread evenly over them. */
+export function corpusFiles(language: LanguageName | "markdown", limit = MAX_FILES): Sample[] {
+  const extensions = language === "markdown" ? [".md"] : profileOf(language).extensions;
+  const endings = extensions.map((extension) => `\\${extension}`).join("|");
   const named = samplesIn(CORPUS, new RegExp(`^(?!.*${LEFT_OUT.source}).*(${endings})$`));
   const found = language === "shell" ? [...named, ...unnamedShellScripts()] : named;
   const byText = new Map(found.map((sample) => [sample.document.text, sample]));
   const all = [...byText.values()].filter(({ document }) =>
     document.text.length <= MAX_SAMPLE_LENGTH
   );
-  const isTaken = (i: number) => i * MAX_FILES % all.length < MAX_FILES;
+  const isTaken = (i: number) => i * limit % all.length < limit;
   return all.filter((_, i) => isTaken(i));
 }
 

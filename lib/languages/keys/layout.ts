@@ -91,6 +91,12 @@ export class Layout {
     return line;
   }
 
+  /** Whether an empty line lies above the line of `offset`, or above its comments. */
+  hasGapAbove(offset: number): boolean {
+    const line = this.firstCommentAbove(this.document.lineAt(offset));
+    return line > 0 && this.document.line(line - 1).trim() === "";
+  }
+
   /** Puts lines below the one that holds `offset`. A file without a final line end stays so. */
   linesBelow(offset: number, lines: readonly string[]): Splice {
     const { document } = this;
@@ -103,17 +109,21 @@ export class Layout {
     );
   }
 
-  /** Removes the lines of a span, and the empty lines on one side if a double gap would be left. */
-  withoutLines({ start, end }: Span): Splice {
+  /**
+   * Removes the lines of a span, and the empty lines on one side if a double gap would be left, or
+   * one at the start of a block.
+   */
+  withoutLines({ start, end }: Span, startsBlock = false): Splice {
     const { document } = this;
     const isEmpty = (line: number) => document.line(line).trim() === "";
     let first = document.lineAt(start);
     let past = document.lineAt(end) + 1;
+    const hasComment = this.firstCommentAbove(first) < first;
     if (past === document.lineCount) {
       while (first > 0 && isEmpty(first - 1)) first--;
       const lacksLineEnd = first > 0 && document.terminator(past - 1) === "";
       if (lacksLineEnd) return deletion(document.contentEnd(first - 1), this.text.length);
-    } else if (first === 0 || isEmpty(first - 1)) {
+    } else if (first === 0 || isEmpty(first - 1) || startsBlock && !hasComment) {
       while (past < document.lineCount && isEmpty(past)) past++;
     }
     return deletion(document.start(first), document.start(past));

@@ -76,7 +76,10 @@ class YamlTree implements Tree {
       kind === value.kind && (quote !== "" || children.length > 0)
     );
     const lines = indented(this.#entry(value, like, keyQuote), " ".repeat(column));
-    return [layout.linesBelow(this.#afterDeeperComments(parent.end, column), lines)];
+    const isAiry = siblings.length > 1 &&
+      siblings.slice(1).every(({ entryStart }) => layout.hasGapAbove(entryStart));
+    const end = this.#afterDeeperComments(parent.end, column);
+    return [layout.linesBelow(end, isAiry ? ["", ...lines] : lines)];
   }
 
   remove(node: YamlNode): Splice[] {
@@ -91,7 +94,7 @@ class YamlTree implements Tree {
       if (!parent.parent) return [this.#replaceRoot(parent, emptied(parent))];
       return this.#rewrite(parent, this.#lines(emptied(parent), false));
     }
-    if (layout.startsLine(start)) return [layout.withoutLines({ start, end })];
+    if (layout.startsLine(start)) return [layout.withoutLines({ start, end }, index === 0)];
     // It shares its line with a dash, which the next entry moves up to unless a comment is between.
     const lineEnd = layout.lineEnd(end);
     const next = parent.children[index + 1].entryStart;

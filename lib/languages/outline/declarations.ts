@@ -6,6 +6,7 @@ import type { Entry, Outline } from "./entry.ts";
 import { readHead } from "./head.ts";
 import { type Margin, Margins } from "./margins.ts";
 import { RULES, type Rules } from "./rules.ts";
+import { errorLinesIn, isUnsure } from "./unsure.ts";
 
 export function outlineOfCode(
   parse: Parse,
@@ -13,10 +14,13 @@ export function outlineOfCode(
   wholeFile = text,
 ): Outline {
   const document = new Document(wholeFile);
-  return parse(text, (root) => ({
-    entries: new Reader(root, RULES[language], profileOf(language), document).entries(),
-    unreadLine: root.hasError ? document.lineNear(firstError(root).startIndex) : undefined,
-  }));
+  return parse(text, (root) => {
+    const entries = new Reader(root, RULES[language], profileOf(language), document).entries();
+    const errors = errorLinesIn(root, document);
+    if (errors.length === 0) return { entries };
+    for (const entry of entries) entry.isUnsure = isUnsure(entry, errors, document);
+    return { entries, unreadLine: errors[0].first };
+  });
 }
 
 type Place = Omit<Entry, "name" | "isTitle" | "depth" | "parent" | "continues">;
@@ -121,11 +125,4 @@ function withWrappers(node: SyntaxNode, rules: Rules): { whole: SyntaxNode; isSh
   );
   if (!hasOthers) return withWrappers(parent, rules);
   return { whole: node, isShared: parent.endIndex - node.endIndex <= 1 };
-}
-
-function firstError(node: SyntaxNode): SyntaxNode {
-  for (let inner; !node.isError && (inner = node.children.find((child) => child?.hasError));) {
-    node = inner;
-  }
-  return node;
 }

@@ -30,6 +30,8 @@ export interface Entry {
   decorators: Decorator[];
   /** Whether its lines hold other code too, so that they cannot be replaced or removed whole. */
   sharesLine: boolean;
+  /** Whether the parser stumbled in it or beside it, so that its first or last line can be wrong. */
+  isUnsure?: boolean;
   /** Whether it is an overload or accessor that follows another of its name, with no code between. */
   continues?: boolean;
 }

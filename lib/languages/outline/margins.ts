@@ -24,6 +24,12 @@ const PRAGMA = new RegExp(
 const LICENCE =
   /copyright\s*(\(c\)|©|\d{4})|^\W*(Copyright|©)|@licen[cs]e|licen[cs]ed (under|to)|all rights reserved|\b(MIT|BSD|Apache|Public) Licen[cs]e|\bLICENSE file/im;
 
+const DOC_BLOCK = /^\/\*\*(?![*/])/;
+/** Tags that only the documentation of a declaration has, and those of one that stands alone. */
+const DECLARATION_TAG = /@(param|returns?|throws|api|public|private|protected|deprecated)\b/;
+const STANDALONE_TAG =
+  /@(typedef|callback|event|name|namespace|external|defgroup|section|import)\b/;
+
 const LONE_MACRO = /[A-Z_][A-Z_\d]*[ \t\r]*\n[ \t\r]*\n\s*/y;
 
 /** The comments, decorators and attributes of a file, which move the ends of a declaration. */
@@ -31,6 +37,7 @@ export class Margins {
   #marks: Margin[] = [];
   #byStart = new Map<number, Margin>();
   #byEnd = new Map<number, Margin>();
+  #setsDocsApart?: boolean;
 
   constructor(
     root: SyntaxNode,
@@ -57,7 +64,9 @@ export class Margins {
     let count = 0;
     let isApart = false;
     for (let at = offset, margin; (margin = this.#byEnd.get(this.#beforeBlanks(at)));) {
-      const hasGap = document.lineAt(at) - document.lineAt(margin.end) > 1;
+      const emptyLines = document.lineAt(at) - document.lineAt(margin.end) - 1;
+      const isNearest = !passed.some(({ isComment }) => isComment);
+      const hasGap = emptyLines > (isNearest && this.#documentsAcrossGap(margin) ? 1 : 0);
       const isBound = !margin.isComment || this.rules.docComment?.test(this.#textOf(margin));
       isApart = !isBound && (isApart || hasGap || this.#isForeign(margin, depth));
       passed.push(margin);
@@ -116,6 +125,27 @@ export class Margins {
       at = this.#afterBlanks(margin.end);
     }
     return true;
+  }
+
+  /**
+   * Some projects leave an empty line between a doc block and what it documents. A file's head or a
+   * section's title looks the same, so it takes a tag such as `@param`, or the file's own habit.
+   */
+  #documentsAcrossGap(comment: Margin): boolean {
+    const text = this.#textOf(comment);
+    if (!DOC_BLOCK.test(text) || STANDALONE_TAG.test(text)) return false;
+    if (DECLARATION_TAG.test(text)) return true;
+    this.#setsDocsApart ??= this.#mostTaggedDocsStandApart();
+    return this.#setsDocsApart && this.#beforeBlanks(comment.start) > 0;
+  }
+
+  #mostTaggedDocsStandApart(): boolean {
+    const { document } = this;
+    const tagged = [...this.#byStart.values()].filter((m) => DECLARATION_TAG.test(this.#textOf(m)));
+    const apart = tagged.filter(({ end }) =>
+      document.lineAt(this.#afterBlanks(end)) - document.lineAt(end) > 1
+    );
+    return apart.length > tagged.length / 2;
   }
 
   /** A comment that lies deeper than a declaration is the last of the block above. */

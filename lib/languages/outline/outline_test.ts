@@ -36,6 +36,33 @@ Deno.test("a broken file has an outline, and says where it is broken", async () 
   assert.deepEqual([entries.map(({ name }) => name), unreadLine], [["a", "b"], 1]);
 });
 
+Deno.test("only the entries at an error, or cut short by a macro, are unsure", async () => {
+  const cases = [
+    ["a.js", "function a() {}\nlet = = 1;\n\nfunction b() {}\n\nfunction c() { ( }\n", "a c"],
+    ["a.c", "void a() {\n  BEGIN;\n    x();\n  }\n  y();\n\n  z();\n}\n\nvoid b() {}\n", "a"],
+  ];
+  for (const [path, text, expected] of cases) {
+    const { entries } = await outlineOf(path, Document.from(text));
+    assert.equal(entries.flatMap(({ name, isUnsure }) => isUnsure ? name : []).join(" "), expected);
+  }
+});
+
+Deno.test("a doc block belongs across an empty line where its tags or its file say so", async () => {
+  const tagged = "/** @param a */\n\nfunction f(a) {}\n";
+  const cases = [
+    [tagged, 0],
+    [`x();\n/** Docks. */\n\nfunction f() {}\n${tagged.replace("f(", "g(")}`, 1],
+    [`/** Boats. */\n\nfunction f() {}\n${tagged.replace("f(", "g(")}`, 2],
+    ["x();\n/** Helpers. */\n\nfunction f() {}\n", 3],
+    ["/** @callback Done\n@param a */\n\nfunction f() {}\n", 3],
+    ["/** @param a */\n\n/** Docks. */\nfunction f() {}\n", 2],
+    ["/** @param a */\n\n\nfunction f() {}\n", 3],
+  ];
+  for (const [text, first] of cases) {
+    assert.equal((await outlineOf("a.js", Document.from(text))).entries[0].first, first, text);
+  }
+});
+
 Deno.test("a macro that stands alone is no part of the next declaration", async () => {
   const text = "BEGIN_DECLS\n\n/* Docks. */\nint dock(void);\n";
   const { entries } = await outlineOf("a.h", Document.from(text));

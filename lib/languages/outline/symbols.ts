@@ -38,6 +38,7 @@ export function symbolsOf(entries: readonly Entry[]): Entry[] {
       last: entry.last,
       decorators: [...above.decorators, ...entry.decorators],
       sharesLine: above.sharesLine || entry.sharesLine,
+      isUnsure: above.isUnsure || entry.isUnsure,
     };
   }
   return symbols;

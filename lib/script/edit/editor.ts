@@ -34,6 +34,7 @@ export class Editor {
   #targets = new Map<Body, Targets>();
   #budget = new Budget();
   #rewrites = new Map<Body, Mutation>();
+  #wordsLeft: { file: PendingFile; spans: Span[] }[] = [];
 
   constructor(
     private readonly files: PendingFiles,
@@ -74,13 +75,7 @@ export class Editor {
     file: PendingFile,
   ): Aim {
     for (const doubt of doubts) this.heed(doubt, file);
-    if (wordsLeft) {
-      const { text } = (command.target as TextTarget).needle;
-      const message = `left ${counted(wordsLeft, "whole word")} ${
-        quote(clip(text, 40))
-      } in comments, strings or text`;
-      this.notes.push({ kind: "words-left", path: file.path, message });
-    }
+    if (wordsLeft) this.#wordsLeft.push({ file, spans: wordsLeft });
     const isBesideText = insertsLines(command.op) && command.target?.kind === "text";
     return {
       command,
@@ -88,6 +83,18 @@ export class Editor {
       spans: isBesideText ? linesOfMatches(file.body.baseline, spans) : spans,
       symbols,
     };
+  }
+
+  /** Call it after the last command, since another can change the words that `name` passed over. */
+  noteWordsLeft(): void {
+    for (const { file: { path, body }, spans } of this.#wordsLeft) {
+      const left = spans.filter((span) => !body.edits.conflictWith(span));
+      if (left.length === 0) continue;
+      const word = quote(clip(body.baseline.text.slice(left[0].start, left[0].end), 40));
+      const words = `${counted(left.length, "whole word")} ${word}`;
+      const message = `left ${words} in comments, strings or text`;
+      this.notes.push({ kind: "words-left", path, message });
+    }
   }
 
   /** Refuses the command, or else notes the doubt. */

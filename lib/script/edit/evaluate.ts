@@ -120,6 +120,7 @@ class Evaluator {
   async finish(): Promise<CommandFault | undefined> {
     const fault = this.#clipboard.lostCut() ?? await this.#keyEdits?.write();
     this.#symbolEdits?.closeGaps();
+    this.#editor.noteWordsLeft();
     return fault;
   }
 

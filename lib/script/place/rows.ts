@@ -12,6 +12,7 @@ import {
   formatTarget,
   isInsertion,
   type LinesTarget,
+  placesOf,
   rowsOf,
 } from "../input/command.ts";
 import { readTarget } from "../input/target_syntax.ts";
@@ -39,7 +40,7 @@ export class RowFinder {
   constructor(
     private readonly body: Body,
     private readonly repair: Repair,
-    private readonly remembered: Remembered & { rowsByPath?: ReadonlyMap<string, readonly Row[]> },
+    private readonly remembered: Remembered,
   ) {
     this.#baseline = body.baseline;
   }
@@ -210,8 +211,8 @@ export function rowsByPath(commands: readonly Command[]): Map<string, Row[]> {
     else if (command.op === "new" || command.op === "each") path = undefined;
     else if (path !== undefined && "target" in command) {
       const { target } = command;
-      const named = rowsOf(target?.kind === "text" ? target.place : target);
-      for (const row of named ?? []) append(rows, path, row);
+      const places = placesOf(target?.kind === "text" ? target.place : target);
+      for (const row of places.flatMap((place) => rowsOf(place) ?? [])) append(rows, path, row);
     }
   }
   return rows;

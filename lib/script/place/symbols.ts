@@ -31,7 +31,7 @@ export async function symbolIn(
       await unlessUnparsed(outlining, "its symbols are unknown; target lines or a text"),
     );
   }
-  const { entries, unreadLine = Infinity } = OUTLINES.get(body) ??
+  const { entries } = OUTLINES.get(body) ??
     refuse("other", "this kind of file has no outline, and so no symbols; target lines or a text");
   const found = findSymbol(entries, name);
   if (found.kind !== "found") {
@@ -46,10 +46,10 @@ export async function symbolIn(
     refuse("occurrence-missing", `${fact} ${quote(clip(name, 80))}; ${advice}`, { context });
   }
   const entry = found.symbol;
-  if (entry.sharesLine || unreadLine <= entry.last) {
+  if (entry.sharesLine || entry.isUnsure) {
     const fact = entry.sharesLine
       ? "the symbol shares a line with other code"
-      : `the file could not be parsed at line ${unreadLine + 1}, so the symbol's end is not sure`;
+      : "the code in or beside the symbol could not be parsed, so its ends are not sure";
     const context = [...new Set([entry.first, entry.last])].map((line) => quoted(file, line));
     refuse("other", `${fact}; target a text, or check these lines and target them`, { context });
   }

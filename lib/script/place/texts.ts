@@ -1,4 +1,5 @@
 // Finds the matches that a text target stands for: a literal, a word, a name or a pattern.
+import type { Names } from "../../languages/tokens.ts";
 import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
@@ -19,15 +20,15 @@ export interface Resolution {
   doubts: CommandDoubt[];
   /** The symbols among the spans. */
   symbols?: FoundSymbol[];
-  /** For every match of a name: how many whole words it has passed over. */
-  wordsLeft?: number;
+  /** For every match of a name: the whole words that it has passed over. */
+  wordsLeft?: Span[];
 }
 
 const loadNames = lazily(() => import("../../languages/names.ts"));
 
 export class TextFinder {
   #baseline: Document;
-  #names = new Map<string, Promise<{ spans: Span[]; left: number } | undefined>>();
+  #names = new Map<string, Promise<Names | undefined>>();
 
   constructor(
     private readonly body: Body,
@@ -42,7 +43,7 @@ export class TextFinder {
   /** Every match in the file, for `each`. Where there is no grammar, no word is a name. */
   async all({ needle }: TextTarget): Promise<Resolution> {
     if (needle.form !== "name") return { spans: await this.#find(needle, Infinity), doubts: [] };
-    const words = async () => (await this.#find({ ...needle, form: "word" }, Infinity)).length;
+    const words = () => this.#find({ ...needle, form: "word" }, Infinity);
     const { spans, left } = await this.#namesOf(needle) ?? { spans: [], left: await words() };
     return { spans, doubts: [], wordsLeft: left };
   }
@@ -57,7 +58,7 @@ export class TextFinder {
     return {
       spans,
       doubts,
-      wordsLeft: isEveryName ? (await this.#namesOf(target.needle))!.left : 0,
+      wordsLeft: isEveryName ? (await this.#namesOf(target.needle))!.left : [],
     };
   }
 
@@ -131,7 +132,7 @@ export class TextFinder {
     return spans.filter(({ start, end }) => start >= within.start && end <= within.end);
   }
 
-  #namesOf({ text }: Needle): Promise<{ spans: Span[]; left: number } | undefined> {
+  #namesOf({ text }: Needle): Promise<Names | undefined> {
     const { path, document } = this.body.file;
     const find = async () => (await loadNames()).findNames(path, document.text, text, this.signal);
     return cached(

@@ -1,0 +1,31 @@
+// An error in a syntax tree can cut a declaration short, or join it to its neighbour. One that lies
+// elsewhere in the file, as at a macro in a C header, does no harm.
+import { type Document, indentationOf } from "../../text/document.ts";
+import { type SyntaxNode, walk } from "../syntax_tree.ts";
+import type { Entry } from "./entry.ts";
+
+type Lines = Pick<Entry, "first" | "last">;
+
+/** The lines of each outermost error, in order. */
+export function errorLinesIn(root: SyntaxNode, document: Document): Lines[] {
+  const errors: Lines[] = [];
+  walk(root, ({ currentNode: node }) => {
+    if (!node.hasError) return false;
+    if (!node.isError && node.children.some((child) => child?.hasError)) return true;
+    const last = document.lineNear(Math.max(node.startIndex, node.endIndex - 1));
+    errors.push({ first: document.lineNear(node.startIndex), last });
+    return false;
+  });
+  return errors;
+}
+
+export function isUnsure(entry: Entry, errors: readonly Lines[], document: Document): boolean {
+  if (errors.some(({ first, last }) => first <= entry.last + 1 && last >= entry.first - 1)) {
+    return true;
+  }
+  // A macro that opens a block makes a `}` close the function early. Its rest then lies deeper.
+  let next = entry.last + 1;
+  while (next < document.lineCount && document.line(next).trim() === "") next++;
+  const depthOf = (line: number) => indentationOf(document.line(line)).length;
+  return next < document.lineCount && depthOf(next) > depthOf(entry.declarationStart);
+}
