@@ -21,6 +21,7 @@ const NPM_PACKAGES = [
   "react-native-windows@0.57.2",
   "rxjs@7.8.2",
   "three@0.188.0",
+  "tree-sitter-scala@0.19.0",
 ];
 const CONDA_ENVIRONMENTS = {
   python: ["python=3.14.8", "pyyaml=6.0.3"],
@@ -39,7 +40,6 @@ const DEBIAN_PACKAGES = [
   "php-symfony-console",
   "php-twig",
 ];
-const SCALA_SOURCES = "org.scala-lang:scala-library:2.13.16:jar:sources";
 
 const CACHE = Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache");
 export const CORPUS = join(CACHE, "hpatch/corpus");
@@ -61,15 +61,6 @@ export async function fetchCorpus(): Promise<void> {
       await run("dpkg", ["--extract", archive, "."], { cwd });
     });
   }
-}
-
-/** No other source has Scala, which only the outlines need. */
-export function fetchScala(): Promise<void> {
-  return fetchOnce(join(CORPUS, "scala"), async (cwd) => {
-    await Deno.mkdir(cwd, { recursive: true });
-    const settings = [`-Dartifact=${SCALA_SOURCES}`, `-DoutputDirectory=${cwd}`];
-    await run("mvn", ["--quiet", "dependency:unpack", ...settings], { cwd });
-  });
 }
 
 /** Puts each package in `corpus`/npm, and each environment in `corpus`/conda, unless it is there. */

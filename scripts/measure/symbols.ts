@@ -1,5 +1,5 @@
 // Replaces each symbol of real files by its own text, and deletes it. Arguments: any languages, by
-// default all; --show prints each refusal. Needs npm, micromamba, apt-get and mvn to fetch the code.
+// default all; --show prints each refusal. Needs npm, micromamba and apt-get to fetch the code.
 import { basename } from "node:path";
 import { LANGUAGE_NAMES, type LanguageName, profileOf } from "../../lib/languages/languages.ts";
 import type { Entry, Outline } from "../../lib/languages/outline/entry.ts";
@@ -9,7 +9,7 @@ import { type EditResult, openWorkspace } from "../../lib/mod.ts";
 import { inTree } from "../../lib/testing/tree.ts";
 import { Document } from "../../lib/text/document.ts";
 import { decode } from "../../lib/text/utf8.ts";
-import { corpusFiles, fetchCorpus, fetchScala } from "./corpus.ts";
+import { corpusFiles, fetchCorpus } from "./corpus.ts";
 
 const FILES = 60;
 /** Each symbol costs several parses of its file. */
@@ -51,12 +51,14 @@ async function remove(file: File, symbol: Entry): Promise<Verdict> {
   const after = Document.from(decode(changes![0].after!.bytes!)!);
   const { entries, unreadLine } = (await outlineOf(file.path, after))!;
   const stillParses = unreadLine === undefined || file.outline.unreadLine !== undefined;
-  const kept = new Set(entries.map((entry) => textOf(after, entry).trimEnd()));
+  // gofmt aligns the neighbours anew.
+  const blanks = file.path.endsWith(".go") ? / /g : /\s+$/;
+  const kept = new Set(entries.map((entry) => textOf(after, entry).replace(blanks, "")));
   const keepsOthers = file.outline.entries
     .filter(({ first, last, isUnsure }) =>
       !isUnsure && (last < symbol.first || first > symbol.last)
     )
-    .every((entry) => kept.has(textOf(file.document, entry).trimEnd()));
+    .every((entry) => kept.has(textOf(file.document, entry).replace(blanks, "")));
   return stillParses && keepsOthers ? "right" : "wrong";
 }
 
@@ -75,8 +77,9 @@ async function measure(language: LanguageName | "markdown") {
         return result;
       };
       for (const symbol of symbolsOf(outline.entries)) {
-        // A name that fits several symbols cannot be used.
+        // These are always refused: a name that fits several symbols, and a rule in minified CSS.
         if (findSymbol(outline.entries, symbol.name).kind !== "found") continue;
+        if (symbol.sharesLine) continue;
         row.symbols++;
         for (const [op, edit] of [["type", replace], ["delete", remove]] as const) {
           const verdict = await edit({ path, document, outline, run }, symbol);
@@ -92,7 +95,6 @@ async function measure(language: LanguageName | "markdown") {
 }
 
 await fetchCorpus();
-await fetchScala();
 const table: Record<string, Awaited<ReturnType<typeof measure>>> = {};
 for (const language of LANGUAGES) table[language] = await measure(language);
 console.table(table);

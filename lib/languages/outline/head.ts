@@ -7,6 +7,8 @@ import { languageNameOf, type Profile, profileOf } from "../languages.ts";
 export interface Head {
   part: "comment" | "decorators" | "declaration";
   decorators: string[];
+  /** The offset of the declaration itself. */
+  end: number;
 }
 
 const COMMENT_ENDS: Record<string, string> = { "/*": "*/", "=begin": "\n=end" };
@@ -16,7 +18,7 @@ const STRING_OR_BRACKET =
 
 export function headOf(path: string, value: string): Head {
   const language = languageNameOf(path);
-  return language ? readHead(profileOf(language), value) : { part: "declaration", decorators: [] };
+  return readHead(language ? profileOf(language) : { comments: [] }, value);
 }
 
 /** The decorators of all the declarations in a value, without those of their members. */
@@ -27,10 +29,10 @@ export function allDecoratorsOf(path: string, value: string): string[] {
 }
 
 export function readHead(
-  { comments = ["//", "/*"], decorators = [] }: Profile,
+  { comments = ["//", "/*"], decorators = [] }: Pick<Profile, "comments" | "decorators">,
   text: string,
 ): Head {
-  const head: Head = { part: "declaration", decorators: [] };
+  const head: Omit<Head, "end"> = { part: "declaration", decorators: [] };
   for (let rest = text.trimStart();; rest = rest.trimStart()) {
     const isNext = (opener: string) => rest.startsWith(opener);
     const [decorator, comment] = [decorators.find(isNext), comments.find(isNext)];
@@ -44,7 +46,7 @@ export function readHead(
       const closer = COMMENT_ENDS[comment] ?? "\n";
       const end = rest.indexOf(closer, comment.length);
       rest = end < 0 ? "" : rest.slice(end + closer.length);
-    } else return head;
+    } else return { ...head, end: text.length - rest.length };
   }
 }
 

@@ -60,7 +60,8 @@ export function replacementOf(
   const all = allDecoratorsOf(path, value);
   const isKept = ({ name, line }: Entry["decorators"][number]) =>
     line < first || (line > symbol.heading ? all : leading).includes(name) ||
-    (line >= declaration && line <= symbol.heading && value.includes(`@${name}`));
+    (line >= declaration && line <= symbol.heading &&
+      ["@", "[", "(("].some((opener) => value.includes(opener + name)));
   const dropped = symbol.decorators.filter((decorator) => !isKept(decorator));
   return { first, dropped: [...new Set(dropped.map(({ name }) => name))] };
 }

@@ -108,6 +108,7 @@ Deno.test("a replacement starts at its own first part, and names what it drops",
     ["A.java", "class A {\n  public @A void f() {}\n}\n", "public void f() {}", "2 A"],
     ["a.ts", "export @A class f {}\n", "export class f {}", "1 A"],
     ["a.ts", "export @A class f {}\n", "export @A class f {}", "1"],
+    ["a.cpp", "class [[a]] f {};\n", "class [[a]] f {};", "1"],
     ["a.cpp", "// A.\ntemplate <class T>\nT f() {}\n", "int f() {}", "2"],
   ];
   for (const [path, text, value, expected] of cases) {

@@ -2,6 +2,7 @@
 import type { FileText } from "../../answer/parts.ts";
 import { multiLineStrings } from "../../languages/long_strings.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
+import { headOf } from "../../languages/outline/head.ts";
 import { defaultGap } from "../../languages/outline/symbols.ts";
 import { Document, indentationOf, type Span } from "../../text/document.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
@@ -13,9 +14,13 @@ export function indentationOfSymbol({ document }: FileText, entry: Entry): strin
   return indentationOf(document.line(entry.declarationStart));
 }
 
-/** A value that starts in column 1 is shifted to the symbol. Any other is meant as it stands. */
+/**
+ * A value that starts in column 1 is shifted to the symbol. Any other is meant as it stands, and so
+ * is one in which only a comment starts there.
+ */
 export function shiftedValue(file: FileText, entry: Entry, value: string): Promise<string> {
-  const isIndented = /^[\r\n]*[ \t]/.test(value);
+  const head = value.slice(0, headOf(file.path, value).end);
+  const isIndented = /^[\r\n]*[ \t]|\n[ \t]+$/.test(head);
   return reindented(file.path, value, "", isIndented ? "" : indentationOfSymbol(file, entry));
 }
 
