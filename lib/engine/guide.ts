@@ -8,8 +8,8 @@ const AIMING: Record<Form, { example: string; lines: string }> = {
   tags: {
     example: "in app.py @b04809\ntype 2..3",
     lines:
-      `in PATH @TAG: the header that read or grep printed; its numbers stay valid through later \
-edits, so do not reread. Texts, symbols and keys need no @TAG and no read.
+      `in PATH @TAG: the header that read or grep printed. Its numbers stay valid through later \
+edits, except on lines that those changed, so do not reread. Texts, symbols and keys need no @TAG and no read.
 LINES: 5, 5..9, or symbol Cart.total`,
   },
   rows: {
@@ -32,21 +32,23 @@ after "def greet" "    check(name)"
 
 ${lines}
 TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1). It \
-must match once, unless all follows it or LINES precede it.
+must match once, in the file or in LINES put before it; write all after it for every match.
 VALUE: a JSON string, or <<PATCH, raw lines, PATCH. Indent it fully; no line numbers.
 
 type LINES|TEXT|ALL VALUE: replace
 before|after LINES|TEXT VALUE: insert lines
 add EOF VALUE
 delete LINES...
-cut|copy LINES, then in any file paste [after] LINES, or paste EOF
+cut|copy LINES, then before the next cut, in any file: paste LINES (above them), paste after LINES \
+or paste EOF
 indent LINES +1|-1
-set a.b[0] JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML
+set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML
 new PATH, then type VALUE
 mv PATH, rm PATH, mode 755
 each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
-A symbol keeps its comment and decorators, and gets its indentation and blank lines.
+A symbol is what outline lists, so no variable. type keeps its comment and decorators; delete and \
+cut take them along. Indentation and blank lines around it are supplied.
 `;
 }
 
@@ -76,7 +78,7 @@ Each file's lines come numbered, under a header:
     END
 
 ${scriptReference("tags")}
-Never retype code to rename, move or indent it.
+Never retype code to rename, move or indent it. Go files are formatted.
 
 ## 3. The answer
 
