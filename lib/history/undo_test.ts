@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { HostedWorkspace } from "../engine/workspace.ts";
 import { openWorkspace } from "../mod.ts";
 import { hpatch } from "../testing/command.ts";
-import { failing, faultyDisk, isWrite } from "../testing/faulty_disk.ts";
+import { dyingAt, failing, faultyDisk, Killed } from "../testing/faulty_disk.ts";
 import { add, move, patchOf, remove, update } from "../testing/inputs.ts";
 import { inTree, readTree, stateBeside, writeTree } from "../testing/tree.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
@@ -86,16 +86,6 @@ Deno.test("so they do around any run of patches", () =>
 /** Redo does not make a folder that would be empty. */
 function filesIn(root) {
   return Object.entries(readTree(root)).filter(([path]) => !path.endsWith("/"));
-}
-
-class Killed {}
-
-/** A disk whose process dies at its nth write. */
-function dyingAt(n) {
-  return faultyDisk((call) => {
-    if ((n -= Number(isWrite(call))) <= 0) throw new Killed();
-    return call.proceed();
-  });
 }
 
 const KILLED = {

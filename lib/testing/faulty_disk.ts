@@ -43,3 +43,13 @@ export function isWrite({ method }: Call): boolean {
 export function failing(matches: (call: Call) => boolean, code?: string): FileSystem {
   return faultyDisk((call) => matches(call) ? fail(code) : call.proceed());
 }
+
+export class Killed {}
+
+/** A disk whose process dies at its nth write. */
+export function dyingAt(n: number): FileSystem {
+  return faultyDisk((call) => {
+    if ((n -= Number(isWrite(call))) <= 0) throw new Killed();
+    return call.proceed();
+  });
+}
