@@ -9,7 +9,8 @@ const AIMING: Record<Form, { example: string; lines: string }> = {
     example: "in app.py @b04809\ntype 2..3",
     lines:
       `in PATH @TAG: the header that read or grep printed. Its numbers stay valid through later \
-edits, except on lines that those changed, so do not reread. Texts, symbols and keys need no @TAG and no read.
+edits, except on lines that those changed, so do not reread. Texts, symbols, keys and a number with a text \
+(type 42 "old" "new") need no @TAG and no read.
 LINES: 5, 5..9, or symbol Cart.total`,
   },
   rows: {
@@ -33,18 +34,19 @@ after "def greet" "    check(name)"
 ${lines}
 TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1). It \
 must match once, in the file or in LINES put before it; write all after it for every match.
-VALUE: a JSON string, or <<PATCH, raw lines, PATCH. Indent it fully; no line numbers.
+VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it fully, except at a symbol.
 
 type LINES|TEXT|ALL VALUE: replace
 before|after LINES|TEXT VALUE: insert lines
 add EOF VALUE
 delete LINES...
 cut|copy LINES, then before the next cut, in any file: paste LINES (above them), paste after LINES \
-or paste EOF
+or paste EOF. Edit moved lines in a later script.
 indent LINES +1|-1
 set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML
-new PATH, then type VALUE
-mv PATH, rm PATH, mode 755
+new PATH, then type VALUE; paste EOF can follow, then add EOF
+mv NEW_PATH, mode 755: for the file of the last in
+rm PATH
 each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
 A symbol is what outline lists, so no variable. type keeps its comment and decorators; delete and \

@@ -139,7 +139,11 @@ export const LANGUAGES = {
     extensions: [".rb", ".rake", ".gemspec"],
     grammar: stock("ruby"),
     comments: ["#", "=begin"],
-    identifiers: ["constant", "instance_variable", "class_variable", "global_variable"],
+    // A symbol names a method or a keyword argument, as in `private :dock` and `dock(boat: 1)`.
+    identifiers: [
+      ...["constant", "instance_variable", "class_variable", "global_variable"],
+      ...["simple_symbol", "hash_key_symbol", "bare_symbol string_content"],
+    ],
     guard: "watched",
   },
   php: {

@@ -25,7 +25,8 @@ export function namesIn(parse: Parse, { language, text }: Source<Grammar>, name:
     const names: Names = { spans: [], left: [] };
     for (const span of wholeWords(text, name)) {
       const node = root.namedDescendantForIndex(span.start, span.end)!;
-      const isWhole = node.startIndex === span.start && node.endIndex === span.end;
+      const start = node.startIndex + (node.type === "simple_symbol" ? ":".length : 0);
+      const isWhole = start === span.start && node.endIndex === span.end;
       if ((isWhole && isIdentifier(node)) || isInMacroCode(node, span, text)) {
         names.spans.push(span);
       } else if (TEXT.test(node.type)) names.left.push(span);

@@ -12,7 +12,7 @@ const NAMES = {
   "a.rs": 'fn X(X: X) -> X { m!(X, "x"); X { X } } /// x\n',
   "a.c": '#define F(X) X + "x" + X\nint X(struct X *X) { return X->X; } /* x */\n',
   "A.cs": 'class X { void X() { F(X => $"x{X}"); } }\n',
-  "a.rb": 'def X(X) = X.X("x#{X}", :x) # x\n',
+  "a.rb": 'def X(X) = X.X("x#{X}", :X, %i[X], :"x y", X: 1) # x\n',
   "a.php": '<?php function X($X) { return X("x $X"); }\n',
   "a.sh": "X() { X=1; X x \"$X ${X}\" '$x'; }\n",
   "a.css": '.X, #X { content: "x"; }\n',

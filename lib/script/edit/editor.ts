@@ -186,11 +186,12 @@ function linesOfMatches(baseline: Document, matches: readonly Match[]): Match[] 
 
 export function requireFittingTarget(file: PendingFile, { op, target, index }: EditCommand): void {
   const isNew = !(file.referent ?? file).origin;
-  if (target && isNew && !(op === "paste" && target.kind === "eof")) {
+  const hasPaste = isNew && file.body.mutations.some(({ command }) => command.op === "paste");
+  if (target && isNew && !(target.kind === "eof" && (op === "paste" || hasPaste))) {
     refuse(
       "initialization",
       'a new file has nothing to target; put its content in one "type VALUE" right after ' +
-        '"new", and any held lines after that with "paste EOF"; a second script can add more',
+        '"new"; held lines can follow with "paste EOF", and after those more text with "add EOF"',
     );
   }
   if (!target && !(file.namedBy?.op === "new" && file.namedBy.index === index - 1)) {

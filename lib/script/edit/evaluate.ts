@@ -11,8 +11,9 @@ import {
   type EditCommand,
   formatTarget,
   type NamedFile,
+  type PathCommand,
 } from "../input/command.ts";
-import { cleanPath } from "../input/parse.ts";
+import { cleanDestination, cleanPath } from "../input/parse.ts";
 import type { Selection } from "../place/each.ts";
 import type { Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
@@ -103,7 +104,7 @@ class Evaluator {
       case "each":
         return await this.#select(command);
       case "mv":
-        return this.files.move(this.#requireActive(), command);
+        return this.#move(command);
       case "mode":
         return this.files.setMode(this.#requireActive(), command);
       case "rm":
@@ -140,6 +141,25 @@ class Evaluator {
   #requireActive(): PendingFile {
     return this.active ??
       refuse("active-file", 'no file is active; write "in PATH" or "new PATH" before this command');
+  }
+
+  /** `mv OLD NEW`, as in a shell, has one meaning where no file is active, and leaves none so. */
+  #move(command: PathCommand): void {
+    const { writtenPath } = command;
+    const [, old, fresh] = /^(\S+) +(\S+)$/.exec(writtenPath) ?? [];
+    const isInsisted = this.active && old?.startsWith("./") && !fresh.startsWith("./");
+    if (!old || isInsisted || !this.files.isFile(old)) {
+      return this.files.move(this.#requireActive(), command);
+    }
+    if (this.active) {
+      refuse(
+        "file-path",
+        `mv renames the active file, and takes only the new path; write "in ${old}" and then ` +
+          `"mv ${fresh}", or for a name with a blank, "mv ./${writtenPath}"`,
+      );
+    }
+    Object.assign(command, { path: cleanDestination(fresh), writtenPath: fresh });
+    this.files.move(this.files.open(cleanPath(old), old), command);
   }
 
   #remove(file: PendingFile): void {

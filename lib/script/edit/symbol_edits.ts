@@ -67,7 +67,7 @@ export class SymbolEdits {
     if (!symbol) {
       const appended = body.mutations.flatMap(({ edits }) => edits)
         .filter(({ end }) => end === body.baseline.text.length).map(({ text }) => text);
-      const gap = gapAtEnd(path, body.baseline.text + appended.join(""), clip.symbol!);
+      const gap = gapAtEnd(path, body.baseline.text + appended.join(""), clip.symbol!, text);
       return this.editor.write(aim, new Document(text).endingAt(0).repeat(gap) + text);
     }
     const from = indentationOf(splitLines(text).find((line) => line.trim() !== "") ?? "");

@@ -78,10 +78,13 @@ function gapAround(
 }
 
 /** The empty lines to put between the end of a text and a symbol that is appended to it. */
-export function gapAtEnd(path: string, text: string, entry: Entry): number {
+export function gapAtEnd(path: string, text: string, entry: Entry, appended: string): number {
   const document = new Document(text);
   const present = emptyLinesFrom(document, document.lineCount - 1, -1);
-  return present === document.lineCount ? 0 : Math.max(0, defaultGap(path, entry) - present);
+  if (present === document.lineCount) return 0;
+  const above = document.line(document.lineCount - 1 - present);
+  const startsBlock = indentationOf(above).length < indentationOf(appended).length;
+  return startsBlock ? 0 : Math.max(0, defaultGap(path, entry) - present);
 }
 
 /**

@@ -86,6 +86,11 @@ export class PendingFiles {
     return this.#refusing(() => this.overlay.at(this.overlay.locate(path)) !== undefined);
   }
 
+  isFile(path: string): boolean {
+    const { overlay } = this;
+    return this.#refusing(() => overlay.at(overlay.locate(path))?.type === "regular-file");
+  }
+
   create(command: PathCommand): PendingFile {
     const location = this.#claim(command, (at) => this.overlay.create(at, newFile(EMPTY, {})));
     const body = new Body({ path: command.path, bytes: EMPTY, document: new Document("") });

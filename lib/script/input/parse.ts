@@ -67,7 +67,7 @@ export function cleanPath(path: string): string {
 }
 
 /** Keeps what tells a slip from an odd name: a final slash, and the `./` of `./~/x`. */
-function cleanDestination(written: string): string {
+export function cleanDestination(written: string): string {
   const path = normalize(written);
   return written.startsWith("./") && oddityOf(path, () => true) ? `./${path}` : path;
 }

@@ -136,8 +136,7 @@ export class Repair {
       reason: "edit-conflict",
       scope: "multi-command",
       message: `overlaps the edit of command ${earlier.command.index} at baseline ${lines}; ` +
-        "merge the two into one command, or apply the first alone, reread, and send this one " +
-        "in a later script",
+        "merge the two into one command, or send one of them in a later script",
       context: this.#rowsAt(first, last),
     };
   }
