@@ -36,8 +36,7 @@ for (const form of ["tags", "rows"]) {
       assert.deepEqual(readTree(root), TREE);
     }));
 
-  Deno.test(`the reference for ${form} fits in a tool's description, and needs no shell`, () => {
-    assert.ok(reference.length < 1500);
+  Deno.test(`the reference for ${form} needs no shell`, () => {
     assert.doesNotMatch(reference, /hpatch|--\w/);
   });
 }

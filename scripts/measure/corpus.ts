@@ -27,6 +27,7 @@ const CONDA_ENVIRONMENTS = {
   python: ["python=3.14.8", "pyyaml=6.0.3"],
   ruby: ["ruby=4.0.6"],
   rust: ["--no-deps", "rust-src=1.96.0"],
+  ansible: ["--no-deps", "ansible=13.4.0"],
   settings: ["--no-deps", "helix=25.07.1", "satpy=0.60.0"],
 };
 /** In whichever version the machine's Debian has. */

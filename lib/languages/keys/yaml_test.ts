@@ -25,6 +25,7 @@ testKeyCases("a.yaml", [
   ["new items are quoted as all the others", "- 'a'\n- 'b'\n", 'set [+] "c"', "- 'a'\n- 'b'\n- 'c'\n"],
   ["flow style", "a: [b,  c]\nd: { e: 1 }\n", 'set a[+] "f, g"; unset a[0]; set d.h [1]; set i [2]', 'a: [c, "f, g"]\nd: { e: 1, h: [1] }\ni: [2]\n'],
   ["a bracket as shallow as its key", "a: [\n  1,\n]\nb: |\n  x\n  }\nc: 1\n", "set a[+] 2; set c 2", "a: [\n  1,\n  2,\n]\nb: |\n  x\n  }\nc: 2\n"],
+  ["so can the lines within it be", "a:\n  b: [\n  1,# c\n  2\n  ]\nd: 1\n", "set a.b[1] 3; set d 2", "a:\n  b: [\n  1,# c\n  3\n  ]\nd: 2\n"],
   ["the last entry leaves an empty map", "a: # c\n  # d\n  b: 1\ne:\n- 1\n", "unset a.b; unset e[0]", "a: {} # c\n  # d\ne: []\n"],
   ["the only key makes way for a new one", "a:\n  b: 1\n", "unset a.b; set a.c 2", "a:\n  c: 2\n"],
   ["no double gap is left", "a: 1\n\nb: 2\n\nc: 3\n", "unset b", "a: 1\n\nc: 3\n"],

@@ -6,6 +6,8 @@ import { newRepeats, type Repeat } from "./repeated_keys.ts";
 
 const TOO_SHALLOW = "deficient indentation";
 const BEFORE_CLOSER = /^(?= *[\]}])/gm;
+const SPACES_PER_TRY = 16;
+const MAX_TRIES = 50;
 const OFFSET_FIELD = /^start$|^(value|anchor|tag)(Start|End)$/;
 
 /** No value is built, so any tag is allowed, and aliases cannot multiply the work. */
@@ -14,16 +16,39 @@ export function yamlFaults(text: string, baseline = ""): SyntaxFault[] {
   return fault ? [fault] : newRepeats(repeats, () => checkNames(baseline).repeats);
 }
 
-/** The parser's events for a text, or its first error. */
+/**
+ * The parser's events for a text, or its first error. The standard wants the lines within brackets
+ * deeper than their key, and a blank before a comment, but the common parsers do not. So such places
+ * get spaces, which are then taken out of the offsets.
+ */
 export function readYaml(text: string): { events: Event[]; fault?: SyntaxFault } {
   const strict = eventsOf(text);
-  if (!strict.fault?.message.startsWith(TOO_SHALLOW)) return strict;
+  if (!strict.fault || spacesFor(strict.fault, text).length === 0) return strict;
 
-  // The standard wants a closing bracket deeper than its key, but the common parsers do not. So
-  // each gets a space before it, which is then taken out of the offsets.
-  const spaces = Array.from(text.matchAll(BEFORE_CLOSER), ({ index }, count) => index + count);
-  const original = (at: number) => at - partitionPoint(spaces.length, (i) => spaces[i] < at);
-  const { events, fault } = eventsOf(text.replace(BEFORE_CLOSER, " "));
+  // Closing brackets are by far the commonest, and so are all done at once.
+  let spaces = Array.from(text.matchAll(BEFORE_CLOSER), ({ index }) => index);
+  let first: SyntaxFault | undefined;
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const { events, fault } = eventsWithSpaces(text, spaces);
+    if (!fault) return { events };
+    first ??= fault;
+    const more = spacesFor(fault, text);
+    if (more.length === 0) break;
+    spaces = [...spaces, ...more].sort((a, b) => a - b);
+  }
+  return { events: [], fault: first };
+}
+
+/** The offsets at which spaces can cure an error. */
+function spacesFor({ message, start }: SyntaxFault, text: string): number[] {
+  if (!message.startsWith(TOO_SHALLOW)) return text[start] === "#" ? [start] : [];
+  return Array(SPACES_PER_TRY).fill(text.lastIndexOf("\n", start - 1) + 1);
+}
+
+function eventsWithSpaces(text: string, offsets: number[]): ReturnType<typeof eventsOf> {
+  const pieces = [0, ...offsets].map((start, i) => text.slice(start, offsets[i]));
+  const { events, fault } = eventsOf(pieces.join(" "));
+  const original = (at: number) => at - partitionPoint(offsets.length, (i) => offsets[i] + i < at);
   for (const event of events) {
     for (const [field, offset] of Object.entries(event)) {
       if (OFFSET_FIELD.test(field)) Object.assign(event, { [field]: original(offset) });
