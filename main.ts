@@ -1,5 +1,10 @@
+import { EXIT } from "./lib/cli/exit.ts";
 import { main } from "./lib/cli/main.ts";
 import { surviveLargeWrites } from "./lib/cli/process.ts";
+// Most runs are scripts, which start sooner with this in the first chunk.
+import "./lib/script/dialect.ts";
 
 surviveLargeWrites();
-Deno.exit(await main(Deno.args));
+// A run that stalls must not end with status 0. To await it would stop the build from joining chunks.
+addEventListener("beforeunload", () => Deno.exit(EXIT.inspect));
+main(Deno.args).then(Deno.exit);

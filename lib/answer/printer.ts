@@ -69,22 +69,26 @@ export class Printer {
   }
 
   #sentence(phrase: Phrase): string {
-    return piecesOf(phrase).map((piece) => this.#piece(piece)).join("");
+    let sentence = "";
+    for (const piece of piecesOf(phrase)) sentence += this.#piece(piece);
+    return sentence;
   }
 
   #piece(piece: Piece): string {
     if (typeof piece === "string") return escapeControls(piece);
     if (piece.kind === "header") return headerOf(piece.file);
     if (piece.kind === "code") return this.#code(piece);
-    const name = (line: number) =>
-      this.form === "rows" ? piece.file.document.row(line) : String(line + 1);
+    const start = this.#name(piece.file, piece.first);
     if (piece.kind === "line") {
-      const { first } = piece;
-      return this.form === "rows" ? `${name(first)} ${this.#code(piece)}` : `line ${name(first)}`;
+      return this.form === "rows" ? `${start} ${this.#code(piece)}` : `line ${start}`;
     }
-    const { first, last } = piece;
+    const { file, first, last } = piece;
     const isOneLine = last === undefined || (last === first && this.form === "tags");
-    return isOneLine ? name(first) : `${name(first)}..${name(last)}`;
+    return isOneLine ? start : `${start}..${this.#name(file, last)}`;
+  }
+
+  #name({ document }: FileText, line: number): string {
+    return this.form === "rows" ? document.row(line) : String(line + 1);
   }
 
   #code(piece: Code | Citation & { kind: "line" }): string {

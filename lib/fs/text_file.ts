@@ -14,6 +14,9 @@ const ENTRY_NOUNS: Record<Entry["type"], string> = {
   "special-file": "a special file (FIFO, socket or device)",
 };
 
+/** The checks and the history ask for texts that an edit has just decoded or encoded. */
+const known = new WeakMap<Uint8Array, { encoding: Encoding; document: Document }>();
+
 export function describeType(type: Entry["type"]): string {
   return ENTRY_NOUNS[type];
 }
@@ -30,8 +33,8 @@ export function readText(
   if (entry.size > MAX_FILE_BYTES) {
     throw new NotText(`is larger than ${describeLimit(MAX_FILE_BYTES)}`);
   }
-  const content = encoding.decode(read());
-  if (content !== undefined) return Document.from(content);
+  const document = documentIn(read(), encoding);
+  if (document) return document;
   const advice = encoding === UTF8 ? "; if it has another encoding, name that with --encoding" : "";
   throw new NotText(`is not valid ${encoding.name}${advice}`);
 }
@@ -43,10 +46,14 @@ export function requireEditableLength(document: Document): void {
 }
 
 /** The bytes for a file's new text. */
-export function bytesOf(text: string, encoding: Encoding): Uint8Array {
-  const bytes = encoding.encode(text);
-  if (bytes) return bytes;
-  const lacking = [...new Set(text)].find((character) => !encoding.encode(character)) ?? "";
+export function bytesOf(document: Document, encoding: Encoding): Uint8Array {
+  const bytes = encoding.encode(document.content);
+  if (bytes) {
+    known.set(bytes, { encoding, document });
+    return bytes;
+  }
+  const lacking = [...new Set(document.content)].find((character) => !encoding.encode(character)) ??
+    "";
   throw new NotText(`cannot hold ${quote(lacking)}, which ${encoding.name} lacks`);
 }
 
@@ -55,6 +62,11 @@ export function documentIn(
   bytes: Uint8Array | undefined,
   encoding: Encoding,
 ): Document | undefined {
-  const content = bytes && encoding.decode(bytes);
-  return content === undefined ? undefined : Document.from(content);
+  if (!bytes) return undefined;
+  if (known.get(bytes)?.encoding === encoding) return known.get(bytes)!.document;
+  const content = encoding.decode(bytes);
+  if (content === undefined) return undefined;
+  const document = Document.from(content);
+  known.set(bytes, { encoding, document });
+  return document;
 }

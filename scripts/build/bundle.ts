@@ -1,6 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { rollup } from "@rollup/wasm-node";
 import { ASSETS } from "../../lib/languages/languages.ts";
 import { BUNDLED_ASSETS, locateAsset } from "../../wasm/load.ts";
 import { PROJECT, run } from "../run.ts";
@@ -14,12 +15,11 @@ export async function bundle(
   directory: string,
   extraFlags: string[] = [],
 ): Promise<string[]> {
-  const flags = ["--quiet", "--code-splitting", "--sourcemap=external", "--outdir", directory];
+  const inputs: string[] = [];
   // One at a time, so that each lands at the top of the directory and splits no chunk of another.
   for (const start of [entry, ...workerEntries()]) {
-    await run(Deno.execPath(), ["bundle", ...flags, ...extraFlags, start], { cwd: PROJECT });
+    inputs.push(...await bundleOne(start, directory, extraFlags));
   }
-  const inputs = takeSourceMaps(directory);
   for (const asset of ASSETS) {
     const source = fileURLToPath(locateAsset(asset));
     cpSync(source, join(directory, BUNDLED_ASSETS, asset));
@@ -28,19 +28,45 @@ export async function bundle(
   return inputs;
 }
 
+/**
+ * Deno's bundler makes a chunk for each set of dynamic imports that share code, and each chunk costs
+ * time at the start. Rollup joins those that are sure to be loaded already, which is most of them.
+ */
+async function bundleOne(start: string, dir: string, extraFlags: string[]): Promise<string[]> {
+  const scratch = await Deno.makeTempDir({ prefix: "hpatch-bundle-" });
+  try {
+    const flags = ["--quiet", "--code-splitting", "--sourcemap=external", "--outdir", scratch];
+    await run(Deno.execPath(), ["bundle", ...flags, ...extraFlags, start], { cwd: PROJECT });
+    const input = join(scratch, basename(start).replace(/\.ts$/, ".js"));
+    const joined = await rollup({
+      input,
+      external: /^node:/,
+      logLevel: "silent",
+    });
+    await joined.write({
+      dir,
+      compact: true,
+      hoistTransitiveImports: false,
+      experimentalMinChunkSize: 10_000,
+    });
+    return sourcesIn(scratch);
+  } finally {
+    await Deno.remove(scratch, { recursive: true });
+  }
+}
+
 /** The files that a thread starts from. See lib/deadline. */
 export function workerEntries(directory = join(PROJECT, "lib")): string[] {
   return readdirSync(directory, { recursive: true, encoding: "utf8" })
     .filter((name) => /_worker\.[jt]s$/.test(name)).map((name) => join(directory, name));
 }
 
-/** The maps are made only for their lists of sources, and are removed. */
-function takeSourceMaps(directory: string): string[] {
+/** The maps are made only for their lists of sources. */
+function sourcesIn(directory: string): string[] {
   const maps = [...Deno.readDirSync(directory)].filter(({ name }) => name.endsWith(".map"));
   return maps.flatMap(({ name }) => {
     const path = join(directory, name);
     const { sources }: { sources: string[] } = JSON.parse(Deno.readTextFileSync(path));
-    Deno.removeSync(path);
     return sources.map((source) => resolve(directory, source));
   });
 }

@@ -3,16 +3,17 @@ import type { DraftNote } from "../../answer/note.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import { findBroughtMarker, findLeftMarker } from "../../doubts/conflict_markers.ts";
 import { isRefused } from "../../doubts/kinds.ts";
-import { type FileVersion, netChanges } from "../../fs/file_change.ts";
+import { netChanges } from "../../fs/file_change.ts";
+import { documentIn } from "../../fs/text_file.ts";
 import { describeUnfinished, type EditedFile, openGate } from "../../languages/gate.ts";
 import { isVouchedFor } from "../../languages/languages.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import { diff } from "../../text/diff.ts";
 import { Document } from "../../text/document.ts";
+import { UTF8 } from "../../text/encoding.ts";
 import { lazily } from "../../text/lazy.ts";
 import { groupBy } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
-import { decode } from "../../text/utf8.ts";
 import type { Instruction } from "../input/instruction.ts";
 import type { InstructionError } from "../result.ts";
 import { errorFor } from "./heed.ts";
@@ -41,7 +42,7 @@ export async function findBrokenFile(
   for (
     const { before, after, instruction } of net.sort((a, b) => a.instruction! - b.instruction!)
   ) {
-    const final = documentOf(after);
+    const final = documentIn(after?.bytes, UTF8);
     if (!after || !final) continue;
     const [index, own] = [instruction!, plansByPath.get(after.path) ?? []];
     const former = own[0]?.original ?? before;
@@ -50,7 +51,7 @@ export async function findBrokenFile(
       path: after.path,
       editedAs: updates.map(({ result }) => result.operation.path),
       formerPath: former?.path,
-      baseline: documentOf(former) ?? new Document(""),
+      baseline: documentIn(former?.bytes, UTF8) ?? new Document(""),
       final,
     };
     const isFromGit = () => isVouchedForByGit(instructions[index - 1], after.bytes!);
@@ -109,17 +110,13 @@ async function syntaxDoubts(file: FinalText, options: RunOptions): Promise<Draft
 
 /** Where no parser vouches for a file, its brackets still have to close. */
 async function bracketDoubts({ path, editedAs, baseline, final }: FinalText): Promise<DraftNote[]> {
-  if ([path, ...editedAs].some(isVouchedFor) || !/[()[\]{}]/.test(final.text)) return [];
+  const hasBrackets = [..."()[]{}"].some((bracket) => final.text.includes(bracket));
+  if (!hasBrackets || [path, ...editedAs].some(isVouchedFor)) return [];
   const { describeImbalance, findImbalance } = await loadBrackets();
   const imbalance = findImbalance(path, baseline.text, final.text);
   if (!imbalance) return [];
   const message = `the patch leaves ${describeImbalance(imbalance)}`;
   return [{ kind: "brackets-unbalanced", message }];
-}
-
-function documentOf(version?: FileVersion): Document | undefined {
-  const content = version?.bytes && decode(version.bytes);
-  return content === undefined ? undefined : Document.from(content);
 }
 
 function editBetween(baseline: Document, final: Document): Spliced {

@@ -3,6 +3,7 @@ import type { Overlay } from "../../change/overlay.ts";
 import { type Image, inheritance, newFile, type Step } from "../../change/step.ts";
 import { failureOf } from "../../fs/file_system.ts";
 import { bytesOf } from "../../fs/text_file.ts";
+import { Document } from "../../text/document.ts";
 import { addedText, type Instruction, isInert } from "../input/instruction.ts";
 import type { InstructionEffect } from "../result.ts";
 import { replacementIfAny, symlinkRemoval } from "./effects.ts";
@@ -30,7 +31,7 @@ export class Lowering {
   constructor(readonly overlay: Overlay, readonly options: PlanOptions) {
     const { encoding } = overlay.tree;
     this.text = {
-      added: (place, add) => place.use(() => bytesOf(addedText(add), encoding)),
+      added: (place, add) => place.use(() => bytesOf(Document.from(addedText(add)), encoding)),
       revised: (place, update) => reviseText(place, update, encoding, options),
     };
   }

@@ -44,7 +44,7 @@ export async function reviseText(
   }
   const { edits, edited, lines } = revision;
   refuseUnclearIndentation(file, edits);
-  const bytes = place.use(() => bytesOf(edited.content, encoding));
+  const bytes = place.use(() => bytesOf(edited, encoding));
   const isSame = edited.content === file.document.content;
   const revised = { location, content: { bytes, lines }, isSame, notes: [] };
 

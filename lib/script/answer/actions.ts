@@ -33,7 +33,7 @@ export function netActions(
         return [{
           file,
           document,
-          content: { bytes: bytesOf(document!.content, encoding), lines },
+          content: { bytes: bytesOf(document!, encoding), lines },
         }];
       } catch (error) {
         if (!(error instanceof NotText)) throw error;
