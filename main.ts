@@ -5,6 +5,8 @@ import { surviveLargeWrites } from "./lib/cli/process.ts";
 import "./lib/script/dialect.ts";
 
 surviveLargeWrites();
+// No message shows a stack, and each look at an absent path would pay for one.
+Error.stackTraceLimit = 0;
 // A run that stalls must not end with status 0. To await it would stop the build from joining chunks.
 addEventListener("beforeunload", () => Deno.exit(EXIT.inspect));
 main(Deno.args).then(Deno.exit);

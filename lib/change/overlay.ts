@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Access } from "../fs/permissions.ts";
 import type { RunOptions } from "./run_options.ts";
 import { isOurs } from "../fs/system.ts";
-import { readText, requireEditableLength } from "../fs/text_file.ts";
+import { readText, rememberText, requireEditableLength } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import { Guards } from "./guards.ts";
@@ -38,6 +38,7 @@ export class Overlay extends VirtualTree {
     const file = this.at(location) ?? refuse({ kind: location === start ? "missing" : "dangling" });
     if (file.type !== "regular-file") refuse({ kind: "wrong-type", entryType: file.type });
     const document = readText(file, () => this.read(file), this.tree.encoding);
+    rememberText(this.read(file), document, this.tree.encoding);
     requireEditableLength(document);
     return { location, file, document };
   }

@@ -45,7 +45,8 @@ function stat(path: string): Entry | undefined {
   try {
     info = Deno.lstatSync(path);
   } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes(toSystemError(error).code)) return undefined;
+    const { code } = error as { code?: string };
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
     throw error;
   }
   return {

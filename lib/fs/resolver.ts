@@ -65,6 +65,7 @@ export class Resolver {
   #walk(start: string, path: string, followLast: boolean, budget = { symlinks: 40 }): string {
     const names = path.split("/").filter((name) => name !== "" && name !== ".");
     let location = path.startsWith("/") ? "/" : start;
+    let isThere = true;
     for (const [i, name] of names.entries()) {
       // Nothing climbs out of a directory that is not there.
       if (name === ".." && this.lookup(location)?.type !== "directory") {
@@ -73,14 +74,18 @@ export class Resolver {
       const next = name === ".." ? dirname(location) : this.names.pathOf(location, name);
       requirePossible(name, next);
       const isLast = i === names.length - 1;
-      const target = isLast && !followLast ? undefined : this.lookup(next)?.target;
+      const entry: ReturnType<Lookup> = isThere && (!isLast || followLast)
+        ? this.lookup(next)
+        : undefined;
+      const target = entry?.target;
+      isThere = entry !== undefined;
       if (target !== undefined && budget.symlinks-- === 0) {
         throw new SystemError("ELOOP", "too many levels of symlinks");
       }
       const reached = target === undefined ? next : this.#walk(location, target, true, budget);
       if (target !== undefined) this.linksCrossed?.set(next, reached);
       // A dangling symlink stays in the path, where it blocks the way as a file would.
-      location = isLast || this.lookup(reached) ? reached : next;
+      location = isLast || (isThere && this.lookup(reached)) ? reached : next;
     }
     return location;
   }

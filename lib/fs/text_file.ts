@@ -49,7 +49,7 @@ export function requireEditableLength(document: Document): void {
 export function bytesOf(document: Document, encoding: Encoding): Uint8Array {
   const bytes = encoding.encode(document.content);
   if (bytes) {
-    known.set(bytes, { encoding, document });
+    rememberText(bytes, document, encoding);
     return bytes;
   }
   const lacking = [...new Set(document.content)].find((character) => !encoding.encode(character)) ??
@@ -65,8 +65,10 @@ export function documentIn(
   if (!bytes) return undefined;
   if (known.get(bytes)?.encoding === encoding) return known.get(bytes)!.document;
   const content = encoding.decode(bytes);
-  if (content === undefined) return undefined;
-  const document = Document.from(content);
+  return content === undefined ? undefined : Document.from(content);
+}
+
+/** Spares `documentIn` the decoding of these bytes, which must not change. */
+export function rememberText(bytes: Uint8Array, document: Document, encoding: Encoding): void {
   known.set(bytes, { encoding, document });
-  return document;
 }

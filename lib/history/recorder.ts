@@ -144,7 +144,9 @@ export class Recorder implements FileHistory, Archive {
     let size = 0;
     const portionOf = ({ document }: Printed) =>
       Math.floor((size += document.text.length) / PORTION_CHARACTERS);
-    for (const printed of groupBy(all, portionOf).values()) {
+    for (const portion of groupBy(all, portionOf).values()) {
+      // A listing makes its `bytes` anew each time that they are asked for.
+      const printed = portion.map((one) => ({ ...one }));
       if (!await this.#note({ occasion, printed })) return;
     }
   }
