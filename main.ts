@@ -1,9 +1,14 @@
 import { EXIT } from "./lib/cli/exit.ts";
 import { main } from "./lib/cli/main.ts";
-import { surviveLargeWrites } from "./lib/cli/process.ts";
+import { surviveLargeWrites, whyUnsupported } from "./lib/cli/process.ts";
 // Most runs are scripts, which start sooner with this in the first chunk.
 import "./lib/script/dialect.ts";
 
+const obstacle = whyUnsupported(Deno.build.os);
+if (obstacle) {
+  console.error(obstacle);
+  Deno.exit(EXIT.refused);
+}
 surviveLargeWrites();
 // No message shows a stack, and each look at an absent path would pay for one.
 Error.stackTraceLimit = 0;

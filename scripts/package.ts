@@ -31,7 +31,7 @@ function layOut(folder: string): void {
     Deno.writeTextFileSync(join(folder, "bin", command), script, { mode: 0o755 });
   }
   cpSync(LICENSES, join(folder, "licenses"), { recursive: true });
-  for (const entry of ["LICENSE", "README.md", "docs"]) {
+  for (const entry of ["LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs"]) {
     cpSync(join(PROJECT, entry), join(folder, entry), { recursive: true });
   }
 }

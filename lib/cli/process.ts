@@ -23,6 +23,11 @@ export interface Process {
   giveUp(permission: "write" | "net"): void;
 }
 
+/** Paths, locks, modes and signals are all taken to be those of POSIX. */
+export function whyUnsupported(system: string): string | undefined {
+  if (system === "windows") return "hpatch: Windows is not supported; run the Linux build in WSL";
+}
+
 /** Past a limit on file size, a write to the history then fails, where it would kill the process. */
 export function surviveLargeWrites(): void {
   Deno.addSignalListener("SIGXFSZ", () => {});
