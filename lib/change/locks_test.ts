@@ -71,3 +71,12 @@ Deno.test("a lock that fails for any other cause is not taken for granted", () =
     assert.equal(await lock(join(root, "absent"), "shared", patience), undefined);
     await assert.rejects(lock(join(root, "loop"), "shared", patience), /cannot lock .*loop/);
   }));
+
+Deno.test("an edit has its root alone, and so waits for one in a subfolder", () =>
+  inTree({ "sub/a": "" }, async (root) => {
+    const held = await lock(root, "shared", { milliseconds: 1000 });
+    const signal = AbortSignal.timeout(100);
+    const { text } = await openWorkspace({ root }).edit("new other/b", { signal });
+    held.release();
+    assert.match(text, /cancelled while waiting for a lock/);
+  }));

@@ -5,6 +5,12 @@ import { hpatch, PROGRAM, PROGRAM_ARGS } from "../testing/command.ts";
 import { add, patchOf } from "../testing/inputs.ts";
 import { inTree, isolatedIn, readTree } from "../testing/tree.ts";
 import { MAX_INPUT_BYTES } from "../text/limits.ts";
+import { whyUnsupported } from "./process.ts";
+
+Deno.test("Windows is sent to WSL, in one line", () => {
+  assert.match(whyUnsupported("windows"), /^hpatch: .* WSL$/);
+  assert.deepEqual(["linux", "darwin"].map(whyUnsupported), [undefined, undefined]);
+});
 
 const NAMES = Array.from({ length: 3000 }, (_, i) => `out/${i}`);
 

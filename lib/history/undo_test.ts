@@ -9,6 +9,7 @@ import { add, move, patchOf, remove, update } from "../testing/inputs.ts";
 import { inTree, readTree, stateBeside, writeTree } from "../testing/tree.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
 import { History } from "./history.ts";
+import { markUnkept } from "./store/marks.ts";
 
 const TREE = {
   a: "old\r\nend",
@@ -188,6 +189,63 @@ Deno.test("mending leaves a path that someone has changed since, and names it", 
       /rolled back, as edit 2; left alone: a \(changed/,
     );
     assert.deepEqual(readTree(root), { a: "theirs\n", b: "old\n", c: "old\n" });
+  }));
+
+/** Kills an edit of three files in `d` before it replaces the last. */
+async function tearFolder(root) {
+  let renames = 0;
+  const fs = faultyDisk((call) => {
+    if (call.method === "rename" && ++renames === 3) throw new Killed();
+    return call.proceed();
+  });
+  const script = 'in d/a\nmv d/moved\nin d/b\ntype "old" "new"\nin d/c\ntype "old" "new"';
+  await assert.rejects(historic(root, { fs }).edit(script));
+}
+const FOLDER = { "d/a": "old\n", "d/b": "old\n", "d/c": "old\n" };
+
+Deno.test("mending does not write through a symlink that has taken a folder's place", () =>
+  inTree(FOLDER, async (root) => {
+    await tearFolder(root);
+    Deno.renameSync(join(root, "d"), join(root, "e"));
+    Deno.symlinkSync("e", join(root, "d"));
+    const before = readTree(root);
+    const { notes } = await historic(root).edit("in e/c");
+    assert.deepEqual([notes[0].kind, readTree(root)], ["edit-mended", before]);
+  }));
+
+Deno.test("nor does it take another writer's file for its own, however alike", () =>
+  inTree(FOLDER, async (root) => {
+    await tearFolder(root);
+    const written = Object.keys(FOLDER).filter((path) => readTree(root)[path] === "new\n");
+    assert.notEqual(written.length, 0);
+    for (const path of written) {
+      writeTree(root, { theirs: "new\n" });
+      Deno.renameSync(join(root, "theirs"), join(root, path));
+    }
+    await historic(root).edit("in d/c");
+    for (const path of written) assert.equal(readTree(root)[path], "new\n");
+  }));
+
+Deno.test("a bare undo does not reach past an edit that is in no log, or in a subfolder's", () =>
+  inTree({ "sub/a": "" }, async (root) => {
+    await historic(root).edit("new first");
+    await historic(join(root, "sub")).edit("new second");
+    assert.match((await historic(root).undo()).text, /a later edit was made from .*; undo 1 /);
+    await historic(join(root, "sub")).undo();
+    markUnkept(stateBeside(root));
+    assert.match((await historic(root).undo()).text, /was not kept; undo 1 /);
+    assert.equal((await historic(root).undo({ edit: 1 })).succeeded, true);
+  }));
+
+Deno.test("a renamed root keeps its edits, and a new one at its path inherits none", () =>
+  inTree({ "project/.env": "secret\n" }, async (top) => {
+    const [path, renamed] = [join(top, "project"), join(top, "renamed")];
+    await historic(path).edit("rm .env");
+    Deno.renameSync(path, renamed);
+    Deno.mkdirSync(path);
+    await historic(path).undo();
+    await historic(renamed).undo();
+    assert.deepEqual(readTree(top), { "project/": "", "renamed/.env": "secret\n" });
   }));
 
 Deno.test("the part of a patch that was applied can be undone", () =>

@@ -228,3 +228,20 @@ Deno.test("what hpatch does not understand of Codex's sandbox permits no write",
       assert.equal(await rights(sandbox(open, { access: "deny", path: novel })), "--");
       assert.equal(await rights(sandbox({ ...open, access: "deny" }, open)), "--");
     })));
+
+Deno.test("a glob that Codex denies holds for a symlink, whatever that leads to", () =>
+  inTree(
+    { "plain.txt": "old\n", "local.env": { symlink: "plain.txt" } },
+    (root) =>
+      serving(root, [], { name: "codex-mcp-client" }, async (call) => {
+        const entries = [
+          { access: "write", path: { type: "path", path: root } },
+          { access: "deny", path: { type: "glob_pattern", pattern: `${root}/**/*.env` } },
+        ];
+        const permissionProfile = { type: "managed", file_system: { type: "restricted", entries } };
+        const state = { permissionProfile, sandboxCwd: pathToFileURL(root).href };
+        const read = (path) => call("read", { path }, { "codex/sandbox-state-meta": state });
+        assert.match((await read("plain.txt")).text, /old/);
+        assert.match((await read("local.env")).text, /sandbox denies it/);
+      }),
+  ));

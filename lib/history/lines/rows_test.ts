@@ -6,8 +6,10 @@ import { openWorkspace } from "../../mod.ts";
 import { hpatch } from "../../testing/command.ts";
 import { move, patchOf, remove, row } from "../../testing/inputs.ts";
 import { inTree, readTree, stateBeside, writeTree } from "../../testing/tree.ts";
+import { Document } from "../../text/document.ts";
 import { joinLines } from "../../text/escape.ts";
 import { History } from "../history.ts";
+import { fingerprintsOf } from "./fingerprints.ts";
 
 const LINES = ["top", "gap", "gap2", "gap3", "f {", "x", "}", "g {", "x", "}", "end"];
 const at = (line) => row(line, LINES[line - 1]);
@@ -193,3 +195,11 @@ Deno.test("rows that a view does not show do not count as printed", () =>
     await hpatch(root, ["--view=summary"], `in f\nafter ${row(1, "a")} "1\\n2"`);
     assert.match((await hpatch(root, [], `in f\ntype ${row(4, "x")} "y"`)).stderr, /two readings/);
   }));
+
+recallTest("a line is not taken for another with its fingerprint", async ({ edit, other }) => {
+  const fingerprint = (text) => fingerprintsOf(new Document(text))[0];
+  let n = 0;
+  while (fingerprint(`theirs ${n}`) !== fingerprint("gap2")) n++;
+  other((text) => text.replace("gap2", `theirs ${n}`));
+  assert.match((await edit(`type ${at(3)} "ours"`)).text, /row-stale/);
+});

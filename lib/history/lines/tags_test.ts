@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { openWorkspace } from "../../mod.ts";
+import { inTree, readTree, stateBeside, writeTree } from "../../testing/tree.ts";
+import { tagOf } from "../../text/tag.ts";
+import { encode } from "../../text/utf8.ts";
+
+const TEXT = "def f():\n    x = 1\n    y = 2\n    z = 3\n\n\ndef g():\n    pass\n";
+
+/** `read` and `edit` give the header that they printed, or else the refusal. */
+const tagTest = (name, body) =>
+  Deno.test(name, () =>
+    inTree({ "a.py": TEXT }, (root) => {
+      const workspace = openWorkspace({ root, history: stateBeside(root), agent: true });
+      const firstLine = ({ text }) => text.split("\n")[0];
+      return body({
+        read: (range) => workspace.read({ path: "a.py", ...range }).then(firstLine),
+        edit: (header, commands) => workspace.edit(`${header}\n${commands}\n`).then(firstLine),
+        write: (text) => writeTree(root, { "a.py": text }),
+        text: (path = "a.py") => readTree(root)[path],
+      });
+    }));
+
+tagTest("a number that was never shown is refused once", async ({ read, edit, text }) => {
+  const header = await read({ end: 2 });
+  assert.match(await edit(header, "delete 4"), /row-stale.*never shown/);
+  await edit(header, "delete 4");
+  assert.equal(text(), TEXT.replace("    z = 3\n", ""));
+});
+
+tagTest("so is an old number under a new tag", async ({ read, edit }) => {
+  const newer = await edit(await read(), 'before 1 "import os"');
+  assert.match(await edit(newer, "delete 3"), /row-stale.*never shown/);
+});
+
+tagTest("a range or a symbol is stale if its inside has changed", async ({ read, edit }) => {
+  const header = await read();
+  await edit(header, 'type 3 "    y = 20"');
+  assert.match(await edit(header, 'type 2..4 "    pass"'), /row-stale.*changed in a later edit/);
+  assert.match(await edit(header, "delete symbol f"), /row-stale.*symbol has changed/);
+  assert.match(await edit(header, "delete symbol g"), /^in a.py @/);
+});
+
+tagTest("a tag follows its file through a move", async ({ read, edit, text }) => {
+  const header = await read();
+  await edit(header, "delete 2\nmv b.py");
+  await edit(header.replace("a.py", "b.py"), "delete 3");
+  assert.equal(text("b.py"), TEXT.replace("    x = 1\n    y = 2\n", ""));
+});
+
+tagTest("a whole file is not erased with another writer's lines", async (file) => {
+  const header = await file.read();
+  file.write(`${TEXT}theirs = 1\n`);
+  assert.match(await file.edit(header, 'type ALL "ours = 1\\n"'), /another writer has added/);
+  await file.edit(header, 'type ALL "ours = 1\\n"');
+  assert.equal(file.text(), "ours = 1\n");
+});
+
+tagTest("a tag that two versions share names no line in which they differ", async (file) => {
+  const seen = new Map();
+  const versionOf = (n) => `a = ${n}\n${TEXT}`;
+  let n = 0;
+  for (let tag; !seen.has(tag = tagOf(encode(versionOf(n)))); n++) seen.set(tag, n);
+  file.write(versionOf(seen.get(tagOf(encode(versionOf(n))))));
+  const header = await file.read();
+  file.write(versionOf(n));
+  assert.equal(await file.read(), header);
+  assert.match(await file.edit(header, "delete 1"), /row-stale/);
+});
