@@ -214,9 +214,6 @@ type NamesWith<Column> = {
 /** The languages that Tree-sitter can parse. */
 export type Grammar = NamesWith<{ grammar: string }>;
 
-/** The languages whose syntax is checked. */
-export type Language = NamesWith<{ guard: "checked" }>;
-
 export const LANGUAGE_NAMES = Object.keys(LANGUAGES) as LanguageName[];
 
 export const GRAMMARS: readonly Grammar[] = LANGUAGE_NAMES.filter(hasGrammar);
@@ -232,17 +229,12 @@ export function hasGrammar(name: LanguageName): name is Grammar {
   return profileOf(name).grammar !== undefined;
 }
 
-/** The language of a file, by its extension. Letter case counts, as it does for the compilers. */
-export function languageNameOf(path: string): LanguageName | undefined {
+/** The language of a file, by its extension. In code, letter case counts, as it does for compilers. */
+export function languageNameOf(written: string): LanguageName | undefined {
+  const path = written.replace(/\.(jsonc?|ya?ml|toml)$/i, (end) => end.toLowerCase());
   return LANGUAGE_NAMES.find((name) =>
     profileOf(name).extensions.some((end) => path.endsWith(end))
   );
-}
-
-/** The language in which a file is checked, if it is. */
-export function languageOf(path: string): Language | undefined {
-  const name = languageNameOf(path);
-  return name && profileOf(name).guard === "checked" ? name as Language : undefined;
 }
 
 /** Whether a parser judges the edits of this file, as it does if the file is checked or watched. */

@@ -2,7 +2,6 @@ import { indentationOf, type Span } from "../text/document.ts";
 import type { Grammar } from "./languages.ts";
 import type { Source } from "./source.ts";
 import { type Parse, type SyntaxNode, walk } from "./syntax_tree.ts";
-import { loadParser } from "./tree_sitter.ts";
 
 /** What goes before and after a fragment so that it can be parsed, and before each of its lines. */
 type Setting = [before: string, after: string, indentation?: string];
@@ -35,23 +34,6 @@ const SETTINGS: Partial<Record<Grammar, Setting[]>> = {
 
 /** Nodes that hold a list of statements or members. Which one holds a fragment is its setting. */
 const CONTAINER = /^(program|module|source_file|compilation_unit|statement_list)$|block$|_body$/;
-
-/**
- * Gives a test for stretches of a source text: whether each holds the same tokens as the fragment,
- * nested in the same way. Nothing passes in a text that has a syntax error.
- */
-export async function loadShapeTest(
-  grammar: Grammar,
-  fragment: readonly string[],
-): Promise<(text: string, spans: readonly Span[]) => boolean[]> {
-  const parse = await loadParser(grammar);
-  const wanted = fragmentShape(parse, SETTINGS[grammar] ?? [], dedent(fragment));
-  return (text, spans) =>
-    wanted === undefined ? [] : parse(
-      text,
-      (root) => root.hasError ? [] : spans.map((span) => shapeOf(root, text, span) === wanted),
-    );
-}
 
 /** For each span of the source, whether it holds the fragment's tokens, nested in the same way. */
 export function haveShape(

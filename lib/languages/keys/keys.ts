@@ -12,10 +12,6 @@ import type { KeyOutline } from "./read.ts";
 
 export type { KeyEdits, KeyOperation, KeyRefusal } from "./edit.ts";
 
-export function hasKeys(path: string): boolean {
-  return isKeyed(languageNameOf(path));
-}
-
 /** All of a script's operations on one file. Their splices neither overlap nor touch. */
 export async function editKeys(
   path: string,

@@ -6,7 +6,7 @@ import { runJob } from "../jobs.ts";
 import { isKeyed } from "../keys/formats.ts";
 import { keyOutline } from "../keys/keys.ts";
 import type { KeyOutline } from "../keys/read.ts";
-import { LANGUAGE_NAMES, profileOf } from "../languages.ts";
+import { LANGUAGE_NAMES, languageNameOf, profileOf } from "../languages.ts";
 import { grammarSourceOf } from "../source.ts";
 import { type Entry, type Outline, titledEntry } from "./entry.ts";
 import { markdownSections } from "./markdown.ts";
@@ -31,7 +31,8 @@ export const OUTLINED_EXTENSIONS: readonly string[] = [
 ];
 
 export function hasOutline(path: string): boolean {
-  return isMarkdown(path) || OUTLINED_EXTENSIONS.some((end) => path.endsWith(end));
+  return isMarkdown(path) || isKeyed(languageNameOf(path)) ||
+    OUTLINED_EXTENSIONS.some((end) => path.endsWith(end));
 }
 
 /** Undefined for a kind of file that has none. It throws a `ParserCrash` if parsing fails. */

@@ -32,9 +32,9 @@ export async function replace(file: FileText, replacement: Replacement): Promise
   }
   const [old, fresh] = [replacement.old, replacement.fresh].map(unmarked);
   const chunk = { lines: [...signed("-", splitLines(old)), ...signed("+", splitLines(fresh))] };
-  const search = new TextSearch(file.document, old);
-  const spans = search.occurrences({ overlapping: !replacement.all });
-  if (spans.length === 0) return await notFound(new LineSearch(file, [chunk]), chunk);
+  const found = findText(file.document, old, !replacement.all);
+  if (!found) return await notFound(new LineSearch(file, [chunk]), chunk);
+  const { search, spans, isLoose } = found;
   if (spans.length > 1 && !replacement.all) {
     const lines = linesOf(file.document, spans);
     return {
@@ -42,7 +42,22 @@ export async function replace(file: FileText, replacement: Replacement): Promise
       notes: [],
     };
   }
-  return replaceText(search, spans, fresh, chunk);
+  const revision = replaceText(search, spans, fresh, chunk);
+  if (isLoose) revision.notes.push(loosenessNote(revision.edits[0].start));
+  return revision;
+}
+
+/** Failing the text as it is, this seeks it with its accents composed, or decomposed. */
+function findText(
+  document: Document,
+  text: string,
+  overlapping: boolean,
+): { search: TextSearch; spans: Span[]; isLoose: boolean } | undefined {
+  for (const spelling of new Set([text, text.normalize("NFC"), text.normalize("NFD")])) {
+    const search = new TextSearch(document, spelling);
+    const spans = search.occurrences({ overlapping });
+    if (spans.length > 0) return { search, spans, isLoose: spelling !== text };
+  }
 }
 
 /** Whole lines are tried first, and then a part of a line. */

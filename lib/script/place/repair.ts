@@ -100,7 +100,8 @@ export class Repair {
       : this.body.mutations.find(({ command }) => command.value.includes(needle.text));
     const advice = found > 0
       ? "write all in place of the count"
-      : adviceOnEndings(this.baseline, needle) ?? adviceOnNoMatch(needle);
+      : adviceOnEndings(this.baseline, needle) ?? adviceOnAccents(this.baseline, needle) ??
+        adviceOnNoMatch(needle);
     return {
       reason: "occurrence-missing",
       message: `found ${amount} of the ${needle.form} ${where}; ${dependsOn(author) ?? advice}`,
@@ -237,4 +238,13 @@ function dependsOn(author?: Mutation): string | undefined {
   return author &&
     `command ${author.command.index} writes that text, but targets see only the file as it was: ` +
       "apply that command on its own, reread, and send this one in a later script";
+}
+
+/** `é` can be one character, or an `e` and an accent, and the two look alike. */
+function adviceOnAccents({ text }: Document, needle: Needle): string | undefined {
+  const spelling = ["NFC", "NFD"].map((form) => needle.text.normalize(form))
+    .find((spelling) => spelling !== needle.text && text.includes(spelling));
+  const escaped = spelling && JSON.stringify(clip(spelling, 60))
+    .replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return escaped && `the file composes its accents otherwise, as in ${escaped}`;
 }
