@@ -10,13 +10,14 @@ command: ("in " | "new " | "mv " | "rm " | "each ") PATH
        | "add " (LINE " " | "EOF " | text) value
        | ("before " | "after ") (lines " " | text) value
        | "delete " lines (" " lines)*
-       | ("cut " | "copy ") lines
+       | ("cut " | "copy ") (lines | symbol (" " symbol)+)
        | "paste " ("after "? lines | "EOF") (" " SHIFT)?
        | "indent " lines " " SHIFT
        | "set " KEY " " JSON
        | "unset " KEY
 
-lines: LINE | RANGE | "symbol " (SYMBOL | STRING)
+lines: LINE | RANGE | symbol
+symbol: "symbol " (SYMBOL | STRING)
 // One terminal for literals and values, so that a lexer need not look ahead to tell them apart.
 text: (lines " ")? (("word " | "name ")? STRING | PATTERN) " " (COUNT " " | "all ")?
 value: STRING | PATCH_BLOCK | TEXT_BLOCK

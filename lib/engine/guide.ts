@@ -38,12 +38,12 @@ VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it f
 
 type LINES|TEXT|ALL VALUE: replace
 before|after LINES|TEXT VALUE: insert lines
-add EOF VALUE
+add EOF VALUE: append just that, so end it with a newline
 delete LINES...
-cut|copy LINES, then before the next cut, in any file: paste LINES (above them), paste after LINES \
+cut|copy LINES (or several symbols), then before the next cut, in any file: paste LINES (above them), paste after LINES \
 or paste EOF. Edit moved lines in a later script.
 indent LINES +1|-1
-set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML
+set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Comments above a key stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
 mv NEW_PATH, mode 755: for the file of the last in
 rm PATH

@@ -32,6 +32,6 @@ export function scriptsOf(component: string): { language: ScriptLanguage; text: 
 function languageOfTag(tag: string): ScriptLanguage | undefined {
   const attribute = (name: string) => new RegExp(`\\s${name}=["']?([^"'\\s>]+)`).exec(tag)?.[1];
   const type = attribute("type")?.replace(/^(text|application)\//, "");
-  const isScript = type === undefined || type === "module" || type === "javascript";
+  const isScript = type === undefined || ["module", "javascript", "babel"].includes(type);
   return BY_LANG[attribute("lang") ?? (isScript ? "js" : type)];
 }

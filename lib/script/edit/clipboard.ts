@@ -12,9 +12,9 @@ const loadShift = lazily(() => import("./shift.ts"));
 export interface Clip {
   command: EditCommand;
   file: PendingFile;
-  /** Absent if its target failed. */
-  span?: Span;
-  /** The symbol that the lines are, if they were named so. */
+  /** In the file's order. There are none if its target failed, and several only of symbols. */
+  spans: Span[];
+  /** The first symbol, if the lines were named so. */
   symbol?: Entry;
   destinations: PendingFile[];
 }
@@ -25,7 +25,7 @@ export class Clipboard {
 
   /** It is asked before the target is sought, so that a stale `cut` does not fail its `paste` too. */
   open(command: EditCommand, file: PendingFile): Clip {
-    this.#clips.push({ command, file, destinations: [] });
+    this.#clips.push({ command, file, spans: [], destinations: [] });
     return this.#clips.at(-1)!;
   }
 
@@ -41,11 +41,11 @@ export class Clipboard {
 
   /** The first `cut` whose lines would be lost. */
   lostCut(): CommandFault | undefined {
-    const clip = this.#clips.find(({ command, span, destinations }) =>
-      command.op === "cut" && span && destinations.every((file) => file.removed)
+    const clip = this.#clips.find(({ command, spans, destinations }) =>
+      command.op === "cut" && spans.length > 0 && destinations.every((file) => file.removed)
     );
     if (!clip) return undefined;
-    const { command, file: { path, body }, span } = clip;
+    const { command, file: { path, body }, spans } = clip;
     return {
       command,
       path,
@@ -53,7 +53,7 @@ export class Clipboard {
       scope: "multi-command",
       message: 'these lines are never pasted; write "paste LINE" or "paste EOF" before the next ' +
         "cut or copy, or write delete in place of cut",
-      context: [quoted(body.file, body.baseline.lineAt(span!.start))],
+      context: [quoted(body.file, body.baseline.lineAt(spans[0].start))],
     };
   }
 }
@@ -73,13 +73,17 @@ export async function linesIn(
 
 /** What to insert at an offset. The lines keep their own endings only in a file that has none. */
 export async function pastedText(
-  { file, span }: Clip,
+  { file, spans }: Clip,
   levels: number | undefined,
   destination: PendingFile,
   offset: number,
 ): Promise<string> {
-  if (!span) return "";
-  const text = await linesIn(file, span, levels, destination);
+  if (spans.length === 0) return "";
+  let text = "";
+  for (const span of spans) {
+    if (text) text += gapAbove(file.body.baseline, span);
+    text += await linesIn(file, span, levels, destination);
+  }
   const { baseline, mutations } = destination.body;
   const model = baseline.text === "" ? new Document(mutations[0]?.edits[0].text ?? "") : baseline;
   if (model.lineCount === 0 || model.terminator(0) === "") {
@@ -87,4 +91,11 @@ export async function pastedText(
   }
   const ending = model.endingAt(model.lineNear(offset));
   return new Document(text).lines().map((line) => line + ending).join("");
+}
+
+/** The empty lines above some whole lines. */
+function gapAbove(document: Document, { start }: Span): string {
+  let line = document.lineAt(start);
+  while (line > 0 && document.line(line - 1).trim() === "") line--;
+  return document.text.slice(document.start(line), start);
 }

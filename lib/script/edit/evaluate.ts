@@ -186,7 +186,7 @@ class Evaluator {
     const clip = op === "paste" ? this.#clipboard.takeFor(file) : undefined;
     const aim = await editor.aim(file, command, this.#tag);
     const { spans: [span], symbols: [symbol] } = aim;
-    if (held) [held.span, held.symbol] = [span, symbol?.entry];
+    if (held) [held.spans, held.symbol] = [aim.spans, symbol?.entry];
     switch (op) {
       case "copy":
         return;

@@ -54,7 +54,9 @@ function readAll(op: Op, tokens: readonly Token[]): Operands {
     if (op !== "type") badSyntax(`the target is missing; write "${op} ${FORMS[op].usage}"`);
     return { targetSource: { start, end: start }, value: readValue(tokens) };
   }
-  const { target, length } = op === "delete"
+  const holdsSymbols = (op === "cut" || op === "copy") &&
+    tokens.every(({ text }, i) => i % 2 === 1 || text === "symbol");
+  const { target, length } = op === "delete" || holdsSymbols
     ? readPlaces(tokens)
     : readTarget(tokens, takesValue(op));
   requireFitting(op, target);
@@ -115,7 +117,13 @@ function readValue([value, extra]: readonly Token[], target?: Target): string {
 
 function readShift(op: Op, [shift, extra]: readonly Token[]): number | undefined {
   if (op === "cut" || op === "copy") {
-    if (shift) badSyntax(`${excerpt(shift)} follows the lines; put "paste LINE" on its own line`);
+    if (shift) {
+      badSyntax(
+        `${
+          excerpt(shift)
+        } follows the lines; ${op} takes one range, or several symbols, and "paste LINE" has its own line`,
+      );
+    }
   } else if (shift || op === "indent") {
     if (extra || !/^[+-][1-9][0-9]*$/.test(shift?.text)) {
       badSyntax(`after its target, ${op} takes only a shift in levels, such as +1 or -2`);
