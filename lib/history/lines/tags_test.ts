@@ -55,6 +55,13 @@ tagTest("a whole file is not erased with another writer's lines", async (file) =
   assert.equal(file.text(), "ours = 1\n");
 });
 
+tagTest("nor is a symbol, although it needs no tag", async ({ read, edit, write }) => {
+  await read();
+  write(TEXT.replace("    y", "    theirs()\n    y"));
+  assert.match(await edit("in a.py", "delete symbol g"), /^in a.py @/);
+  assert.match(await edit("in a.py", 'type symbol f "def f(): pass"'), /another writer has added/);
+});
+
 tagTest("a tag that two versions share names no line in which they differ", async (file) => {
   const seen = new Map();
   const versionOf = (n) => `a = ${n}\n${TEXT}`;

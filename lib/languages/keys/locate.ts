@@ -84,6 +84,13 @@ function checkDeadEnd({ node, found, missing }: Place): void {
   const [step] = missing;
   const here = subject(found);
   const refuse = (message: string, shown = node) => new Refused(message, [shown.entryStart]);
+  const twin = node.children.find(({ name }) => name?.normalize() === String(step).normalize());
+  if (twin && typeof step === "string") {
+    throw refuse(
+      `${here} has ${formatKey([twin.name!])}, with its accents composed otherwise`,
+      twin,
+    );
+  }
   if (node.kind === "alias") {
     const source = node.target ? formatKey([...keyOf(node.target), ...missing]) : "its anchor";
     throw refuse(

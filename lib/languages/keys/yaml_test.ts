@@ -43,6 +43,7 @@ testKeyCases("a.yaml", [
   ["nor bound to another anchor", "a: &x 1\nb: [&x 2]\nc: *x\n", "set b 1", /^refused 0 \[2\]: .*anchor &x/],
   ["a path through an alias", SHARED, "set three.a 2", /^refused 0 \[5\]: .*edit one.a /],
   ["a path through a merge", SHARED, "set two.a 2", /^refused 0 \[1\]: .*edit one.a /],
+  ["a key gets no twin that looks the same", "cafe\u0301: 1\n", "set caf\u00e9 2", /accents composed otherwise/],
   ["a tag is not dropped", "a: !Ref b\n", 'set a "c"', /the tag !Ref/],
   ["a path through a tag", "a: !If [b, c]\n", 'set a[1] "d"', "a: !If [b, d]\n"],
   ["a document by its index", "%YAML 1.2\n---\na: 1\n...\n---\n---\na: 2\n", "set [2].a 3; set [1].b 4; set [0].c 5", "%YAML 1.2\n---\na: 1\nc: 5\n...\n---\nb: 4\n---\na: 3\n"],

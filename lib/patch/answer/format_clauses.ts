@@ -29,7 +29,7 @@ const ALLOWED: Record<FormatError["expected"], string> = {
   "no-submodule": "a submodule cannot be changed; make the diff with --ignore-submodules",
   "no-merge": "a merge's combined diff cannot be applied; make it with --first-parent",
   "block-start": 'a block starts with "<<<<<<< SEARCH" in the first column',
-  "block-path": "the line above the first block must be the file's path alone",
+  "block-path": "the line above this block must be the file's path alone",
   "block-end": 'this block needs a "=======" line, and then ">>>>>>> REPLACE"',
   "one-divider": 'a block has one "=======" line',
   "known-form": 'the patch must begin with "*** Begin Patch". hpatch also reads a script, which ' +

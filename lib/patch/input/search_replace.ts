@@ -11,6 +11,7 @@ const CLOSER = /^(?:>{5,9}|\+{5,9}) ?REPLACE\s*$/;
 /** Passing over a marker that is mistyped or indented would drop its block unseen. */
 const MARKER_LOOKALIKE = /^\s*(?:[<-]{3,} ?SEARCH|[>+]{3,} ?REPLACE)\b/;
 const FENCE = /^\s*(?:`{3,}|~{3,})[^`]*$/;
+const FILE_NAME = /(?<![\p{L}\p{N}_./-])[\p{L}\p{N}_./-]{0,200}[./][\p{L}\p{N}_]{1,50}/gu;
 /** Each divider gives a reading of the whole block. */
 const MAX_DIVIDERS = 32;
 
@@ -19,13 +20,15 @@ export function parseBlocks(input: string, surroundings: Surroundings): Patch {
   const patch: Patch = { instructions: [] };
   const reject = rejecter(patch, lines);
   let lineAbove = "";
+  let proseStart = 0;
   for (let at = 0; at < lines.length && !patch.error; at++) {
     if (!OPENER.test(lines[at])) {
       if (MARKER_LOOKALIKE.test(lines[at])) reject(at, "block-start");
       if (trim(lines[at]) !== "" && !FENCE.test(lines[at])) lineAbove = lines[at];
       continue;
     }
-    const path = pathIn(lineAbove, surroundings) ?? patch.instructions.at(-1)?.path;
+    const path = pathIn(lineAbove, surroundings) ??
+      inheritedPath(patch, lines.slice(proseStart, at), surroundings);
     const end = endOfBlock(lines, at);
     const dividers = dividersOf(lines, at, end);
     if (path === undefined) reject(at, "block-path");
@@ -35,7 +38,7 @@ export function parseBlocks(input: string, surroundings: Surroundings): Patch {
       const readings = dividers.map((divider) => readingOf(lines, at, divider, end));
       patch.instructions.push(instructionOf(patch.instructions.length + 1, path, readings));
     }
-    [at, lineAbove] = [end, ""];
+    [at, lineAbove, proseStart] = [end, "", end + 1];
   }
   return patch;
 }
@@ -46,7 +49,18 @@ function pathIn(line: string, { exists }: Surroundings): string | undefined {
   if (bare === "") return undefined;
   const withoutHeadingOrColon = bare.replace(/^#+ +/, "").replace(/:$/, "");
   const existing = [bare, withoutHeadingOrColon].find((path) => path !== "" && exists(path));
-  return existing ?? (/\s|:$/.test(bare) ? undefined : bare);
+  return existing ?? (/\s|[:.!]$/.test(bare) ? undefined : bare);
+}
+
+/** The path of the block before, unless the prose since then names another file, as in `File: b.py`. */
+function inheritedPath(
+  { instructions }: Patch,
+  prose: readonly string[],
+  { exists }: Surroundings,
+): string | undefined {
+  const path = instructions.at(-1)?.path;
+  const named = prose.join(" ").match(FILE_NAME)?.filter((word) => exists(word)) ?? [];
+  return named.length === 0 || named.at(-1) === path ? path : undefined;
 }
 
 /** The line of the next marker that is no divider, or the end of the input. */

@@ -1,7 +1,8 @@
 import { RequestError } from "../../fs/request_error.ts";
-import type { Document, Span } from "../../text/document.ts";
+import { diff } from "../../text/diff.ts";
+import { type Document, type Span, withCrlf } from "../../text/document.ts";
 import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../../text/limits.ts";
-import { type LineMap, linesKept } from "../../text/line_map.ts";
+import { follow, invert, type LineMap, linesAround, linesKept } from "../../text/line_map.ts";
 import { occurrences, partitionPoint, take } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
 
@@ -61,12 +62,26 @@ export class TextSearch {
       );
     }
     const isAsWritten = this.#showsEndings || fresh.includes("\r") || this.#shortened.length === 0;
-    const textAt = (offset: number) =>
-      isAsWritten ? fresh : fresh.replaceAll("\n", document.endingAt(document.lineAt(offset)));
-    const splices = spans.map((span) => ({ ...span, text: textAt(span.start) }));
+    const splices = spans.map((span) => ({
+      ...span,
+      text: isAsWritten ? fresh : this.#withEndingsOf(span, fresh),
+    }));
     const spliced = new Spliced(document.text, splices);
     const edited = document.with(spliced.text);
     return { edited, lines: () => linesKept(document, edited, spliced) };
+  }
+
+  /** Where endings are mixed, each line that the two texts share keeps its own. */
+  #withEndingsOf(span: Span, fresh: string): string {
+    const { document } = this;
+    const top = document.lineAt(span.start);
+    if (document.isCrlf) return withCrlf(fresh);
+    const [old, lines] = [this.sought.split("\n"), fresh.split("\n")];
+    const origins = invert(linesAround(diff(old, lines), old.length));
+    const endingOf = (line: number) => document.endingAt(top + (follow(origins, line) ?? 0));
+    return lines.map((text, line) => line < lines.length - 1 ? text + endingOf(line) : text).join(
+      "",
+    );
   }
 
   *#starts(overlapping: boolean): Generator<number> {

@@ -20,6 +20,8 @@ export interface PlanOptions extends RunOptions {
 
 /** A file of fewer lines is a stub. One that keeps this share of its lines is being revised. */
 const MIN_LINES = 3;
+/** A minified file has one line. */
+const MIN_CHARACTERS = 500;
 const MIN_SHARE_KEPT = 1 / 4;
 /** A page drops whole notes, so many lines are spread over several. */
 const LINES_IN_A_NOTE = 20;
@@ -110,6 +112,9 @@ function describeLoss(
   const lines = solidLines(text);
   const available = groupBy(solidLines(freshText), (line) => line);
   const { length: kept } = lines.filter((line) => available.get(line)?.pop());
-  const isLoss = lines.length >= MIN_LINES && kept < lines.length * MIN_SHARE_KEPT;
-  return isLoss ? `a file of ${lines.length} lines, and keeps ${kept} of them` : undefined;
+  const isLarge = lines.length >= MIN_LINES || lines.join("").length >= MIN_CHARACTERS;
+  const isLoss = isLarge && kept < lines.length * MIN_SHARE_KEPT;
+  return isLoss
+    ? `a file of ${counted(lines.length, "line")}, and keeps ${kept} of them`
+    : undefined;
 }

@@ -19,6 +19,7 @@ export function refuseBadValue(
   refusePastedRows(command.value, file.document);
   refusePastedNumbers(command, spans[0], file.document);
   refuseEscapedIndent(command, spans[0], file);
+  if (command.op === "type") refuseCutLine(command.value, spans[0], file);
   if (checkSyntax !== false && command.op === "type") refuseElision(command.value, spans, file);
 }
 
@@ -69,6 +70,20 @@ function refuseEscapedIndent(command: EditCommand, span: Span, file: FileText): 
     String.raw`a line of the value starts with \x20, which is how a report shows a blank; write ` +
       String.raw`real blanks. If the escape is meant, target blanks alone: type ROW " " "\\x20"`,
     { context: [quoted(file, first + indented)] },
+  );
+}
+
+/** A long line is shown in part, with `…` at each cut. Typed back so, it would lose the rest. */
+function refuseCutLine(value: string, { start, end }: Span, file: FileText): void {
+  const cut = /^….{150,}$|^.{150,}…$/m.exec(value)?.[0];
+  const old = cut ? file.document.text.slice(start, end) : "";
+  if (!cut || old.includes("…") || !splitLines(old).some(({ length }) => length > cut.length)) {
+    return;
+  }
+  refuse(
+    "other",
+    "a line of the value has the … with which a long line was shown in part, and would lose the " +
+      'rest; replace only a text in it, as in type LINE "old" "new"',
   );
 }
 

@@ -103,11 +103,14 @@ export class Editor {
     this.notes.push(noteOf(doubt, file?.path));
   }
 
-  /** For a command that does away with all of a file's text, and leaves `kept` in its place. */
-  heedErasure(file: PendingFile, kept = ""): void {
+  /** For a command that does away with a file's text, or some symbols, and leaves `kept` there. */
+  heedErasure(file: PendingFile, kept = "", within?: readonly Span[]): void {
     const { source, file: text } = file.body;
     const added = source && this.context.history?.unseenAdditions(source) || [];
-    const lines = erasedLines(text.document, added, kept);
+    const isErased = (at: number) =>
+      within?.some(({ start, end }) => start <= at && at < end) ?? true;
+    const lines = erasedLines(text.document, added, kept)
+      .filter((line) => isErased(text.document.start(line)));
     if (lines.length === 0) return;
     const count = counted(lines.length, "line");
     this.heed({

@@ -41,6 +41,7 @@ export class SymbolEdits {
     const { first, dropped } = replacementOf(file.path, symbol.entry, value);
     const replaced = { ...aim, spans: [spanOf(file.document, { first, last: symbol.entry.last })] };
     this.editor.requireSoundValue(replaced);
+    this.editor.heedErasure(aim.file, value, replaced.spans);
     if (dropped.length > 0) {
       this.editor.heed({
         kind: "decorator-dropped",
@@ -55,6 +56,7 @@ export class SymbolEdits {
 
   /** For `delete` and `cut`. The empty lines wait for `closeGaps`, as a neighbour can go too. */
   remove(aim: Aim): void {
+    if (aim.command.op !== "cut") this.editor.heedErasure(aim.file, "", aim.spans);
     this.editor.write(aim, "");
     const { body } = aim.file;
     const mutation = body.mutations.at(-1)!;
