@@ -7,8 +7,8 @@ import { residentMb } from "./memory.ts";
 import { formatCost, median, printRow, race } from "./timing.ts";
 import { type Kind, sampleLines, workload } from "./workloads.ts";
 
-const EDITS = 10_000;
-const BATCH = 2000;
+const EDITS = 4000;
+const BATCH = 1000;
 const COMMENTS = { txt: "#", py: "#", go: "//" } satisfies Partial<Record<Kind, string>>;
 
 /** The round trip of a warm edit, and the server's resident memory, as the edits add up. */
