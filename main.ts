@@ -1,8 +1,6 @@
 import { EXIT } from "./lib/cli/exit.ts";
 import { main } from "./lib/cli/main.ts";
 import { surviveLargeWrites, whyUnsupported } from "./lib/cli/process.ts";
-// Most runs are scripts, which start sooner with this in the first chunk.
-import "./lib/script/dialect.ts";
 
 const obstacle = whyUnsupported(Deno.build.os);
 if (obstacle) {

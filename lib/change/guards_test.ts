@@ -2,7 +2,7 @@
 // preview too.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { loadPatches, loadScripts } from "../engine/dialects.ts";
+import { loadPatches, scripts } from "../engine/dialects.ts";
 import { runEdit } from "../engine/pipeline.ts";
 import { hpatch } from "../testing/command.ts";
 import { fail, failing, faultyDisk, isWrite } from "../testing/faulty_disk.ts";
@@ -85,7 +85,7 @@ Deno.test("no flag opens the history's store", () =>
     }
   }));
 
-const DIALECTS = { script: await loadScripts(), patch: await loadPatches() };
+const DIALECTS = { script: scripts, patch: await loadPatches() };
 const FILES = { "plain": "old\n", "d/f": "old\n" };
 
 /** Runs an operation on `d/f` in both dialects, each on a fresh tree and a disk made for it. */

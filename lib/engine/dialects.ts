@@ -1,5 +1,5 @@
-// Each dialect is loaded on first use, so that a run pays for no other.
+// Most runs are scripts, so only the other dialect waits for its first use.
 import { lazily } from "../text/lazy.ts";
 
-export const loadScripts = lazily(() => import("../script/dialect.ts").then((m) => m.scripts));
+export { scripts } from "../script/dialect.ts";
 export const loadPatches = lazily(() => import("../patch/dialect.ts").then((m) => m.patches));

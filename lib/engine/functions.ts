@@ -3,7 +3,7 @@ import type { PatchOptions } from "../patch/dialect.ts";
 import type { PatchResult } from "../patch/result.ts";
 import type { ScriptOptions } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import { loadPatches, loadScripts } from "./dialects.ts";
+import { loadPatches, scripts } from "./dialects.ts";
 import { runEdit } from "./pipeline.ts";
 
 /**
@@ -43,7 +43,7 @@ export async function applyForHost(
   script: string,
   options: ScriptOptions = {},
 ): Promise<HostTranslation> {
-  return (await runEdit(await loadScripts(), script, { ...options, translate: undefined })).detail;
+  return (await runEdit(scripts, script, { ...options, translate: undefined })).detail;
 }
 
 /**
@@ -86,7 +86,7 @@ export async function translateForHostAt(
   options: Omit<ScriptOptions, "root"> = {},
 ): Promise<HostTranslation> {
   const settings = { ...options, root, translate: "apply-patch" } as const;
-  return (await runEdit(await loadScripts(), script, settings)).detail;
+  return (await runEdit(scripts, script, settings)).detail;
 }
 
 /**

@@ -19,7 +19,7 @@ import type { ScriptSession } from "../session/script_session.ts";
 import { lazily } from "../text/lazy.ts";
 import { byteLength } from "../text/utf8.ts";
 import { dialectOf } from "./dialect_of.ts";
-import { loadPatches, loadScripts } from "./dialects.ts";
+import { loadPatches, scripts } from "./dialects.ts";
 import type { Log } from "./log.ts";
 import { openTree } from "./open_tree.ts";
 import { type Host, runEdit } from "./pipeline.ts";
@@ -314,5 +314,5 @@ async function orEmptyLog(get: () => Promise<Log>): Promise<Log> {
 
 function dialectFor(input: string, session?: ScriptSession): Promise<AnyDialect> {
   if (dialectOf(input) !== "script") return loadPatches();
-  return session ? Promise.resolve(session.scripts) : loadScripts();
+  return Promise.resolve(session?.scripts ?? scripts);
 }

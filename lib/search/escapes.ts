@@ -1,5 +1,6 @@
 // Between quotes, `\n`, `\r` and `\t` part words: "x\ntotal" has the word `total`, and no `n`.
 // Elsewhere a backslash means nothing, as in `App\User` or LaTeX's `\text`.
+import { lazyPattern } from "../text/lazy.ts";
 
 const raw = String.raw;
 
@@ -7,7 +8,7 @@ const raw = String.raw;
 const quoted = (quote: string, inside = ".") =>
   raw`${quote}${inside}*?${quote}(?<=[^\\](?:\\\\)*${quote})`;
 
-const STRING_OR_ESCAPE = new RegExp(
+const stringOrEscape = lazyPattern(
   [
     raw`\\[^]`,
     `"""[^]*?"""`,
@@ -26,7 +27,7 @@ const STRING_OR_ESCAPE = new RegExp(
 export function withEscapesMasked(text: string): string {
   if (!/\\[nrt]/.test(text)) return text;
   return text.replace(
-    STRING_OR_ESCAPE,
+    stringOrEscape(),
     (found) => found.startsWith("\\") ? found : found.replace(/\\[nrt\\]/g, "\\\\"),
   );
 }

@@ -1,5 +1,6 @@
 // KEY, as scripts, outlines and messages spell it: `scripts."build:prod"`, `files[0]`, `files[+]`.
 import { clip, escapeControls } from "../../text/escape.ts";
+import { lazyPattern } from "../../text/lazy.ts";
 
 /** `[+]`: the place after a list's last item. */
 export const APPEND = null;
@@ -8,7 +9,7 @@ export const APPEND = null;
 export type Step = string | number | typeof APPEND;
 export type Key = readonly Step[];
 
-const BARE_NAME = /^[\p{L}\p{M}\p{N}_\-/@$]+/u;
+const bareName = lazyPattern(String.raw`^[\p{L}\p{M}\p{N}_\-/@$]+`, "u");
 const QUOTED_NAME = /^"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"/;
 const ITEM = /^\[(\d{1,15}|\+)\]/;
 
@@ -26,7 +27,7 @@ export function readKey(operands: string): { key: Key; rest: string } | { proble
     }
     if (key.length > 0 && !rest.startsWith(".")) return { problem: problemAt(rest, key) };
     if (key.length > 0) rest = rest.slice(1);
-    const [name] = BARE_NAME.exec(rest) ?? QUOTED_NAME.exec(rest) ?? [];
+    const [name] = bareName().exec(rest) ?? QUOTED_NAME.exec(rest) ?? [];
     if (name === undefined) return { problem: problemAt(rest, key) };
     key.push(name.startsWith('"') ? JSON.parse(name) : name);
     rest = rest.slice(name.length);
@@ -46,7 +47,7 @@ function problemAt(rest: string, before: Key): string {
 export function formatKey(key: Key): string {
   return key.map((step, depth) => {
     if (typeof step !== "string") return `[${step === APPEND ? "+" : step}]`;
-    const name = BARE_NAME.exec(step)?.[0] === step ? step : JSON.stringify(step);
+    const name = bareName().exec(step)?.[0] === step ? step : JSON.stringify(step);
     return depth === 0 ? name : `.${name}`;
   }).join("");
 }

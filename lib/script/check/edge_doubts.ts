@@ -2,6 +2,7 @@
 import { say, target } from "../../answer/parts.ts";
 import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
+import { lazyPattern } from "../../text/lazy.ts";
 import type { Edit } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsLines, isOneLine, takesValue } from "../input/command.ts";
@@ -9,6 +10,7 @@ import type { MutationDoubt } from "./mutation_doubt.ts";
 
 const MAX_REPEATED_LINES = 1000;
 const MAX_JOINED_LINE = 4096;
+const letterOrDigit = lazyPattern(String.raw`[\p{L}\p{N}]`, "u");
 
 /** `add ROW "text"` looks like the insertion of a line, but puts the text at the row's start. */
 export function joinedLine(edit: Edit, next: Edit | undefined): MutationDoubt | undefined {
@@ -16,7 +18,7 @@ export function joinedLine(edit: Edit, next: Edit | undefined): MutationDoubt | 
   const { op, target } = mutation.command;
   if (op !== "add" || !isOneLine(target) || endsLine(text)) return undefined;
   const isContinued = next?.end === edit.start;
-  if (isContinued || /[ \t]/.test(text.at(-1)!) || !/[\p{L}\p{N}]/u.test(text)) return undefined;
+  if (isContinued || /[ \t]/.test(text.at(-1)!) || !letterOrDigit().test(text)) return undefined;
   return {
     kind: "line-joined",
     mutation,

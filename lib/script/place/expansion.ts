@@ -1,14 +1,18 @@
 // What `$1` and its kin mean in the value of a `/…/` target.
 import { counted } from "../../text/escape.ts";
+import { lazyPattern } from "../../text/lazy.ts";
 import type { Budget } from "../files/budget.ts";
 import { badSyntax } from "../input/tokens.ts";
 import type { Match } from "./matches.ts";
 
-const REFERENCE = /\$(?:[$&0]|[1-9]\d?|\{[\p{ID_Continue}$]+\}|<[\p{ID_Continue}$]+>)/gu;
+const references = lazyPattern(
+  String.raw`\$(?:[$&0]|[1-9]\d?|\{[\p{ID_Continue}$]+\}|<[\p{ID_Continue}$]+>)`,
+  "gu",
+);
 
 /** Fills in `$0`, `$&`, `$1`, `${1}`, `$<name>`, `${name}` and `$$`. Any other `${…}` is text. */
 export function expand(value: string, { groups = [], names = [] }: Match, budget: Budget): string {
-  return value.replace(REFERENCE, (reference) => {
+  return value.replace(references(), (reference) => {
     if (reference === "$$") return "$";
     const { group, rest } = resolve(reference, names);
     if (group === undefined) return reference;
@@ -30,7 +34,7 @@ function resolve(reference: string, names: readonly string[]): { group?: number;
 /** Refuses a value that may have meant a group, and would not get one. */
 export function checkReferences(value: string, names: readonly string[]): void {
   const hasNames = names.some((name) => name !== "");
-  for (const [reference] of value.matchAll(REFERENCE)) {
+  for (const [reference] of value.matchAll(references())) {
     const isMeant = /^\$\d/.test(reference) || (hasNames && reference.startsWith("$<"));
     if (!isMeant || resolve(reference, names).group !== undefined) continue;
     badSyntax(

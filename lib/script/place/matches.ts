@@ -1,5 +1,6 @@
 import { withEscapesMasked } from "../../search/escapes.ts";
 import { type Document, type Span, withCrlf } from "../../text/document.ts";
+import { lazyPattern } from "../../text/lazy.ts";
 import type { Needle } from "../input/command.ts";
 
 export interface Match extends Span {
@@ -24,9 +25,9 @@ export type Patterns = ReadonlyMap<Needle, Search>;
 
 // A combining mark belongs to the letter before it.
 const WORD = String.raw`[\p{L}\p{M}\p{N}_$]`;
-const STARTS_WORD = new RegExp(`(?=${WORD})`, "uy");
-const FOLLOWS_WORD = new RegExp(`(?<=${WORD})`, "uy");
-const NOT_WORD = new RegExp(`(?!${WORD})`, "gu");
+const startsWord = lazyPattern(`(?=${WORD})`, "uy");
+const followsWord = lazyPattern(`(?<=${WORD})`, "uy");
+const notWord = lazyPattern(`(?!${WORD})`, "gu");
 
 export function searchFor(needle: Needle, patterns: Patterns): Search {
   return patterns.get(needle) ?? ((document, within) => findLiteral(needle, document, within));
@@ -43,8 +44,8 @@ function* findLiteral(needle: Needle, document: Document, within: Span): Generat
       yield { start, end };
       from = end;
     } else {
-      NOT_WORD.lastIndex = start;
-      const wordEnd = NOT_WORD.exec(wordsOf(document))!.index;
+      notWord().lastIndex = start;
+      const wordEnd = notWord().exec(wordsOf(document))!.index;
       from = wordEnd + 1;
     }
   }
@@ -61,15 +62,15 @@ function wordsOf(document: Document): string {
 function isWholeWord(document: Document, { start, end }: Span): boolean {
   const words = wordsOf(document);
   const startsInEscape = words[start] !== document.text[start];
-  return !startsInEscape && !holdsAt(FOLLOWS_WORD, words, start) &&
-    !holdsAt(STARTS_WORD, document.text, end);
+  return !startsInEscape && !holdsAt(followsWord(), words, start) &&
+    !holdsAt(startsWord(), document.text, end);
 }
 
 /** Whether either end of a span lies in the middle of a word. */
 export function splitsWordIn(document: Document, span: Span): boolean {
   const words = wordsOf(document);
   const isWithin = (at: number) =>
-    holdsAt(FOLLOWS_WORD, words, at) && holdsAt(STARTS_WORD, words, at);
+    holdsAt(followsWord(), words, at) && holdsAt(startsWord(), words, at);
   return words[span.start] !== document.text[span.start] || isWithin(span.start) ||
     isWithin(span.end);
 }
