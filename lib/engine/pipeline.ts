@@ -126,7 +126,8 @@ class Run<Detail> {
 
   /** A plan that reaches beyond the locks is made again under wider ones. */
   async #propose(): Promise<Proposal<Detail> | Outcome<Detail>> {
-    const options = { ...this.options, ...this.access };
+    // A workspace's option `history` only names the store, and must not pass for its recorder.
+    const options = { ...this.options, ...this.access, history: this.#recorder };
     const proposal = await this.dialect.propose(this.input, this.tree, options);
     if (!this.#locks || !("conclude" in proposal)) return proposal;
     const steps = proposal.batches.flatMap(({ steps }) => steps);

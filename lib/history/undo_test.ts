@@ -248,6 +248,13 @@ Deno.test("a renamed root keeps its edits, and a new one at its path inherits no
     assert.deepEqual(readTree(top), { "project/": "", "renamed/.env": "secret\n" });
   }));
 
+Deno.test("a workspace whose store is unusable edits, and says why it cannot undo", () =>
+  inTree({ a: "old\n", "../taken": "" }, async (root) => {
+    const workspace = openWorkspace({ root, history: join(root, "../taken/store") });
+    assert.equal((await workspace.edit('in a\ntype ALL "new"')).succeeded, true);
+    assert.match((await workspace.undo()).text, /the history cannot be used/);
+  }));
+
 Deno.test("the part of a patch that was applied can be undone", () =>
   inTree(TREE, async (root) => {
     const fs = failing(({ method, paths }) => method === "remove" && paths[0].endsWith("/b"));
