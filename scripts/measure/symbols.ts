@@ -51,8 +51,8 @@ async function remove(file: File, symbol: Entry): Promise<Verdict> {
   const after = Document.from(decode(changes![0].after!.bytes!)!);
   const { entries, unreadLine } = (await outlineOf(file.path, after))!;
   const stillParses = unreadLine === undefined || file.outline.unreadLine !== undefined;
-  // gofmt aligns the neighbours anew.
-  const blanks = file.path.endsWith(".go") ? / /g : /\s+$/;
+  // gofmt lays out the rest anew.
+  const blanks = file.path.endsWith(".go") ? /\s/g : /\s+$/;
   const kept = new Set(entries.map((entry) => textOf(after, entry).replace(blanks, "")));
   const keepsOthers = file.outline.entries
     .filter(({ first, last, isUnsure }) =>

@@ -91,6 +91,19 @@ export class Layout {
     return line;
   }
 
+  /** `#` comments that lie deeper than an entry's `column`, below its end, belong to it. */
+  afterDeeperComments(offset: number, column: number): number {
+    const { document } = this;
+    for (let line = document.lineAt(offset) + 1; line < document.lineCount; line++) {
+      const text = document.line(line);
+      const depth = text.search(/\S/);
+      if (depth < 0) continue;
+      if (depth <= column || text[depth] !== "#") break;
+      offset = document.start(line);
+    }
+    return offset;
+  }
+
   /** Whether an empty line lies above the line of `offset`, or above its comments. */
   hasGapAbove(offset: number): boolean {
     const line = this.firstCommentAbove(this.document.lineAt(offset));

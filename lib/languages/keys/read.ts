@@ -48,7 +48,9 @@ export function outline(format: Format, text: string, maxDepth: number): KeyOutl
     for (const [index, node] of parent.children.entries()) {
       const inner = [...key, node.name ?? index];
       const heading = document.lineNear(node.entryStart);
-      const last = document.lineNear(node.end);
+      const last = document.lineNear(
+        layout.afterDeeperComments(node.end, layout.column(node.entryStart)),
+      );
       const first = layout.startsLine(node.entryStart)
         ? layout.firstCommentAbove(heading, floor)
         : heading;

@@ -78,7 +78,7 @@ class YamlTree implements Tree {
     const lines = indented(this.#entry(value, like, keyQuote), " ".repeat(column));
     const isAiry = siblings.length > 1 &&
       siblings.slice(1).every(({ entryStart }) => layout.hasGapAbove(entryStart));
-    const end = this.#afterDeeperComments(parent.end, column);
+    const end = layout.afterDeeperComments(parent.end, column);
     return [layout.linesBelow(end, isAiry ? ["", ...lines] : lines)];
   }
 
@@ -118,7 +118,9 @@ class YamlTree implements Tree {
   /** A root is replaced only if it is null, or loses its last entry. */
   #replaceRoot({ start, end }: YamlNode, value: Value): Splice {
     const lines = value.children.flatMap((child) => this.#entry(child));
-    if (start === end) return this.#layout.linesBelow(this.#afterDeeperComments(end, -1), lines);
+    if (start === end) {
+      return this.#layout.linesBelow(this.#layout.afterDeeperComments(end, -1), lines);
+    }
     return { start, end, text: lines.join("\n") || this.#lines(value, false)[0] };
   }
 
@@ -212,19 +214,6 @@ class YamlTree implements Tree {
       comma: ", ",
       padding: isPadded ? " " : "",
     };
-  }
-
-  /** Comments that are indented below an entry belong to it, so a new sibling goes after them. */
-  #afterDeeperComments(offset: number, column: number): number {
-    const { document } = this.#layout;
-    for (let line = document.lineAt(offset) + 1; line < document.lineCount; line++) {
-      const text = document.line(line);
-      const depth = text.search(/\S/);
-      if (depth < 0) continue;
-      if (depth <= column || text[depth] !== "#") break;
-      offset = document.start(line);
-    }
-    return offset;
   }
 }
 
