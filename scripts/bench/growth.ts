@@ -97,7 +97,7 @@ const CASES: Record<string, (scale: number) => Case> = {
   "files, patch": (k) => dialect("patch", "txt", k * 500, 30, 2),
   "relocated rows": (k) => {
     const lines = ["moved", ...times(k * 10_000, (i) => `filler ${i % 100}`)];
-    return onFile(lines, times(k * 1000, (i) => `add ${row(i + 2, "moved")} "x"`));
+    return onFile(lines, times(k * 1000, (i) => `before ${row(i + 2, "moved")} "x"`));
   },
   "stale rows": (k) => {
     const commands = times(k * 100, (i) => `type ${i * 100 + 1}:0000 "x"`);
