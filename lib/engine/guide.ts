@@ -49,8 +49,8 @@ mv NEW_PATH, mode 755: for the file of the last in
 rm PATH
 each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
-A symbol is what outline lists, so no variable. type keeps its comment and decorators; delete and \
-cut take them along. Indentation and blank lines around it are supplied.
+A symbol is what outline lists, so no variable. type keeps the comment and decorators above where the value starts; delete and \
+cut take them along. What goes beside a symbol gets its indentation and blank lines.
 `;
 }
 

@@ -132,11 +132,23 @@ export class Margins {
    * section's title looks the same, so it takes a tag such as `@param`, or the file's own habit.
    */
   #documentsAcrossGap(comment: Margin): boolean {
+    if (this.rules.docOpener) {
+      return this.#textOf(this.#firstOfRun(comment)) === this.rules.docOpener;
+    }
     const text = this.#textOf(comment);
     if (!DOC_BLOCK.test(text) || STANDALONE_TAG.test(text)) return false;
     if (DECLARATION_TAG.test(text)) return true;
     this.#setsDocsApart ??= this.#mostTaggedDocsStandApart();
     return this.#setsDocsApart && this.#beforeBlanks(comment.start) > 0;
+  }
+
+  /** The top one of some comments with no empty line between them. */
+  #firstOfRun(comment: Margin): Margin {
+    const { document } = this;
+    for (let above; (above = this.#byEnd.get(this.#beforeBlanks(comment.start))); comment = above) {
+      if (document.lineAt(comment.start) - document.lineAt(above.end) > 1) break;
+    }
+    return comment;
   }
 
   #mostTaggedDocsStandApart(): boolean {

@@ -17,6 +17,8 @@ export interface Rules {
   marks?: readonly string[];
   /** How a comment starts that documents what follows, even across an empty line. */
   docComment?: RegExp;
+  /** The first of a run of line comments that does so, as in RDoc. */
+  docOpener?: string;
 }
 
 export const COMMENTS = ["comment", "line_comment", "block_comment"];
@@ -220,6 +222,7 @@ export const RULES: Record<Grammar, Rules> = {
   ruby: {
     declarations: named("class", "module", "method", "singleton_method"),
     titles: { call: bySpecTitle },
+    docOpener: "##",
   },
   php: {
     declarations: {

@@ -72,10 +72,10 @@ export function defaultGap(path: string, { depth }: Entry): number {
   return (language && depth === 0 ? profileOf(language).topLevelGap : undefined) ?? 1;
 }
 
-/** `T.m` for `(*T).m`, `(t *T[K]).m`, `T::m` and `T#m`. The private `T.#m` stays. */
+/** `T.m` for `(*T).m`, `(t *T[K]).m`, `T::m`, `T#m` and `T.prototype.m`. The private `T.#m` stays. */
 function withDots(name: string): string {
   return name.replace(/^\((?:[^\s*]+ +)?\*?([^[)]+)(?:\[.*\])?\)/, "$1").replace(
-    /::|(?<=[^.])#/g,
+    /::|(?<=[^.])#|\.prototype\./g,
     ".",
   );
 }
