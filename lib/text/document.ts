@@ -77,6 +77,14 @@ export class Document {
     return true;
   }
 
+  /** How many lines in a row have only blanks, from `line` downwards or upwards. */
+  emptyLinesFrom(line: number, step: 1 | -1): number {
+    const isEmpty = (at: number) => at >= 0 && at < this.lineCount && this.line(at).trim() === "";
+    let count = 0;
+    while (isEmpty(line + count * step)) count++;
+    return count;
+  }
+
   lines(): string[] {
     return splitLines(this.text);
   }

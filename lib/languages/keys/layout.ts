@@ -133,11 +133,11 @@ export class Layout {
     let past = document.lineAt(end) + 1;
     const hasComment = this.firstCommentAbove(first) < first;
     if (past === document.lineCount) {
-      while (first > 0 && isEmpty(first - 1)) first--;
+      first -= document.emptyLinesFrom(first - 1, -1);
       const lacksLineEnd = first > 0 && document.terminator(past - 1) === "";
       if (lacksLineEnd) return deletion(document.contentEnd(first - 1), this.text.length);
     } else if (first === 0 || isEmpty(first - 1) || startsBlock && !hasComment) {
-      while (past < document.lineCount && isEmpty(past)) past++;
+      past += document.emptyLinesFrom(past, 1);
     }
     return deletion(document.start(first), document.start(past));
   }

@@ -65,8 +65,9 @@ export class Margins {
     let isApart = false;
     for (let at = offset, margin; (margin = this.#byEnd.get(this.#beforeBlanks(at)));) {
       const emptyLines = document.lineAt(at) - document.lineAt(margin.end) - 1;
-      const isNearest = !passed.some(({ isComment }) => isComment);
-      const hasGap = emptyLines > (isNearest && this.#documentsAcrossGap(margin) ? 1 : 0);
+      const isBridged = emptyLines === 1 && !passed.some(({ isComment }) => isComment) &&
+        this.#documentsAcrossGap(margin);
+      const hasGap = emptyLines > 0 && !isBridged;
       const isBound = !margin.isComment || this.rules.docComment?.test(this.#textOf(margin));
       isApart = !isBound && (isApart || hasGap || this.#isForeign(margin, depth));
       passed.push(margin);

@@ -24,8 +24,7 @@ export function isUnsure(entry: Entry, errors: readonly Lines[], document: Docum
     return true;
   }
   // A macro that opens a block makes a `}` close the function early. Its rest then lies deeper.
-  let next = entry.last + 1;
-  while (next < document.lineCount && document.line(next).trim() === "") next++;
+  const next = entry.last + 1 + document.emptyLinesFrom(entry.last + 1, 1);
   const depthOf = (line: number) => indentationOf(document.line(line)).length;
   return next < document.lineCount && depthOf(next) > depthOf(entry.declarationStart);
 }

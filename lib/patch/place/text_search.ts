@@ -62,26 +62,24 @@ export class TextSearch {
       );
     }
     const isAsWritten = this.#showsEndings || fresh.includes("\r") || this.#shortened.length === 0;
-    const splices = spans.map((span) => ({
-      ...span,
-      text: isAsWritten ? fresh : this.#withEndingsOf(span, fresh),
-    }));
+    const textAt = isAsWritten ? () => fresh : this.#withEndings(fresh);
+    const splices = spans.map((span) => ({ ...span, text: textAt(span.start) }));
     const spliced = new Spliced(document.text, splices);
     const edited = document.with(spliced.text);
     return { edited, lines: () => linesKept(document, edited, spliced) };
   }
 
   /** Where endings are mixed, each line that the two texts share keeps its own. */
-  #withEndingsOf(span: Span, fresh: string): string {
+  #withEndings(fresh: string): (offset: number) => string {
     const { document } = this;
-    const top = document.lineAt(span.start);
-    if (document.isCrlf) return withCrlf(fresh);
+    if (document.isCrlf) return () => withCrlf(fresh);
     const [old, lines] = [this.sought.split("\n"), fresh.split("\n")];
     const origins = invert(linesAround(diff(old, lines), old.length));
-    const endingOf = (line: number) => document.endingAt(top + (follow(origins, line) ?? 0));
-    return lines.map((text, line) => line < lines.length - 1 ? text + endingOf(line) : text).join(
-      "",
-    );
+    return (offset) => {
+      const top = document.lineAt(offset);
+      const endingOf = (line: number) => document.endingAt(top + (follow(origins, line) ?? 0));
+      return lines.slice(0, -1).map((text, line) => text + endingOf(line)).join("") + lines.at(-1);
+    };
   }
 
   *#starts(overlapping: boolean): Generator<number> {

@@ -95,7 +95,6 @@ export async function pastedText(
 
 /** The empty lines above some whole lines. */
 function gapAbove(document: Document, { start }: Span): string {
-  let line = document.lineAt(start);
-  while (line > 0 && document.line(line - 1).trim() === "") line--;
-  return document.text.slice(document.start(line), start);
+  const line = document.lineAt(start);
+  return document.text.slice(document.start(line - document.emptyLinesFrom(line - 1, -1)), start);
 }

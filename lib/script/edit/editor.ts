@@ -34,6 +34,7 @@ export class Editor {
   #targets = new Map<Body, Targets>();
   #budget = new Budget();
   #rewrites = new Map<Body, Mutation>();
+  #unseenAdditions = new Map<Body, number[]>();
   #wordsLeft: { file: PendingFile; spans: Span[] }[] = [];
 
   constructor(
@@ -106,7 +107,8 @@ export class Editor {
   /** For a command that does away with a file's text, or some symbols, and leaves `kept` there. */
   heedErasure(file: PendingFile, kept = "", within?: readonly Span[]): void {
     const { source, file: text } = file.body;
-    const added = source && this.context.history?.unseenAdditions(source) || [];
+    const findAdded = () => source && this.context.history?.unseenAdditions(source) || [];
+    const added = cached(this.#unseenAdditions, file.body, findAdded);
     const isErased = (at: number) =>
       within?.some(({ start, end }) => start <= at && at < end) ?? true;
     const lines = erasedLines(text.document, added, kept)

@@ -66,8 +66,8 @@ function gapAround(
   isBelow: boolean,
 ): number {
   const [above, below] = [
-    emptyLinesFrom(document, entry.first - 1, -1),
-    emptyLinesFrom(document, entry.last + 1, 1),
+    document.emptyLinesFrom(entry.first - 1, -1),
+    document.emptyLinesFrom(entry.last + 1, 1),
   ];
   const siblings = outline.filter(({ parent }) => parent === entry.parent);
   const gaps = [
@@ -80,7 +80,7 @@ function gapAround(
 /** The empty lines to put between the end of a text and a symbol that is appended to it. */
 export function gapAtEnd(path: string, text: string, entry: Entry, appended: string): number {
   const document = new Document(text);
-  const present = emptyLinesFrom(document, document.lineCount - 1, -1);
+  const present = document.emptyLinesFrom(document.lineCount - 1, -1);
   if (present === document.lineCount) return 0;
   const above = document.line(document.lineCount - 1 - present);
   const startsBlock = indentationOf(above).length < indentationOf(appended).length;
@@ -101,13 +101,13 @@ export function gapsToClose(
   for (const [i, index] of order.entries()) {
     const { last } = removed[index];
     top ??= removed[index];
-    const below = { start: last + 1, end: last + 1 + emptyLinesFrom(document, last + 1, 1) };
+    const below = { start: last + 1, end: last + 1 + document.emptyLinesFrom(last + 1, 1) };
     if (removed[order[i + 1]]?.first === below.end) {
       gaps.push({ index, lines: below });
       continue;
     }
     const above = {
-      start: top.first - emptyLinesFrom(document, top.first - 1, -1),
+      start: top.first - document.emptyLinesFrom(top.first - 1, -1),
       end: top.first,
     };
     const depth = indentationOf(document.line(top.declarationStart)).length;
@@ -126,14 +126,4 @@ function sidesToClose(document: Document, above: Span, below: Span, depth: numbe
   if (isFirst && isLast && isClosed) return [above, below];
   if (isFirst !== isLast) return [isLast ? above : below];
   return [above.end - above.start < below.end - below.start ? above : below];
-}
-
-function emptyLinesFrom(document: Document, line: number, step: 1 | -1): number {
-  let count = 0;
-  for (
-    ;
-    line >= 0 && line < document.lineCount && document.line(line).trim() === "";
-    line += step
-  ) count++;
-  return count;
 }
