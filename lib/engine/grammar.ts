@@ -9,7 +9,7 @@ command: ("in " | "new " | "mv " | "rm " | "each ") PATH
        | "type " (lines " " | "ALL " | text)? value
        | "add " (LINE " " | "EOF " | text) value
        | ("before " | "after ") (lines " " | text) value
-       | "delete " lines (" " lines)*
+       | "delete " (lines (" " lines)* | (lines " ")? needle (" " (COUNT | "all"))?)
        | ("cut " | "copy ") (lines | symbol (" " symbol)+)
        | "paste " ("after "? lines | "EOF") (" " SHIFT)?
        | "indent " lines " " SHIFT
@@ -19,7 +19,8 @@ command: ("in " | "new " | "mv " | "rm " | "each ") PATH
 lines: LINE | RANGE | symbol
 symbol: "symbol " (SYMBOL | STRING)
 // One terminal for literals and values, so that a lexer need not look ahead to tell them apart.
-text: (lines " ")? (("word " | "name ")? STRING | PATTERN) " " (COUNT " " | "all ")?
+text: (lines " ")? needle " " (COUNT " " | "all ")?
+needle: ("word " | "name ")? STRING | PATTERN
 value: STRING | PATCH_BLOCK | TEXT_BLOCK
 
 NL: "\n"

@@ -9,8 +9,8 @@ const AIMING: Record<Form, { example: string; lines: string }> = {
     example: "in app.py @b04809\ntype 2..3",
     lines:
       `in PATH @TAG: the header that read or grep printed. Its numbers stay valid through later \
-edits, except on lines that those changed, so do not reread. Texts, symbols, keys and a number with a text \
-(type 42 "old" "new") need no @TAG and no read.
+edits, so do not reread; but a line, range or symbol that changed inside needs the newer header. Texts, \
+symbols, keys and a number with a text (type 42 "old" "new") need no @TAG and no read.
 LINES: 5, 5..9, or symbol Cart.total`,
   },
   rows: {
@@ -24,7 +24,7 @@ LINES: a row as printed (5:9f3a; never guess one), ROW..ROW, or symbol Cart.tota
 export function scriptReference(form: Form): string {
   const { example, lines } = AIMING[form];
   return `One command a line, for any number of files; all is applied or none. Targets mean the \
-file before the script: never adjust them, or overlap edits.
+file before the script: never adjust them. Edits cannot overlap: change lines that you cut or indent in a later script.
 
 ${example} <<PATCH
     print("hi", name)
@@ -39,9 +39,9 @@ VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it f
 type LINES|TEXT|ALL VALUE: replace
 before|after LINES|TEXT VALUE: insert lines
 add EOF VALUE: append just that, so end it with a newline
-delete LINES...
+delete LINES... or a TEXT that fills its lines
 cut|copy LINES (or several symbols), then before the next cut, in any file: paste LINES (above them), paste after LINES \
-or paste EOF. Edit moved lines in a later script.
+or paste EOF.
 indent LINES +1|-1
 set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Comments above a key stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
@@ -50,7 +50,7 @@ rm PATH
 each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
 A symbol is what outline lists, so no variable. type keeps the comment and decorators above where the value starts; delete and \
-cut take them along. What goes beside a symbol gets its indentation and blank lines.
+cut take them along. What goes beside a symbol gets its indentation and blank lines; a pasted one, blank lines.
 `;
 }
 

@@ -16,20 +16,26 @@ const TEXT =
   /comment|string|heredoc|nowdoc|regex|template_literal|symbol|text$|^char|^word$|^preproc_arg$/;
 const WORD_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
 
-export function namesIn(parse: Parse, { language, text }: Source<Grammar>, name: string): Names {
+/** The source of a component is blank where its `wholeFile` has markup. */
+export function namesIn(
+  parse: Parse,
+  { language, text }: Source<Grammar>,
+  name: string,
+  wholeFile: string,
+): Names {
   const { identifiers = [] } = profileOf(language);
   const isIdentifier = ({ type, parent }: SyntaxNode) =>
     IDENTIFIER.test(type) || identifiers.includes(type) ||
     identifiers.includes(`${parent?.type} ${type}`);
   return parse(text, (root) => {
     const names: Names = { spans: [], left: [] };
-    for (const span of wholeWords(text, name)) {
+    for (const span of wholeWords(wholeFile, name)) {
       const node = root.namedDescendantForIndex(span.start, span.end)!;
       const start = node.startIndex + (node.type === "simple_symbol" ? ":".length : 0);
       const isWhole = start === span.start && node.endIndex === span.end;
       if ((isWhole && isIdentifier(node)) || isInMacroCode(node, span, text)) {
         names.spans.push(span);
-      } else if (TEXT.test(node.type)) names.left.push(span);
+      } else if (TEXT.test(node.type) || text[span.start] === " ") names.left.push(span);
     }
     return names;
   });

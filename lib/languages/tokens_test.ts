@@ -29,7 +29,7 @@ Deno.test("a name is found in code and interpolations, and counted elsewhere", a
 
 Deno.test("part of a name is no name, and a file without a grammar has none", async () => {
   assert.deepEqual(await findNames("a.js", "$x + a.#x + xé", "x"), { spans: [], left: [] });
-  for (const path of ["a.txt", "a.json", "a.vue"]) {
+  for (const path of ["a.txt", "a.json"]) {
     assert.equal(await findNames(path, "x", "x"), undefined);
   }
 });

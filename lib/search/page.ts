@@ -3,7 +3,6 @@ import type { Printed } from "../answer/printed.ts";
 import type { Form } from "../answer/printer.ts";
 import type { Span } from "../text/document.ts";
 import { clip, escapeControls } from "../text/escape.ts";
-import { shortHash } from "../text/hash.ts";
 import { MAX_OUTPUT_BYTES } from "../text/limits.ts";
 import { groupBy } from "../text/lists.ts";
 import { byteLength } from "../text/utf8.ts";
@@ -62,10 +61,9 @@ export class Page<T extends Item> {
     line: number,
     { shown, match }: { shown?: string; match?: Span } = {},
   ): Row {
-    const whole = file.document.line(line);
-    const full = shown ?? whole;
+    const full = shown ?? file.document.line(line);
     const text = this.isLong(full) ? excerpt(full, this.#lineRoom, match) : full;
-    const row: Row = { path: file.path, line: line + 1, hash: shortHash(whole), text };
+    const row: Row = { path: file.path, line: line + 1, hash: file.document.hash(line), text };
     if (text !== full) row.isCut = true;
     if (this.#form === "tags") row.tag = file.tag;
     return row;

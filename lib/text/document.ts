@@ -11,6 +11,12 @@ export interface Span {
   end: number;
 }
 
+/** A stretch of lines, with both ends included. */
+export interface Lines {
+  first: number;
+  last: number;
+}
+
 /** `LINE:HASH`, with the line from 1 as written. */
 export interface Row {
   line: number;
@@ -122,6 +128,11 @@ export class Document {
   /** Like `lineAt`, but never past the last line. */
   lineNear(offset: number): number {
     return Math.max(0, Math.min(this.lineAt(offset), this.lineCount - 1));
+  }
+
+  /** The first and the last line that a span of the text touches. */
+  linesOf({ start, end }: Span): Lines {
+    return { first: this.lineNear(start), last: this.lineNear(Math.max(start, end - 1)) };
   }
 
   /** Line and column from 1, the column in code points. */

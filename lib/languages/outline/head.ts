@@ -1,6 +1,7 @@
 // Reads what stands above a declaration. A value is a fragment that no grammar need accept, such as
 // a method without its class, so this goes by the characters.
 import { indentationOf } from "../../text/document.ts";
+import { endOfBrackets } from "../closing_bracket.ts";
 import { languageNameOf, type Profile, profileOf } from "../languages.ts";
 
 /** How a declaration starts. */
@@ -13,8 +14,6 @@ export interface Head {
 
 const COMMENT_ENDS: Record<string, string> = { "/*": "*/", "=begin": "\n=end" };
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|\\)[\p{L}_$][\p{L}\p{N}_$]*)*/u;
-const STRING_OR_BRACKET =
-  /"""[^]*?"""|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|(?:\/\/|# ).*|[()[\]{}]/g;
 
 export function headOf(path: string, value: string): Head {
   const language = languageNameOf(path);
@@ -70,14 +69,4 @@ function endOfCall(text: string): number {
   }
   // Java allows a blank before the arguments.
   return text.startsWith(" (", end) ? endOfBrackets(text, end) : end;
-}
-
-/** The offset after the partner of the next bracket. */
-function endOfBrackets(text: string, from: number): number {
-  let depth = 0;
-  for (const { 0: token, index } of text.slice(from).matchAll(STRING_OR_BRACKET)) {
-    if ("([{".includes(token)) depth++;
-    else if (")]}".includes(token) && --depth <= 0) return from + index + 1;
-  }
-  return text.length;
 }

@@ -67,7 +67,7 @@ export function replacementOf(
 }
 
 /** The empty lines that part a symbol from a new neighbour, where the file gives no example. */
-export function defaultGap(path: string, { depth }: Entry): number {
+export function defaultGap(path: string, { depth }: Pick<Entry, "depth">): number {
   const language = languageNameOf(path);
   return (language && depth === 0 ? profileOf(language).topLevelGap : undefined) ?? 1;
 }

@@ -59,7 +59,7 @@ export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promis
     ...distinct.length === MAX_SYNTAX_FAULTS
       ? [`checking stopped after ${MAX_SYNTAX_FAULTS} errors`]
       : [],
-    `mend the value${
+    `mend the edit${
       checker.language === "go" ? "" : ", or if the code is valid, pass --no-check-syntax"
     } ${nameOfDoubt("syntax-broken")}`,
   ];

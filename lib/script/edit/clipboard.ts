@@ -1,10 +1,10 @@
 import { quoted } from "../../answer/parts.ts";
-import type { Entry } from "../../languages/outline/entry.ts";
 import { Document, endsLine, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { type CommandFault, refuse } from "../fault.ts";
 import type { PendingFile } from "../files/pending_files.ts";
 import type { EditCommand } from "../input/command.ts";
+import type { FoundSymbol } from "../place/symbols.ts";
 
 const loadShift = lazily(() => import("./shift.ts"));
 
@@ -15,7 +15,7 @@ export interface Clip {
   /** In the file's order. There are none if its target failed, and several only of symbols. */
   spans: Span[];
   /** The first symbol, if the lines were named so. */
-  symbol?: Entry;
+  symbol?: FoundSymbol;
   destinations: PendingFile[];
 }
 

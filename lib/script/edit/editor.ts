@@ -1,5 +1,5 @@
 import type { DraftNote } from "../../answer/note.ts";
-import { quoted } from "../../answer/parts.ts";
+import { type FileText, quoted } from "../../answer/parts.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import { erasedLines } from "../../doubts/erasure.ts";
 import { isRefused } from "../../doubts/kinds.ts";
@@ -11,7 +11,7 @@ import { type CommandDoubt, noteOf, Refusal, refusalOf, refuse } from "../fault.
 import { Budget } from "../files/budget.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body, PendingFile, PendingFiles } from "../files/pending_files.ts";
-import { type EditCommand, insertsLines, type TextTarget } from "../input/command.ts";
+import { type EditCommand, isAboveLineOne, type TextTarget } from "../input/command.ts";
 import type { Match, Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
@@ -56,7 +56,7 @@ export class Editor {
     const targets = this.targetsOf(file);
     requireFittingTarget(file, written);
     const { command, notes } = targets.rows.followAlias(written);
-    const resolution = await targets.resolve(command.target, tag);
+    const resolution = await targets.resolve(command.target, tag, isAboveLineOne(command));
     for (const note of notes) this.notes.push({ ...note, path: file.path });
     return this.#aimAt(resolution, command, file);
   }
@@ -77,13 +77,12 @@ export class Editor {
   ): Aim {
     for (const doubt of doubts) this.heed(doubt, file);
     if (wordsLeft) this.#wordsLeft.push({ file, spans: wordsLeft });
-    const isBesideText = insertsLines(command.op) && command.target?.kind === "text";
-    return {
-      command,
-      file,
-      spans: isBesideText ? linesOfMatches(file.body.baseline, spans) : spans,
-      symbols,
-    };
+    const { op, target } = command;
+    if (target?.kind !== "text" || op === "type" || op === "add") {
+      return { command, file, spans, symbols };
+    }
+    if (op === "delete") { for (const span of spans) requireWholeLines(file.body.file, span); }
+    return { command, file, spans: linesOfMatches(file.body.baseline, spans), symbols };
   }
 
   /** Call it after the last command, since another can change the words that `name` passed over. */
@@ -181,12 +180,21 @@ export class Editor {
 
 /** The whole lines that matches lie in. Of several in the same lines, the first counts. */
 function linesOfMatches(baseline: Document, matches: readonly Match[]): Match[] {
-  return matches.map((match) => {
-    const [first, last] = [match.start, Math.max(match.start, match.end - 1)].map((at) =>
-      baseline.lineNear(at)
-    );
-    return { ...match, ...spanOf(baseline, { first, last }) };
-  }).filter(({ start, end }, i, all) => start !== all[i - 1]?.start || end !== all[i - 1].end);
+  return matches.map((match) => ({ ...match, ...spanOf(baseline, baseline.linesOf(match)) }))
+    .filter(({ start, end }, i, all) => start !== all[i - 1]?.start || end !== all[i - 1].end);
+}
+
+/** For a part of a line, `delete` could mean the text or the line. */
+function requireWholeLines(file: FileText, match: Span): void {
+  const { document, document: { text } } = file;
+  const lines = document.linesOf(match);
+  const { start, end } = spanOf(document, lines);
+  if ((text.slice(start, match.start) + text.slice(match.end, end)).trim() === "") return;
+  refuse(
+    "other",
+    'delete takes whole lines, and the text is a part of one; quote all of it, or write type TEXT ""',
+    { context: [quoted(file, lines.first)] },
+  );
 }
 
 export function requireFittingTarget(file: PendingFile, { op, target, index }: EditCommand): void {

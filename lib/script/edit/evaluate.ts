@@ -186,7 +186,7 @@ class Evaluator {
     const clip = op === "paste" ? this.#clipboard.takeFor(file) : undefined;
     const aim = await editor.aim(file, command, this.#tag);
     const { spans: [span], symbols: [symbol] } = aim;
-    if (held) [held.spans, held.symbol] = [aim.spans, symbol?.entry];
+    if (held) [held.spans, held.symbol] = [aim.spans, symbol];
     switch (op) {
       case "copy":
         return;
@@ -197,7 +197,7 @@ class Evaluator {
         return editor.write(aim, await linesIn(file, span, command.shift));
       case "paste": {
         const text = await pastedText(clip!, command.shift, file, span.start);
-        const needsGap = symbol || (clip!.symbol && command.target!.kind === "eof");
+        const needsGap = symbol ?? clip!.symbol;
         return needsGap ? (await this.#symbols()).paste(aim, clip!, text) : editor.write(aim, text);
       }
       default:

@@ -4,6 +4,7 @@ import type { Entry } from "../../languages/outline/entry.ts";
 import { replacementOf } from "../../languages/outline/symbols.ts";
 import { Document, indentationOf, splitLines } from "../../text/document.ts";
 import { groupBy } from "../../text/lists.ts";
+import { Spliced } from "../../text/splice.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsBelow } from "../input/command.ts";
@@ -12,9 +13,9 @@ import type { Clip } from "./clipboard.ts";
 import type { Aim, Editor } from "./editor.ts";
 import { valueIn } from "./splices.ts";
 import {
-  gapAtEnd,
   gapsToClose,
   indentationOfSymbol,
+  partedFrom,
   reindented,
   shiftedValue,
   withGap,
@@ -65,12 +66,16 @@ export class SymbolEdits {
 
   /** `text` has the lines of `clip`, with any shift that the command asks for. */
   async paste(aim: Aim, clip: Clip, text: string): Promise<void> {
-    const { command, file: { path, body }, symbols: [symbol] } = aim;
+    const { command, file: { body }, symbols: [symbol], spans: [span] } = aim;
     if (!symbol) {
-      const appended = body.mutations.flatMap(({ edits }) => edits)
-        .filter(({ end }) => end === body.baseline.text.length).map(({ text }) => text);
-      const gap = gapAtEnd(path, body.baseline.text + appended.join(""), clip.symbol!, text);
-      return this.editor.write(aim, new Document(text).endingAt(0).repeat(gap) + text);
+      const at = insertsBelow(command) ? span.end : span.start;
+      const earlier = body.edits.toArray().filter(({ end }) => end <= at);
+      const above = new Document(new Spliced(body.baseline.text.slice(0, at), earlier).text);
+      const below = new Document(body.baseline.text.slice(at));
+      return this.editor.write(
+        aim,
+        partedFrom([above, below], text, clip.file.body.file, clip.symbol!),
+      );
     }
     const from = indentationOf(splitLines(text).find((line) => line.trim() !== "") ?? "");
     const to = command.shift ? from : indentationOfSymbol(body.file, symbol.entry);

@@ -77,14 +77,25 @@ function gapAround(
   return gaps[Number(isBelow)] ?? gaps[Number(!isBelow)] ?? defaultGap(path, entry);
 }
 
-/** The empty lines to put between the end of a text and a symbol that is appended to it. */
-export function gapAtEnd(path: string, text: string, entry: Entry, appended: string): number {
-  const document = new Document(text);
-  const present = document.emptyLinesFrom(document.lineCount - 1, -1);
-  if (present === document.lineCount) return 0;
-  const above = document.line(document.lineCount - 1 - present);
-  const startsBlock = indentationOf(above).length < indentationOf(appended).length;
-  return startsBlock ? 0 : Math.max(0, defaultGap(path, entry) - present);
+/**
+ * A symbol's lines, with the empty ones that part them from the text `above` and `below`. It gets none
+ * at the start or the end of a block, and none if it had none between itself and its neighbours.
+ */
+export function partedFrom(
+  [above, below]: [above: Document, below: Document],
+  text: string,
+  source: FileText,
+  symbol: FoundSymbol,
+): string {
+  const depth = indentationOf(text).length;
+  const wanted = gapAround(source, symbol, true) && defaultGap(source.path, { depth });
+  const gapTo = (side: Document, edge: number, step: 1 | -1) => {
+    const present = side.emptyLinesFrom(edge, step);
+    const isAtEdge = present === side.lineCount ||
+      indentationOf(side.line(edge + present * step)).length < depth;
+    return new Document(text).endingAt(0).repeat(isAtEdge ? 0 : Math.max(0, wanted - present));
+  };
+  return gapTo(above, above.lineCount - 1, -1) + text + gapTo(below, 0, 1);
 }
 
 /**

@@ -154,6 +154,13 @@ export function insertsBelow({ op, pastesBelow }: EditCommand): boolean {
   return op === "after" || pastesBelow === true;
 }
 
+/** `before 1` is the top of the file, which takes no read to know. */
+export function isAboveLineOne(command: EditCommand): boolean {
+  const { op, target } = command;
+  return insertsLines(op) && !insertsBelow(command) && target?.kind === "numbers" &&
+    formatTarget(target) === "1";
+}
+
 export function takesValue(op: string): boolean {
   return op === "type" || op === "add" || op === "before" || op === "after";
 }

@@ -25,7 +25,7 @@ const FORMS: Record<Op, { usage: string; shapes: Shape[] }> = {
   add: { usage: "TARGET VALUE", shapes: ["line", "text", "eof"] },
   before: { usage: "TARGET VALUE", shapes: ["line", "lines", "text"] },
   after: { usage: "TARGET VALUE", shapes: ["line", "lines", "text"] },
-  delete: { usage: "FIRST..LAST", shapes: ["line", "lines"] },
+  delete: { usage: "FIRST..LAST", shapes: ["line", "lines", "text"] },
   cut: { usage: "FIRST..LAST", shapes: ["line", "lines"] },
   copy: { usage: "FIRST..LAST", shapes: ["line", "lines"] },
   paste: { usage: "LINE", shapes: ["line", "lines", "eof"] },
@@ -78,8 +78,7 @@ export function requireFitting(op: EditCommand["op"], target: Target): void {
     badSyntax(`${op} takes one line; to insert whole lines, write before or after`);
   }
   if (shape === "file") badSyntax(`only type takes ALL; write "${op} ${usage}"`);
-  const remark = op === "delete" ? ', or remove a text with type TEXT ""' : "";
-  badSyntax(`${op} works on whole lines; write "${op} ${usage}" or "${op} symbol NAME"${remark}`);
+  badSyntax(`${op} works on whole lines; write "${op} ${usage}" or "${op} symbol NAME"`);
 }
 
 /** The operands of `set` and `unset`: a key, and for `set` the rest of the line as JSON. */

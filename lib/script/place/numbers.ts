@@ -16,8 +16,8 @@ const MAX_LINES_SHOWN = 16;
 export class NumberFinder {
   constructor(private readonly body: Body, private readonly history?: FileHistory) {}
 
-  /** The lines that the numbers stand for. With `hasText`, a text vouches for them, and not a read. */
-  lines(numbers: NumbersTarget, tag: string | undefined, hasText: boolean): Lines {
+  /** The lines that the numbers stand for. One `needsNoRead` if a text vouches for it. */
+  lines(numbers: NumbersTarget, tag: string | undefined, needsNoRead: boolean): Lines {
     const written = [numbers.first - 1, (numbers.last ?? numbers.first) - 1];
     const name = describeLines(written[0], written[1]);
     if (written[0] > written[1]) {
@@ -26,7 +26,7 @@ export class NumberFinder {
         `the range ${formatTarget(numbers)} runs backwards; write the upper line first`,
       );
     }
-    if (tag === undefined && !hasText) {
+    if (tag === undefined && !needsNoRead) {
       const message =
         "a line number needs its file's tag; check the lines below, and use their header";
       throw new Refusal({ ...this.#stale(message, written), reason: "script-syntax" });
@@ -49,7 +49,7 @@ export class NumberFinder {
       const message = `${name} of @${tag} ${fact} in a later edit; ${USE_BELOW}`;
       throw new Refusal(this.#stale(message, [first, last], intrusion));
     }
-    if (!hasText && written.some((line) => version.isUnshown(line))) {
+    if (!needsNoRead && written.some((line) => version.isUnshown(line))) {
       const advice = first === written[0] && last === written[1]
         ? "if it is what you mean, send the script again"
         : USE_BELOW;

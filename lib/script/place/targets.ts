@@ -2,7 +2,13 @@ import type { Document, Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import type { Budget } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
-import { isOneLine, type LinesTarget, type Target, type TextTarget } from "../input/command.ts";
+import {
+  isOneLine,
+  type LinesTarget,
+  placesOf,
+  type Target,
+  type TextTarget,
+} from "../input/command.ts";
 import type { Patterns } from "./matches.ts";
 import { NumberFinder } from "./numbers.ts";
 import type { Remembered } from "./remembered.ts";
@@ -35,7 +41,11 @@ export class Targets {
   }
 
   /** No target at all is the start of a new file. `tag` is that of the command's `in`. */
-  async resolve(target: Target | undefined, tag?: string): Promise<Resolution> {
+  async resolve(
+    target: Target | undefined,
+    tag: string | undefined,
+    needsNoRead: boolean,
+  ): Promise<Resolution> {
     const end = this.#baseline.text.length;
     switch (target?.kind) {
       case undefined:
@@ -49,14 +59,18 @@ export class Targets {
       case "key":
         throw new Error("keys are found together, once the script has ended");
       default:
-        return await this.#resolveLines(target?.kind === "list" ? target.places : [target!], tag);
+        return await this.#resolveLines(placesOf(target), tag, needsNoRead);
     }
   }
 
   /** In the order of the text. Places that overlap make one span. */
-  async #resolveLines(places: readonly LinesTarget[], tag?: string): Promise<Resolution> {
+  async #resolveLines(
+    places: readonly LinesTarget[],
+    tag: string | undefined,
+    needsNoRead: boolean,
+  ): Promise<Resolution> {
     const found = [];
-    for (const place of places) found.push(await this.#lines(place, tag, false));
+    for (const place of places) found.push(await this.#lines(place, tag, needsNoRead));
     const spans: Span[] = [];
     for (const lines of found.sort((a, b) => a.first - b.first)) {
       const [span, previous] = [spanOf(this.#baseline, lines), spans.at(-1)];
@@ -81,9 +95,9 @@ export class Targets {
   async #lines(
     target: LinesTarget,
     tag: string | undefined,
-    hasText: boolean,
+    needsNoRead: boolean,
   ): Promise<Lines & { symbol?: FoundSymbol }> {
-    if (target.kind === "numbers") return this.numbers.lines(target, tag, hasText);
+    if (target.kind === "numbers") return this.numbers.lines(target, tag, needsNoRead);
     if (target.kind !== "symbol") return this.rows.lines(target);
     const symbol = await (await loadSymbols()).symbolIn(
       this.body,
