@@ -1,4 +1,5 @@
 import { clip, counted } from "../text/escape.ts";
+import { sum } from "../text/lists.ts";
 import { byteLength } from "../text/utf8.ts";
 import { type DraftNote, renderNotes } from "./note.ts";
 import { type Part, type Piece, piecesOf } from "./parts.ts";
@@ -18,19 +19,18 @@ interface Answer {
 export function fitOnPage(answer: Answer, printer: Printer, maxBytes: number): Answer {
   const sizeOf = (parts: readonly Part[]) => byteLength(printer.text(parts));
   const sizeOfNote = (note: DraftNote) => byteLength(renderNotes([printer.note(note)]));
-  const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size, 0);
   const textBytes = sizeOf(answer.parts);
-  if (textBytes + sum(answer.notes.map(sizeOfNote)) <= maxBytes) return answer;
+  if (textBytes + sum(answer.notes, sizeOfNote) <= maxBytes) return answer;
 
   let room = maxBytes - RESERVE_BYTES;
   let noteRoom = Math.max(room / 4, room - textBytes);
   const notes = answer.notes.filter((note) => (noteRoom -= sizeOfNote(note)) >= 0);
-  room -= sum(notes.map(sizeOfNote));
+  room -= sum(notes, sizeOfNote);
 
   const parts = answer.parts.map((part) => shortened(part, room / 2, sizeOf));
   const sizes = parts.map((part) => sizeOf([part]));
   const dropped = new Set<number>();
-  let size = sum(sizes);
+  let size = sum(sizes, (size) => size);
   for (const role of ["context", "failure"]) {
     for (let i = parts.length - 1; i > 0 && size > room; i--) {
       if (parts[i].role !== role) continue;

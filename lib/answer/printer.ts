@@ -1,6 +1,6 @@
 // The last step of an answer: its parts become text.
 import { clip, escapeControls, joinLines, preview } from "../text/escape.ts";
-import { tagOf } from "../text/tag.ts";
+import { tagOf } from "../text/hash.ts";
 import type { DraftNote, Note } from "./note.ts";
 import {
   type Citation,

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { failureOf, type FileSystem } from "../fs/file_system.ts";
+import { failureOf, type FileSystem, ifPossible } from "../fs/file_system.ts";
 import type { Expectations } from "./expectations.ts";
 import { inspect, type Inspection, type Observation } from "./inspect.ts";
 import type { Staging } from "./staging.ts";
@@ -134,11 +134,9 @@ export class Commit {
   #changedByOthers(): Set<string> {
     const { step } = this.#at;
     const unconfirmed = step ? locationsOf(step) : [];
-    return new Set([...this.#writer.reached].filter((location) => {
-      let hasChanged = false;
-      failureOf(() => hasChanged = this.policy.checksDrift && this.expected.hasChanged(location));
-      return hasChanged && !unconfirmed.includes(location);
-    }));
+    const isTheirs = (location: string) =>
+      !unconfirmed.includes(location) && ifPossible(() => this.expected.hasChanged(location));
+    return new Set(this.policy.checksDrift ? [...this.#writer.reached].filter(isTheirs) : []);
   }
 
   #reverse(isChosen: (location: string) => boolean, spared?: Set<string>): Map<string, string> {

@@ -1,5 +1,5 @@
-import { type Entry, failureOf } from "../fs/file_system.ts";
 import type { Note } from "../answer/note.ts";
+import { ifPossible } from "../fs/file_system.ts";
 import { countNames } from "./name_count.ts";
 import type { Overlay } from "./overlay.ts";
 import { isWrite, type Step } from "./step.ts";
@@ -17,8 +17,7 @@ export function hardLinkNotes(steps: readonly Step[], { tree, hardLinks }: Overl
       return [{ kind: "hard-link-parted", path, message }];
     }
     // Where sharing is the rule, it is news only if it can have reached beyond the root.
-    let entry: Entry | undefined;
-    failureOf(() => entry = tree.fs.stat(step.location));
+    const entry = ifPossible(() => tree.fs.stat(step.location));
     const isAllInRoot = hardLinks === "share" && entry &&
       (namesInRoot ??= countNames(tree)).get(entry.id) === entry.links;
     const message = "the file has hard links, and its other names have changed with it";

@@ -1,4 +1,4 @@
-import { asSystemError, type Entry, type FileSystem } from "../fs/file_system.ts";
+import { type Entry, type FileSystem, ifPossible } from "../fs/file_system.ts";
 import { sameBytes } from "../text/utf8.ts";
 
 /** What inspection found at a path after a failure. */
@@ -35,14 +35,11 @@ export function inspect(
   before: Observation,
   requested?: Uint8Array,
 ): Inspection {
-  try {
+  return ifPossible((): Inspection => {
     const entry = fs.stat(location);
     const state = entry ? stateOf(entry, () => fs.read(location), before, requested) : "absent";
     return { state, entry, changed: entry ? state !== "unchanged" : before.entry !== undefined };
-  } catch (error) {
-    asSystemError(error);
-    return { state: "not-verified" };
-  }
+  }) ?? { state: "not-verified" };
 }
 
 function stateOf(

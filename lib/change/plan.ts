@@ -7,12 +7,13 @@ import type { DraftNote } from "../answer/note.ts";
 import type { Part, Phrase } from "../answer/parts.ts";
 import type { Form, Printer } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
+import type { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Execution, Plan } from "./execute.ts";
 import type { RunOptions } from "./run_options.ts";
 
 export interface Proposal<Detail> extends Plan {
-  /** The plan as a `*** Begin Patch` patch. Throws a `RequestError` if a patch cannot say it. */
+  /** The plan as a `*** Begin Patch` patch. Throws an `Untranslatable` if a patch cannot say it. */
   toPatch?(): Promise<Translation>;
   /** Present if the plan takes back an earlier one. */
   reverses?: Reversal;
@@ -45,11 +46,6 @@ export interface Outcome<Detail> extends Omit<ResultHead, "text" | "notes"> {
   account(printer: Printer): Omit<Detail, keyof ResultHead>;
 }
 
-/** A failure that is not the fault of anything in the input. */
-export type RunError =
-  | { kind: "unreadable" | "untranslatable" | "locked"; detail: string }
-  | { kind: "no-root"; root: string; detail: string };
-
 /** A way to ask for changes: scripts, patches, or the history's undo. */
 export interface Dialect<Detail, Options = RunOptions> {
   /** Gives an outcome at once if the input is refused. It writes nothing, and can be asked again. */
@@ -58,5 +54,6 @@ export interface Dialect<Detail, Options = RunOptions> {
     tree: WorkTree,
     options: Options,
   ): Promise<Proposal<Detail> | Outcome<Detail>>;
-  decline(input: string, error: RunError, options: Options): Outcome<Detail>;
+  /** Words a failure that is not the fault of anything in the input. */
+  decline(input: string, error: RequestError, options: Options): Outcome<Detail>;
 }

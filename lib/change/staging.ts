@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Entry, failureOf, type FileSystem } from "../fs/file_system.ts";
+import { type Entry, failureOf, type FileSystem, ifPossible } from "../fs/file_system.ts";
 import { newEditId, temporaryName } from "../fs/temporary_names.ts";
 import type { Attributes } from "./step.ts";
 
@@ -63,12 +63,8 @@ export class Staging {
 
   /** Removes the temporary entries, and returns those not known to be gone. */
   cleanUp(): string[] {
-    const remains = (path: string) => {
-      if (!failureOf(() => this.fs.remove(path))) return false;
-      let present = true;
-      failureOf(() => present = this.fs.stat(path) !== undefined);
-      return present;
-    };
+    const remains = (path: string) =>
+      failureOf(() => this.fs.remove(path)) && !ifPossible(() => this.fs.stat(path) === undefined);
     const leftovers = [...this.#temporaries].filter(remains);
     this.#temporaries.clear();
     return leftovers;

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { failureOf } from "../fs/file_system.ts";
+import { failureOf, ifPossible } from "../fs/file_system.ts";
 import type { Resolver } from "../fs/resolver.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_FILE_BYTES } from "../text/limits.ts";
@@ -54,9 +54,7 @@ export class VirtualTree {
     if (this.at(location)?.origin !== location) return name === basename(location);
     const list = () => new Set(this.tree.fs.list(directory));
     // A directory that cannot be listed gives no sign of another spelling.
-    let isListed = true;
-    failureOf(() => isListed = cached(this.#listings, directory, list).has(name));
-    return isListed;
+    return ifPossible(() => cached(this.#listings, directory, list).has(name)) ?? true;
   }
 
   /** The locations that were looked at since the last call: all that a decision rested on. */

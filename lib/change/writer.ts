@@ -1,4 +1,4 @@
-import { asSystemError, failureOf, type FileSystem } from "../fs/file_system.ts";
+import { failureOf, type FileSystem } from "../fs/file_system.ts";
 import { isOurs } from "../fs/system.ts";
 import type { Expectations } from "./expectations.ts";
 import type { Staging } from "./staging.ts";
@@ -193,11 +193,7 @@ const PRIVATE = { mode: 0o600 };
 
 /** Returns false if the system says that no rename will do here. Other errors are thrown. */
 function unlessImpossible(action: () => void): boolean {
-  try {
-    action();
-    return true;
-  } catch (error) {
-    if (RENAME_IMPOSSIBLE.includes(asSystemError(error).code)) return false;
-    throw error;
-  }
+  const error = failureOf(action);
+  if (error && !RENAME_IMPOSSIBLE.includes(error.code)) throw error;
+  return !error;
 }

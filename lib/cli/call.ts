@@ -21,10 +21,9 @@ export class Call extends Streams {
   constructor(readonly args: Arguments, process: Process) {
     super(process);
     const places = storePlaces(process.environment);
-    if (args.has("no-history")) this.#history = new History(places, "off");
-    else if (args.command !== "route") this.#history = new History(places);
     // The model reads in Codex's sandbox, where only the last place can be written.
-    else this.#history = new History(places.toReversed(), "without-content");
+    if (args.command === "route") places.reverse();
+    this.#history = new History(places, !args.has("no-history"));
   }
 
   /** Gives up the access that this command has no use for, before any input is read. */

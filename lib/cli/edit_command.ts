@@ -27,14 +27,14 @@ async function run(call: Call, options: EditOptions): Promise<EditResult> {
     source = readSource(call);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    return workspace.decline("", error.message);
+    return workspace.decline("", error);
   }
   const text = typeof source === "string" ? source : decode(source);
   // A git diff holds the bytes of its files, in whatever encoding they have.
   const inputBytes = text === undefined ? source as Uint8Array : undefined;
   const input = text ?? new TextDecoder().decode(inputBytes);
   if (inputBytes && (call.args.command === "recover" || dialectOf(input) !== "patch")) {
-    return workspace.decline(input, "the input is not valid UTF-8");
+    return workspace.decline(input, new RequestError("the input is not valid UTF-8"));
   }
   if (input.trim() === "") throw new UsageError("the input is empty; give a script or a patch");
   if (options.translate === "apply-patch" && dialectOf(input) === "patch") {

@@ -2,7 +2,6 @@ import { openTree } from "../engine/open_tree.ts";
 import type { EditResult } from "../engine/result.ts";
 import { concerning, RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import { openText } from "../search/text_file.ts";
 import { joinLines } from "../text/escape.ts";
 import { groupBy } from "../text/lists.ts";
 import type { Call } from "./call.ts";
@@ -70,7 +69,7 @@ async function edit(call: Call, revisions: Revisions): Promise<EditResult> {
     }).join("");
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    return workspace.decline("", error.message);
+    return workspace.decline("", error);
   }
   const signal = call.process.deferSignals();
   // The new text was made from the file as it is now, so it erases nothing that is unseen.
@@ -84,8 +83,7 @@ function textOf(path: string, tree: WorkTree): string | undefined {
     const location = tree.resolver.follow(tree.absolute(path));
     const refusal = tree.policy.refusal("read", location);
     if (refusal) throw new RequestError(refusal);
-    const entry = tree.entry(location);
-    return entry && openText({ path, location, entry }, tree).document.text;
+    return tree.text(location)?.text;
   });
 }
 

@@ -1,4 +1,8 @@
 import { findForm } from "../patch/input/form.ts";
+import { lazily } from "../text/lazy.ts";
+
+/** Most runs are scripts, so only this dialect waits for its first use. */
+export const loadPatches = lazily(() => import("../patch/dialect.ts").then((m) => m.patches));
 
 const OPS = "in|new|mv|rm|type|add|delete|each|before|after|cut|copy|paste|indent|mode|set|unset";
 const COMMAND = new RegExp(`^(?:(?:${OPS}) |rm\\s*$)`);

@@ -1,9 +1,9 @@
 // The library's functions for one dialect each. They keep no state and take no locks.
 import type { PatchOptions } from "../patch/dialect.ts";
 import type { PatchResult } from "../patch/result.ts";
-import type { ScriptOptions } from "../script/dialect.ts";
+import { type ScriptOptions, scripts } from "../script/dialect.ts";
 import type { HostTranslation } from "../script/result.ts";
-import { loadPatches, scripts } from "./dialects.ts";
+import { loadPatches } from "./dialect_of.ts";
 import { runEdit } from "./pipeline.ts";
 
 /**

@@ -1,8 +1,8 @@
 import type { RunOptions } from "../change/run_options.ts";
 import { disk } from "../fs/disk.ts";
-import type { FileSystem } from "../fs/file_system.ts";
+import { asSystemError, type FileSystem } from "../fs/file_system.ts";
 import type { ClientLimits } from "../fs/permissions.ts";
-import { RequestError } from "../fs/request_error.ts";
+import { NoRoot, RequestError } from "../fs/request_error.ts";
 import type { Environment } from "../fs/system.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import type { History } from "../history/history.ts";
@@ -18,18 +18,17 @@ export interface TreeHost {
   history?: History;
 }
 
-/** Throws a system error for a bad root, and a `RequestError` for an unknown encoding. */
+/** Throws a `RequestError` for a bad root or an unknown encoding. */
 export async function openTree(
   { root = ".", permissions, encoding: label }: RunOptions,
   { fs = disk, history, environment, limits }: TreeHost,
 ): Promise<WorkTree> {
   const encoding = label === undefined ? UTF8 : await encodingOf(label);
   if (!encoding) throw new RequestError(unknownEncoding(label!));
-  return new WorkTree(fs, root, {
-    permissions,
-    offLimits: history?.offLimits,
-    encoding,
-    environment,
-    limits,
-  });
+  const offLimits = history?.offLimits;
+  try {
+    return new WorkTree(fs, root, { permissions, offLimits, encoding, environment, limits });
+  } catch (error) {
+    throw new NoRoot(root, asSystemError(error).message);
+  }
 }

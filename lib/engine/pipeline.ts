@@ -8,13 +8,11 @@ import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
 import { changesOf } from "../change/file_changes.ts";
 import { hardLinkNotes } from "../change/hard_links.ts";
 import { Locks } from "../change/locks.ts";
-import type { Dialect, Outcome, Proposal, RunError, Translation } from "../change/plan.ts";
+import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
 import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { type FileChange, inUtf8 } from "../fs/file_change.ts";
-import { asSystemError } from "../fs/file_system.ts";
-import { LockError } from "../fs/lock.ts";
-import { RequestError } from "../fs/request_error.ts";
+import { RequestError, Untranslatable } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Receipt } from "../history/edits/recording.ts";
 import type { HistoryAccess } from "../history/recorder.ts";
@@ -52,19 +50,14 @@ export async function runEdit<Detail>(
   options: EditOptions,
   host: Host = {},
 ): Promise<EditResult<Detail>> {
-  const decline = (error: RunError) =>
-    resultOf(dialect.decline(input, error, options), new Printer("rows"));
-  const fault = inputFault(input) ?? unknownKindIn(options.accept);
-  if (fault) return decline({ kind: "unreadable", detail: fault });
   let tree: WorkTree;
   try {
+    const fault = inputFault(input) ?? unknownKindIn(options.accept);
+    if (fault) throw new RequestError(fault);
     tree = await openTree(options, host);
   } catch (error) {
-    if (error instanceof RequestError) {
-      return decline({ kind: "unreadable", detail: error.message });
-    }
-    const detail = asSystemError(error).message;
-    return decline({ kind: "no-root", root: options.root ?? ".", detail });
+    if (!(error instanceof RequestError)) throw error;
+    return resultOf(dialect.decline(input, error, options));
   }
   const run = (access: HistoryAccess = {}) =>
     new Run(dialect, input, tree, options, host, access).finish();
@@ -98,13 +91,8 @@ class Run<Detail> {
       else this.#notes = await warnOfTornEdit(this.tree, this.#recorder?.store);
       for (let tries = 1;; tries++) {
         const proposal = await this.#propose();
-        if (!("conclude" in proposal)) {
-          return await this.#answer(
-            proposal,
-            {},
-            (printed) => this.#recorder?.noteRefusal(printed),
-          );
-        }
+        const remember = (printed: Printed[]) => this.#recorder?.noteRefusal(printed);
+        if (!("conclude" in proposal)) return await this.#answer(proposal, {}, remember);
         if (!writes) return await this.#preview(proposal);
         const result = await this.#carryOut(proposal, tries < MAX_TRIES);
         if (result) return result;
@@ -112,7 +100,7 @@ class Run<Detail> {
       }
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return await this.#decline(error instanceof LockError ? "locked" : "unreadable", error);
+      return await this.#answer(this.dialect.decline(this.input, error, options));
     } finally {
       this.#locks?.release();
     }
@@ -180,13 +168,7 @@ class Run<Detail> {
 
   async #preview(proposal: Proposal<Detail>): Promise<EditResult<Detail>> {
     const { translate, dryRun, keepChanges, signal } = this.options;
-    let translated: Translation | undefined;
-    try {
-      if (translate) translated = await this.#translate(proposal);
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      return this.#decline("untranslatable", error);
-    }
+    const translated = translate && await this.#translate(proposal);
     if (await new Cancellation(signal, this.tree.openedAt).requested()) {
       return this.#answer(proposal.conclude({ finished: 0, stop: "cancelled" }));
     }
@@ -203,9 +185,9 @@ class Run<Detail> {
       const { gitDiff } = await loadGitFormat();
       return gitDiff(batches.flatMap(({ steps }) => changesOf(steps, overlay)));
     }
-    if (!toPatch) throw new RequestError("only a script can be translated to a patch");
+    if (!toPatch) throw new Untranslatable("only a script can be translated to a patch");
     if (this.tree.encoding === UTF8) return toPatch();
-    throw new RequestError("a patch can only describe UTF-8 files; use --format git");
+    throw new Untranslatable("a patch can only describe UTF-8 files; use --format git");
   }
 
   #changesByBatch({ batches, overlay, label }: Proposal<Detail>): FileChange[][] {
@@ -213,12 +195,6 @@ class Run<Detail> {
       changesOf(steps, overlay).map((change) =>
         inUtf8(label?.(change, batch) ?? change, this.tree.encoding)
       )
-    );
-  }
-
-  #decline(kind: Exclude<RunError["kind"], "no-root">, error: Error): Promise<EditResult<Detail>> {
-    return this.#answer(
-      this.dialect.decline(this.input, { kind, detail: error.message }, this.options),
     );
   }
 
@@ -239,7 +215,7 @@ class Run<Detail> {
     const shownParts = outcome.succeeded && isForPerson ? [] : parts;
     const shown = [...shownParts.map(({ phrase }) => phrase), ...notes.map((n) => n.message)];
     const { edit, notes: last = [] } = await remember?.([
-      ...printedIn(shown, printer.form === "rows" ? "rows" : "tag"),
+      ...printedIn(shown, printer.form),
       ...printedIn(outcome.aliased ?? [], "alias"),
     ]) ?? {};
     const all = [...notes, ...last];

@@ -1,5 +1,5 @@
 import type { ResultHead } from "../answer/head.ts";
-import type { Printer } from "../answer/printer.ts";
+import { Printer } from "../answer/printer.ts";
 import type { Outcome } from "../change/plan.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { PatchOptions } from "../patch/dialect.ts";
@@ -33,7 +33,7 @@ export type Additions = Pick<EditResult, "edit" | "patch" | "changes">;
 /** Prints an outcome. The head and the additions go into the dialect's account too. */
 export function resultOf<Detail>(
   outcome: Outcome<Detail>,
-  printer: Printer,
+  printer = new Printer("rows"),
   additions: Additions = {},
 ): EditResult<Detail> {
   const { succeeded, tree, changedPaths } = outcome;

@@ -1,9 +1,7 @@
 import { resolve } from "node:path";
 import { type Note, renderNotes } from "../answer/note.ts";
-import { Printer } from "../answer/printer.ts";
 import type { Dialect } from "../change/plan.ts";
 import type { RunOptions } from "../change/run_options.ts";
-import { asSystemError } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { environment } from "../fs/system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
@@ -11,6 +9,7 @@ import { History } from "../history/history.ts";
 import { storePlaces } from "../history/place.ts";
 import { warnOfTemporaries, warnOfTornEdit } from "../history/torn.ts";
 import type { UndoResult } from "../history/undo.ts";
+import { scripts } from "../script/dialect.ts";
 import type { GrepQuery } from "../search/grep.ts";
 import type { Listing, PrintedListing, SearchOptions } from "../search/listing.ts";
 import type { OutlineRequest } from "../search/outline.ts";
@@ -18,8 +17,7 @@ import type { ReadRequest } from "../search/read.ts";
 import type { ScriptSession } from "../session/script_session.ts";
 import { lazily } from "../text/lazy.ts";
 import { byteLength } from "../text/utf8.ts";
-import { dialectOf } from "./dialect_of.ts";
-import { loadPatches, scripts } from "./dialects.ts";
+import { dialectOf, loadPatches } from "./dialect_of.ts";
 import type { Log } from "./log.ts";
 import { openTree } from "./open_tree.ts";
 import { type Host, runEdit } from "./pipeline.ts";
@@ -29,9 +27,9 @@ const loadSession = lazily(() => import("../session/script_session.ts"));
 const loadSessionFile = lazily(() => import("../session/session_file.ts"));
 const loadUndo = lazily(() => import("../history/undo.ts"));
 const loadLog = lazily(() => import("./log.ts"));
-const loadRead = lazily(() => import("../search/read.ts"));
-const loadOutline = lazily(() => import("../search/outline.ts"));
-const loadGrep = lazily(() => import("../search/grep.ts"));
+const loadRead = lazily(() => import("../search/read.ts").then((m) => m.read));
+const loadOutline = lazily(() => import("../search/outline.ts").then((m) => m.outline));
+const loadGrep = lazily(() => import("../search/grep.ts").then((m) => m.grep));
 
 const AGENT_PAGE_BYTES = 30_000;
 
@@ -101,10 +99,15 @@ export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
   const { history = false } = options;
   const places = typeof history === "string" ? [resolve(history)] : storePlaces(environment);
   return new HostedWorkspace(options, {
-    history: new History(places, history === false ? "off" : "on"),
+    history: new History(places, history !== false),
   });
 }
 
+type Lister<Request> = (
+  request: Request,
+  tree: WorkTree,
+  options: SearchOptions,
+) => Promise<PrintedListing>;
 type AnyDialect = Dialect<EditResult["detail"], EditOptions>;
 
 /** A workspace, with the settings and methods that only our own front ends need. */
@@ -140,27 +143,15 @@ export class HostedWorkspace implements Workspace {
   }
 
   read(request: ReadRequest, options?: ReadOptions): Promise<Listing> {
-    return this.#list(
-      "read",
-      options,
-      async (...where) => (await loadRead()).read(request, ...where),
-    );
+    return this.#list("read", loadRead, request, options);
   }
 
   outline(request: OutlineRequest, options?: ReadOptions): Promise<Listing> {
-    return this.#list(
-      "search",
-      options,
-      async (...where) => (await loadOutline()).outline(request, ...where),
-    );
+    return this.#list("search", loadOutline, request, options);
   }
 
   grep(query: GrepQuery, options?: ReadOptions): Promise<Listing> {
-    return this.#list(
-      "search",
-      options,
-      async (...where) => (await loadGrep()).grep(query, ...where),
-    );
+    return this.#list("search", loadGrep, query, options);
   }
 
   /** With `isBrief`, its cost does not depend on how many files the edits have. */
@@ -188,12 +179,8 @@ export class HostedWorkspace implements Workspace {
   }
 
   /** The result for an input that could not be taken, in the words of its dialect. */
-  async decline(input: string, detail: string): Promise<EditResult> {
-    const dialect = await dialectFor(input);
-    return resultOf(
-      dialect.decline(input, { kind: "unreadable", detail }, {}),
-      new Printer("rows"),
-    );
+  async decline(input: string, error: RequestError): Promise<EditResult> {
+    return resultOf((await dialectFor(input)).decline(input, error, {}));
   }
 
   /** Throws a `RequestError` if the root or the session file is of no use. */
@@ -217,7 +204,7 @@ export class HostedWorkspace implements Workspace {
       return result;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return this.decline(input, error.message);
+      return this.decline(input, error);
     }
   }
 
@@ -252,17 +239,19 @@ export class HostedWorkspace implements Workspace {
     };
   }
 
-  async #list(
+  async #list<Request>(
     occasion: "read" | "search",
-    given: ReadOptions | undefined,
-    list: (tree: WorkTree, options: SearchOptions) => Promise<PrintedListing>,
+    load: () => Promise<Lister<Request>>,
+    request: Request,
+    given?: ReadOptions,
   ): Promise<Listing> {
     try {
+      const list = await load();
       const options = this.#with(given);
       const tree = await this.#openTree(options);
       const listBeside = (warnings: Note[]) => {
         const maxBytes = options.maxBytes && options.maxBytes - byteLength(renderNotes(warnings));
-        return list(tree, { ...options, maxBytes });
+        return list(request, tree, { ...options, maxBytes });
       };
       return await this.#host.history.record(tree, async ({ history }) => {
         let warnings = await warnOfTornEdit(tree, history?.store);
@@ -277,20 +266,13 @@ export class HostedWorkspace implements Workspace {
       });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      const head = { succeeded: false, tree: "unchanged" as const, text: "", changedPaths: [] };
-      return { ...head, ...{ rows: [] }, notes: [], error: error.message };
+      const nothing = { text: "", changedPaths: [], rows: [], notes: [] };
+      return { succeeded: false, tree: "unchanged", ...nothing, error: error.message };
     }
   }
 
-  async #openTree(options = this.options): Promise<WorkTree> {
-    try {
-      return await openTree(options, this.#host);
-    } catch (error) {
-      if (error instanceof RequestError) throw error;
-      throw new RequestError(
-        `cannot work in ${options.root ?? "."}: ${asSystemError(error).message}`,
-      );
-    }
+  #openTree(options = this.options): Promise<WorkTree> {
+    return openTree(options, this.#host);
   }
 
   /** An option that a call leaves undefined does not override the workspace's. */

@@ -1,4 +1,4 @@
-import { call } from "./disk.ts";
+import { call, readInto, writeAll } from "./disk.ts";
 
 /** A private file, read and written at any offset. It stays writable after access is revoked. */
 export class BlockFile {
@@ -17,20 +17,14 @@ export class BlockFile {
   read(offset: number, length: number, bytes: Uint8Array = new Uint8Array(length)): Uint8Array {
     return call(() => {
       this.#file.seekSync(offset, Deno.SeekMode.Start);
-      let done = 0;
-      for (let count; done < length && (count = this.#file.readSync(bytes.subarray(done)));) {
-        done += count;
-      }
-      return bytes.subarray(0, done);
+      return readInto(this.#file, bytes);
     });
   }
 
   write(offset: number, parts: readonly Uint8Array[]): void {
     call(() => {
       this.#file.seekSync(offset, Deno.SeekMode.Start);
-      for (const bytes of parts) {
-        for (let done = 0; done < bytes.length;) done += this.#file.writeSync(bytes.subarray(done));
-      }
+      for (const bytes of parts) writeAll(this.#file, bytes);
     });
   }
 

@@ -8,8 +8,14 @@ export const disk: FileSystem = {
   read: (path) => call(() => Deno.readFileSync(path)),
   checkWritable: (path, entry) => call(() => checkWritable(path, entry)),
   mounts: () => call(mountTable) ?? [],
-  create: (path, bytes, mode) => call(() => write(path, bytes, { createNew: true, mode })),
-  overwrite: (path, bytes) => call(() => write(path, bytes, {})),
+  create: (path, bytes, mode) =>
+    withFile(path, { write: true, createNew: true, mode }, (file) => writeAll(file, bytes)),
+  overwrite: (path, bytes) =>
+    withFile(path, { write: true }, (file) => {
+      writeAll(file, bytes);
+      // Cutting afterwards keeps the old blocks, so a full disk still has room to put them back.
+      file.truncateSync(bytes.length);
+    }),
   copy: (from, to) => call(() => Deno.copyFileSync(from, to)),
   link: (from, to) => call(() => Deno.linkSync(from, to)),
   symlink: (target, path) => call(() => Deno.symlinkSync(target, path)),
@@ -20,7 +26,7 @@ export const disk: FileSystem = {
   setOwner: (path, uid, gid) => call(() => Deno.chownSync(path, uid, gid)),
   setTimes: (path, accessed, modified) =>
     call(() => Deno.utimeSync(path, new Date(accessed), new Date(modified))),
-  sync: (path) => call(() => sync(path)),
+  sync: (path) => withFile(path, { read: true }, (file) => file.syncSync()),
 };
 
 /** Runs one of Deno's calls, and makes a system error of its failure. */
@@ -87,22 +93,28 @@ function checkMount(directory: string): void {
   if (error && error.code !== "ENOENT") throw error;
 }
 
-function sync(path: string): void {
-  const file = Deno.openSync(path);
+export function withFile<T>(
+  path: string,
+  options: Deno.OpenOptions,
+  use: (file: Deno.FsFile) => T,
+): T {
+  const file = call(() => Deno.openSync(path, options));
   try {
-    file.syncSync();
+    return call(() => use(file));
   } finally {
     file.close();
   }
 }
 
-function write(path: string, bytes: Uint8Array, options: Deno.OpenOptions): void {
-  const file = Deno.openSync(path, { write: true, ...options });
-  try {
-    for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
-    // Cutting afterwards keeps the old blocks, so a full disk still has room to put them back.
-    if (!options.createNew) file.truncateSync(bytes.length);
-  } finally {
-    file.close();
+export function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+}
+
+/** Reads until `room` is full or the file ends, and gives the part that was filled. */
+export function readInto(file: Deno.FsFile, room: Uint8Array): Uint8Array {
+  let done = 0;
+  for (let count; done < room.length && (count = file.readSync(room.subarray(done)));) {
+    done += count;
   }
+  return room.subarray(0, done);
 }

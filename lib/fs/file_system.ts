@@ -77,6 +77,15 @@ export function failureOf(action: () => void): SystemError | undefined {
   }
 }
 
+/** What `action` gives, or undefined if the system refuses it. */
+export function ifPossible<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    asSystemError(error);
+  }
+}
+
 export function asSystemError(error: unknown): SystemError {
   if (error instanceof SystemError) return error;
   throw error;

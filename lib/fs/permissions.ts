@@ -66,7 +66,7 @@ export class Policy {
       return `${this.display(location)} belongs to hpatch's history, which no flag opens`;
     }
     const denial = this.#denied[access].find((path) => isWithin(location, path));
-    const veto = this.#veto(access, location);
+    const veto = this.rules.veto?.(access, location, this.#otherNamesOf(location));
     const isAllowed = this.#allowed[access].some((path) => this.#admits(access, path, location));
     if (isAllowed && !denial && !veto) return undefined;
     const shown = this.display(location);
@@ -89,18 +89,13 @@ export class Policy {
     );
   }
 
-  #veto(access: Access, location: string): string | undefined {
-    const { veto, linksCrossed = new Map() } = this.rules;
-    return veto?.(access, location, otherNamesOf(location, linksCrossed));
+  #otherNamesOf(location: string): string[] {
+    return [...this.rules.linksCrossed ?? []].filter(([, target]) => isWithin(location, target))
+      .map(([link, target]) => join(link, location.slice(target.length)));
   }
 
   #admits(access: Access, allowed: string, location: string): boolean {
     if (!isWithin(location, allowed)) return false;
     return access === "read" || !/(^|\/)\.git(\/|$)/i.test(location.slice(allowed.length));
   }
-}
-
-function otherNamesOf(location: string, linksCrossed: ReadonlyMap<string, string>): string[] {
-  return [...linksCrossed].filter(([, target]) => isWithin(location, target))
-    .map(([link, target]) => join(link, location.slice(target.length)));
 }

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import { exceeds } from "../text/limits.ts";
 import type { EntryNames } from "./entry_names.ts";
-import { type Entry, failureOf, SystemError } from "./file_system.ts";
+import { type Entry, ifPossible, SystemError } from "./file_system.ts";
 
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 4095;
@@ -28,8 +28,7 @@ export class Resolver {
   withoutDots(path: string, start: string): string {
     const asText = resolve(start, path);
     if (!path.includes("..")) return asText;
-    let asWalked: string | undefined;
-    failureOf(() => asWalked = this.locate(isAbsolute(path) ? path : `${start}/${path}`));
+    const asWalked = ifPossible(() => this.locate(isAbsolute(path) ? path : `${start}/${path}`));
     if (asWalked === undefined || this.#isOnePlace(asWalked, asText)) return asText;
     throw new SystemError(
       "EINVAL",

@@ -1,7 +1,7 @@
 // For going through thousands of files, where a `stat` and a new buffer for each would take as long
 // as all the rest. Every failure is a `SystemError`.
-import { call } from "./disk.ts";
 import { MIB } from "../text/limits.ts";
+import { call, readInto, withFile } from "./disk.ts";
 
 /** The entries of a directory with their types, in the order of their names. */
 export function scanDirectory(
@@ -16,30 +16,11 @@ let buffer: Uint8Array | undefined;
 
 /** The bytes of a regular file, which last only until the next call. Undefined for a large one. */
 export function readBriefly(location: string): Uint8Array | undefined {
-  const room = buffer ??= new Uint8Array(4 * MIB);
-  return call(() => {
-    const file = Deno.openSync(location);
-    try {
-      for (let size = 0; size < room.length;) {
-        const count = file.readSync(room.subarray(size));
-        if (count === null) return room.subarray(0, size);
-        size += count;
-      }
-    } finally {
-      file.close();
-    }
-  });
+  const bytes = readStart(location, buffer ??= new Uint8Array(4 * MIB));
+  return bytes.length < buffer.length ? bytes : undefined;
 }
 
-/** The first bytes of a regular file. */
-export function readStart(location: string, length: number): Uint8Array {
-  return call(() => {
-    const file = Deno.openSync(location);
-    try {
-      const bytes = new Uint8Array(length);
-      return bytes.subarray(0, file.readSync(bytes) ?? 0);
-    } finally {
-      file.close();
-    }
-  });
+/** As many of the first bytes of a regular file as there is `room` for. */
+export function readStart(location: string, room: Uint8Array): Uint8Array {
+  return withFile(location, { read: true }, (file) => readInto(file, room));
 }

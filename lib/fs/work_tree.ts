@@ -1,12 +1,14 @@
 import { isAbsolute, join, resolve } from "node:path";
+import type { Document } from "../text/document.ts";
 import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { cached } from "../text/lists.ts";
 import { EntryNames } from "./entry_names.ts";
-import { type Entry, failureOf, type FileSystem, SystemError } from "./file_system.ts";
+import { type Entry, failureOf, type FileSystem, ifPossible, SystemError } from "./file_system.ts";
 import { type ClientLimits, type Permissions, Policy } from "./permissions.ts";
 import { isWithin, type Lookup, Resolver } from "./resolver.ts";
 import { type Environment, environment } from "./system.ts";
 import { editIdOf } from "./temporary_names.ts";
+import { readText } from "./text_file.ts";
 
 export interface WorkTreeOptions {
   permissions?: Permissions;
@@ -60,10 +62,8 @@ export class WorkTree {
       allowWrite: resolveAll(permissions.allowWrite),
       denyRead: resolveAll(permissions.denyRead),
       denyWrite: resolveAll(permissions.denyWrite),
-      offLimits: offLimits.flatMap((path) => {
-        failureOf(() => path = this.resolver.follow(path));
-        return path !== this.root && isWithin(this.root, path) ? [] : [path];
-      }),
+      offLimits: offLimits.map((path) => this.real(path))
+        .filter((path) => path === this.root || !isWithin(this.root, path)),
       veto: limits?.veto,
       linksCrossed: this.#linksCrossed,
     }, (location) => this.display(location));
@@ -74,6 +74,22 @@ export class WorkTree {
   /** What was at `location` when this run first looked. */
   entry(location: string): Entry | undefined {
     return cached(this.#entries, location, () => this.fs.stat(location));
+  }
+
+  /** Where an absolute path leads. One that cannot be followed stands for itself. */
+  real(path: string): string {
+    return ifPossible(() => this.resolver.follow(path)) ?? path;
+  }
+
+  /** Whether a user's path names an entry, if only a symlink that dangles. */
+  has(path: string): boolean {
+    return ifPossible(() => this.entry(this.resolver.locate(this.absolute(path)))) !== undefined;
+  }
+
+  /** The text of the file at a location, if there is one. Throws a `NotText` or a system error. */
+  text(location: string, encoding = this.encoding): Document | undefined {
+    const entry = this.entry(location);
+    return entry && readText(entry, () => this.fs.read(location), encoding);
   }
 
   /** The content that a file had when this run first read it. */

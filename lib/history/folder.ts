@@ -1,6 +1,6 @@
 // A folder is known by its inode and the time of its birth. So a rename changes nothing, and a new
 // folder at an old path is another one, even if the system gives it the old inode.
-import { failureOf, type FileSystem } from "../fs/file_system.ts";
+import { type FileSystem, ifPossible } from "../fs/file_system.ts";
 import { lineageOf } from "../fs/resolver.ts";
 
 export interface Folder {
@@ -16,15 +16,11 @@ export interface Folder {
 }
 
 export function folderAt(fs: Pick<FileSystem, "stat">, path: string): Folder | undefined {
-  let folder: Folder | undefined;
-  failureOf(() => {
-    const entry = fs.stat(path);
-    if (entry?.type !== "directory") return;
-    const inode = entry.id.split(":")[1];
-    const id = entry.born ? `${inode}@${entry.born}` : entry.id;
-    folder = { path, inode, id, canBeReborn: entry.links === 1 || undefined };
-  });
-  return folder;
+  const entry = ifPossible(() => fs.stat(path));
+  if (entry?.type !== "directory") return undefined;
+  const inode = entry.id.split(":")[1];
+  const id = entry.born ? `${inode}@${entry.born}` : entry.id;
+  return { path, inode, id, canBeReborn: entry.links === 1 || undefined };
 }
 
 /** From `/` down to the folder at `path`. */

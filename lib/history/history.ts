@@ -27,15 +27,13 @@ export class History {
   /** The store lies in the first of the `places` that will do. */
   constructor(
     private readonly places: readonly string[],
-    private readonly mode: "on" | "off" | "without-content" = "on",
+    private readonly isOn = true,
     private readonly options?: StoreOptions,
   ) {}
 
   /** No edit may write in a store, even one that this run does not use. */
   get offLimits(): string[] {
-    return this.places.flatMap((
-      place,
-    ) => [place, ...SEGMENT_NAMES.map((name) => join(place, name))]);
+    return this.places.flatMap((place) => [".", ...SEGMENT_NAMES].map((name) => join(place, name)));
   }
 
   /** Opens the store for the life of a process that is about to give up write access. */
@@ -47,12 +45,16 @@ export class History {
     if (this.#held instanceof Store) this.#held.close();
   }
 
-  record<T>(tree: WorkTree, use: (access: HistoryAccess) => T | Promise<T>): Promise<T> {
-    return this.#withStore((store) =>
-      typeof store === "string"
-        ? use({ whyNoHistory: store })
-        : use({ history: new Recorder(store, tree, (id) => this.#own(id)) })
-    );
+  /** Lends `use` a recorder, or tells it why there is none. */
+  async record<T>(tree: WorkTree, use: (access: HistoryAccess) => T | Promise<T>): Promise<T> {
+    const store = this.#held ? reloaded(this.#held) : this.#open();
+    if (typeof store === "string") return use({ whyNoHistory: store });
+    try {
+      await tidy(store);
+      return await use({ history: new Recorder(store, tree, (id) => this.#own(id)) });
+    } finally {
+      if (!this.#held) store.close();
+    }
   }
 
   /** Asks each store other than `own`. A run in a sandbox has used another place than one outside. */
@@ -71,7 +73,7 @@ export class History {
 
   /** Hears of an edit that was made without a recorder, and gives the note for it. */
   missEdit(cause: string): Note[] {
-    if (this.mode === "off") return [];
+    if (!this.isOn) return [];
     this.places.forEach(markUnkept);
     return [unkeptNote(cause)];
   }
@@ -87,31 +89,20 @@ export class History {
     if (causes.length > 0) throw new RequestError(`cannot erase ${causes.join("; ")}`);
   }
 
-  /** Lends `use` the store, or tells it why there is none. */
-  async #withStore<T>(use: (store: Store | string) => T | Promise<T>): Promise<T> {
-    const store = this.#held ? reloaded(this.#held) : this.#open();
-    if (typeof store === "string") return use(store);
-    try {
-      await tidy(store);
-      return await use(store);
-    } finally {
-      if (!this.#held) store.close();
-    }
-  }
-
   #own(id: string): void {
     const { ownEdits } = this;
     if (ownEdits.add(id).size > MAX_OWN_EDITS) ownEdits.delete(ownEdits.values().next().value!);
   }
 
   #open(): Store | string {
-    if (this.mode === "off") return "the history is turned off";
+    if (!this.isOn) return "the history is turned off";
     const causes: string[] = [];
     for (const place of this.places) {
-      let store: Store | undefined;
-      const error = failureOf(() => store = new Store(place, this.options));
-      if (store) return store;
-      causes.push(`${place}: ${error!.message}`);
+      try {
+        return new Store(place, this.options);
+      } catch (error) {
+        causes.push(`${place}: ${asSystemError(error).message}`);
+      }
     }
     return unusable(causes.join("; ") || "it has no place; set HPATCH_STATE_DIR");
   }

@@ -76,7 +76,7 @@ class Game {
   }
 
   #open(options, host) {
-    const history = new History([stateBeside(this.root)], "on", { maxBytes: STORE_BYTES });
+    const history = new History([stateBeside(this.root)], true, { maxBytes: STORE_BYTES });
     const settings = { root: this.root, accept: ["all"], ...options };
     return new HostedWorkspace(settings, { history, ...host });
   }

@@ -10,7 +10,7 @@ import type {
 import type { Locks } from "../change/locks.ts";
 import type { Proposal } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
-import { failureOf } from "../fs/file_system.ts";
+import { failureOf, ifPossible } from "../fs/file_system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
 import { invert, type LineMap } from "../text/line_map.ts";
@@ -155,8 +155,7 @@ export class Recorder implements FileHistory, Archive {
   giveWay(): boolean {
     const { directory, rings, edits } = this.store;
     const deviceOf = (path: string) => disk.stat(`${path}/.`)?.id.split(":")[0];
-    let isShared = false;
-    failureOf(() => isShared = deviceOf(directory) === deviceOf(this.tree.root));
+    const isShared = ifPossible(() => deviceOf(directory) === deviceOf(this.tree.root)) ?? false;
     const isNeeded = openEditIds(directory).length > 0;
     for (const ring of rings) if (isShared && !(isNeeded && ring === edits)) ring.erase();
     return isShared;

@@ -67,7 +67,7 @@ const releasedTest = (release, name, use, tree = {}) =>
   Deno.test(`the store of ${release} ${name}`, () =>
     inTree({ ...TREE, ...tree }, (root) => {
       const time = copyFor(root, release, release === "0.2.0" ? 1 : 2);
-      const history = new History([stateBeside(root)], "on", { now: () => time });
+      const history = new History([stateBeside(root)], true, { now: () => time });
       return use(new HostedWorkspace({ root }, { history }), root);
     }));
 

@@ -1,7 +1,7 @@
 // A run that cannot write cannot mend either, so it says that files can be half edited.
 import { dirname } from "node:path";
 import type { Note } from "../answer/note.ts";
-import { failureOf } from "../fs/file_system.ts";
+import { failureOf, ifPossible } from "../fs/file_system.ts";
 import { tryLock } from "../fs/lock.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { editWithId } from "./edits/journal.ts";
@@ -40,11 +40,10 @@ export async function warnOfTemporaries(
   }
   const [temporary] = tree.temporaries;
   if (!temporary || !await isFree(dirname(temporary)) || !await isFree(tree.root)) return [];
-  let isLeft = false;
-  failureOf(() => isLeft = tree.fs.stat(temporary) !== undefined);
+  if (!ifPossible(() => tree.fs.stat(temporary))) return [];
   const message = `an edit in ${tree.display(dirname(temporary))} was torn, ${MIXED}; ` +
     "the history cannot mend it, so check them, and then delete its .hpatch-* files";
-  return isLeft ? [{ kind: "edit-torn", message }] : [];
+  return [{ kind: "edit-torn", message }];
 }
 
 async function isFree(directory: string): Promise<boolean> {

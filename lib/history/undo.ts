@@ -37,33 +37,35 @@ const VERBS = { undo: ["Undid", "Would undo"], redo: ["Redid", "Would redo"] };
 export function reversal(request: UndoRequest): Dialect<UndoResult, Options> {
   const { command } = request;
   return {
-    propose(_input, tree, options) {
-      const { history, whyNoHistory } = options;
-      if (!history) throw new RequestError(whyNoHistory);
-      // After a crash, the edit to take back is the interrupted one, and that has just been done.
-      if (history.hasRolledBack && command === "undo" && request.edit === undefined) {
-        const lines = ["Undid the edit that was interrupted."];
-        const facts = { command, status: "succeeded", tree: "changed" } as const;
-        return Promise.resolve(undoOutcome({ ...facts, changedPaths: [] }, lines));
-      }
-      const edit = chooseEdit(request, history.store, history.here);
-      try {
-        return Promise.resolve(
-          proposalFor({ command, edit: edit.number }, edit, history, tree, options),
-        );
-      } catch (error) {
-        const cause = error instanceof RequestError
-          ? error.message
-          : describeTreeFault(treeFaultOf(error), tree);
-        const line = `cannot ${command} edit ${edit.number}: ${cause}; no file was changed`;
-        return Promise.resolve(failure({ command, edit: edit.number }, [line]));
-      }
-    },
-    decline(_input, error) {
-      const lead = error.kind === "no-root" ? `cannot work in ${error.root}: ` : "";
-      return failure({ command }, [lead + error.detail]);
-    },
+    propose: (_input, tree, options) => Promise.resolve(propose(request, tree, options)),
+    decline: (_input, error) => failure({ command }, [error.message]),
   };
+}
+
+function propose(
+  request: UndoRequest,
+  tree: WorkTree,
+  options: Options,
+): Proposal<UndoResult> | Outcome<UndoResult> {
+  const [{ command }, { history, whyNoHistory }] = [request, options];
+  if (!history) throw new RequestError(whyNoHistory);
+  // After a crash, the edit to take back is the interrupted one, and that has just been done.
+  if (history.hasRolledBack && command === "undo" && request.edit === undefined) {
+    const facts = { command, status: "succeeded", tree: "changed" } as const;
+    return undoOutcome({ ...facts, changedPaths: [] }, ["Undid the edit that was interrupted."]);
+  }
+  const edit = chooseEdit(request, history.store, history.here);
+  const reverses = { command, edit: edit.number };
+  try {
+    return proposalFor(reverses, edit, history, tree, options);
+  } catch (error) {
+    const cause = error instanceof RequestError
+      ? error.message
+      : describeTreeFault(treeFaultOf(error), tree);
+    return failure(reverses, [
+      `cannot ${command} edit ${edit.number}: ${cause}; no file was changed`,
+    ]);
+  }
 }
 
 function proposalFor(

@@ -23,10 +23,6 @@ function documentOf(version?: FileVersion): Document | undefined {
   return content === undefined ? undefined : Document.from(content);
 }
 
-export function countLines(differences: readonly Difference[], side: keyof Difference): number {
-  return differences.reduce((sum, { [side]: { start, end } }) => sum + end - start, 0);
-}
-
 // Words are marked in a block up to this long, and only if this share of a side stays.
 const MAX_MARKED_LENGTH = 20_000;
 const MIN_KEPT_SHARE = 0.4;

@@ -1,8 +1,8 @@
 import { USUAL_MODE } from "../change/step.ts";
 import { type FileChange, netChanges } from "../fs/file_change.ts";
-import type { Difference } from "../text/diff.ts";
+import { countChanged, type Difference } from "../text/diff.ts";
 import type { Canvas } from "./canvas.ts";
-import { compare, countLines } from "./comparison.ts";
+import { compare } from "./comparison.ts";
 import { drawDiff } from "./diff_rows.ts";
 import { type Piece, STYLE } from "./style.ts";
 
@@ -61,9 +61,9 @@ function nameOf({ before, after }: FileChange, show: (path: string) => string): 
 function counts(differences: readonly Difference[]): Piece[] {
   return [
     { text: " (" },
-    { text: `+${countLines(differences, "after")}`, style: STYLE.green },
+    { text: `+${countChanged(differences, "after")}`, style: STYLE.green },
     { text: " " },
-    { text: `-${countLines(differences, "before")}`, style: STYLE.red },
+    { text: `-${countChanged(differences, "before")}`, style: STYLE.red },
     { text: ")" },
   ];
 }

@@ -1,12 +1,12 @@
 import { isAbsolute } from "node:path";
 import type { Translation } from "../change/plan.ts";
 import { type FileChange, type FileVersion, netChanges } from "../fs/file_change.ts";
-import { diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
+import { Untranslatable } from "../fs/request_error.ts";
+import { counterpart, diff, groupNearby, hunkLines, surround } from "../text/diff.ts";
 import type { Span } from "../text/document.ts";
 import { joinLines } from "../text/escape.ts";
 import { lazily } from "../text/lazy.ts";
 import { decode, encode, sameBytes } from "../text/utf8.ts";
-import { RequestError } from "../fs/request_error.ts";
 
 const loadBinaryFormat = lazily(() => import("./git_binary.ts"));
 
@@ -39,7 +39,7 @@ function splitTypeChange({ before, after }: FileChange): FileChange[] {
 async function fileDiff({ before, after }: FileChange): Promise<string> {
   const [from, to] = [(before ?? after)!.path, (after ?? before)!.path];
   const outside = [from, to].find((path) => isAbsolute(path));
-  if (outside) throw new RequestError(`a git diff cannot name ${outside}, outside the root`);
+  if (outside) throw new Untranslatable(`a git diff cannot name ${outside}, outside the root`);
 
   const header = [`diff --git ${quotePath(`a/${from}`)} ${quotePath(`b/${to}`)}`];
   if (!before) header.push(`new file mode ${modeOf(after!)}`);
@@ -55,7 +55,7 @@ async function fileDiff({ before, after }: FileChange): Promise<string> {
     return header.length > 1 ? joinLines(header) : "";
   }
   if (!old || !fresh) {
-    throw new RequestError(`a git diff needs the content of ${from}: unreadable or too large`);
+    throw new Untranslatable(`a git diff needs the content of ${from}: unreadable or too large`);
   }
   const [oldText, newText] = [old, fresh].map((bytes) =>
     bytes.includes(0) ? undefined : decode(bytes)
@@ -96,15 +96,10 @@ function hunks(oldText: string, newText: string): string {
   const range = ({ start, end }: Span) => `${start === end ? start : start + 1},${end - start}`;
   return groupNearby(diff(before, after), CONTEXT).map((group) => {
     const span = surround(group, CONTEXT, before.length);
-    const [first, last] = [group[0], group.at(-1)!];
-    const newSpan = {
-      start: span.start + first.after.start - first.before.start,
-      end: span.end + last.after.end - last.before.end,
-    };
     const lines = hunkLines(group, span).map(({ sign, index }) => {
       const line = (sign === "+" ? after : before)[index];
       return sign + line + (line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
     });
-    return `@@ -${range(span)} +${range(newSpan)} @@\n${lines.join("")}`;
+    return `@@ -${range(span)} +${range(counterpart(group, span))} @@\n${lines.join("")}`;
   }).join("");
 }

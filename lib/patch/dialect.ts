@@ -9,13 +9,15 @@ import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome } from "../change/plan.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { Cancellation } from "../fs/cancellation.ts";
+import { LockError } from "../fs/lock.ts";
+import { NoRoot } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
 import { surveyFailedWrite } from "./answer/failed_write.ts";
 import { type Facts, feedbackLines } from "./answer/feedback.ts";
 import type { Instruction } from "./input/instruction.ts";
-import { surroundingsOf } from "./input/surroundings.ts";
 import { instructionsWithoutTree, parsePatch } from "./input/parse.ts";
+import { surroundingsOf } from "./input/surroundings.ts";
 import { type InstructionPlan, resultOf, type Verdict } from "./plan/plan.ts";
 import { validate } from "./plan/validate.ts";
 import type { InstructionResult, PatchFailure, PatchResult } from "./result.ts";
@@ -76,11 +78,13 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
   },
 
   decline(input, error) {
-    if (error.kind !== "no-root" && error.kind !== "locked") {
-      return rejectRequest(error.detail);
+    if (!(error instanceof NoRoot || error instanceof LockError)) {
+      return rejectRequest(error.message);
     }
-    const access = error.kind === "no-root" ? `filesystem access failed for ${error.root}: ` : "";
-    const failure = { kind: "setup-failed", detail: access + error.detail } as const;
+    const detail = error instanceof NoRoot
+      ? `filesystem access failed for ${error.root}: ${error.reason}`
+      : error.message;
+    const failure = { kind: "setup-failed", detail } as const;
     return answerWith(notStarted(instructionsWithoutTree(input), failure));
   },
 };

@@ -5,11 +5,12 @@
 import { type DraftNote, foldNotes } from "../answer/note.ts";
 import type { Form } from "../answer/printer.ts";
 import type { Execution } from "../change/execute.ts";
+import { reportFailure } from "../change/failure_report.ts";
 import { Overlay } from "../change/overlay.ts";
 import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
-import { reportFailure } from "../change/failure_report.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { treeFaultOf } from "../change/tree_fault.ts";
+import { Untranslatable } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";
 import { byteLength } from "../text/utf8.ts";
@@ -76,9 +77,8 @@ export const scripts: Dialect<HostTranslation, HostedOptions> = {
   },
 
   decline(_input, error, options) {
-    const stage = error.kind === "untranslatable" ? "translated" : "evaluated";
-    const lead = error.kind === "no-root" ? `cannot work in ${error.root}: ` : "";
-    return announce(failed(stage, lead + error.detail), options);
+    const stage = error instanceof Untranslatable ? "translated" : "evaluated";
+    return announce(failed(stage, error.message), options);
   },
 };
 

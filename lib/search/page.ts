@@ -4,7 +4,7 @@ import type { Form } from "../answer/printer.ts";
 import type { Span } from "../text/document.ts";
 import { clip, escapeControls } from "../text/escape.ts";
 import { MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import { groupBy } from "../text/lists.ts";
+import { ascending, groupBy } from "../text/lists.ts";
 import { byteLength } from "../text/utf8.ts";
 import { excerpt, MAX_LINE_CHARACTERS } from "./excerpt.ts";
 import type { PrintedListing, Row, SearchOptions } from "./listing.ts";
@@ -123,18 +123,15 @@ export class Page<T extends Item> {
   }
 
   #printed(): Printed[] {
-    const form = this.#form === "tags" ? "tag" : "rows";
-    const shown = this.#items.filter(({ file, row }) => file && (row || form === "tag"));
+    const form = this.#form;
+    const shown = this.#items.filter(({ file, row }) => file && (row || form === "tags"));
     return Array.from(groupBy(shown, ({ file }) => file!), ([file, items]) => {
-      const lines = new Set<number>();
-      for (const { row } of items) {
-        if (row) lines.add(row.line! - 1).add((row.endLine ?? row.line!) - 1);
-      }
+      const numbers = items.flatMap(({ row }) => row ? [row.line!, row.endLine ?? row.line!] : []);
       return {
         location: file.location,
         document: file.document,
         form,
-        lines: [...lines].sort((a, b) => a - b),
+        lines: ascending(numbers.map((number) => number - 1)),
         get bytes() {
           return file.bytes;
         },

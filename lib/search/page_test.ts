@@ -54,7 +54,7 @@ for (const [list, first] of [[read, PATHS], [outline, PATHS], [outline, ["d", "c
           assert.ok(sizeOf(page) <= maxBytes && page.rows.length > 0);
           if (page.next) assert.doesNotMatch(page.text, /^in .*\n(?![^])/m);
           if (agent) assert.match(page.text, /^in .* @[\da-f]{6}\n/);
-          assert.ok(page.printed.every(({ form }) => form === (agent ? "tag" : "rows")));
+          assert.ok(page.printed.every(({ form }) => form === (agent ? "tags" : "rows")));
           assertPrintedAreRows(page, tree);
           seen.push(...placesOf(page));
           paths = page.next;

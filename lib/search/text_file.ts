@@ -8,7 +8,7 @@ import { readText } from "../fs/text_file.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import type { Document } from "../text/document.ts";
 import type { Encoding } from "../text/encoding.ts";
-import { tagOf } from "../text/tag.ts";
+import { tagOf } from "../text/hash.ts";
 import { markedUtf16 } from "./foreign_text.ts";
 import type { Sieve } from "./sieve.ts";
 

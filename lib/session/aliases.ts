@@ -1,10 +1,10 @@
-import { failureOf } from "../fs/file_system.ts";
+import { ifPossible } from "../fs/file_system.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { type EditCommand, formatTarget } from "../script/input/command.ts";
-import type { Aliases } from "../script/place/remembered.ts";
 import { sourceOf } from "../script/input/parse.ts";
+import type { Aliases } from "../script/place/remembered.ts";
 import type { Rejection, TargetAlias } from "../script/result.ts";
-import { groupBy } from "../text/lists.ts";
+import { cached, groupBy } from "../text/lists.ts";
 import { type Splice, Spliced } from "../text/splice.ts";
 
 type Relation = NonNullable<Rejection["targetAliasRelation"]>;
@@ -62,13 +62,9 @@ export class AliasLookup implements Aliases {
   #locateAll(): Map<string, TargetAlias[]> {
     const { tree } = this;
     const locations = new Map<string, string>();
-    const locate = (path: string) => {
-      let location = "";
-      failureOf(() => location = tree.resolver.follow(tree.absolute(path)));
-      locations.set(path, location);
-      return location;
-    };
-    return groupBy(this.aliases, ({ path }) => locations.get(path) ?? locate(path));
+    const locate = (path: string) =>
+      ifPossible(() => tree.resolver.follow(tree.absolute(path))) ?? "";
+    return groupBy(this.aliases, ({ path }) => cached(locations, path, () => locate(path)));
   }
 }
 

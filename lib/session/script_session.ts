@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { Printer } from "../answer/printer.ts";
 import type { Dialect } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
-import { failureOf } from "../fs/file_system.ts";
+import { ifPossible } from "../fs/file_system.ts";
 import { RequestError } from "../fs/request_error.ts";
 import { WorkTree } from "../fs/work_tree.ts";
 import type { ScriptFacts } from "../script/answer/outcomes.ts";
@@ -150,7 +150,5 @@ function keepAliases(known: RootState, aliases: readonly TargetAlias[]): void {
 
 /** A root that cannot be resolved keeps its name here, and fails where the script runs. */
 function realRoot(root = "."): string {
-  let real = resolve(root);
-  failureOf(() => real = new WorkTree(disk, root).root);
-  return real;
+  return ifPossible(() => new WorkTree(disk, root).root) ?? resolve(root);
 }

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 import type { Span } from "./document.ts";
-import { partitionPoint } from "./lists.ts";
+import { partitionPoint, sum } from "./lists.ts";
 
 /** A stretch of the old items, and the stretch of the new ones that takes its place. */
 export interface Difference {
@@ -64,6 +64,20 @@ export function surround(group: readonly Difference[], context: number, length: 
     start: Math.max(0, group[0].before.start - context),
     end: Math.min(length, group.at(-1)!.before.end + context),
   };
+}
+
+/** The new items that take the place of `span`, which lies around `group` in the old ones. */
+export function counterpart(group: readonly Difference[], { start, end }: Span): Span {
+  const [first, last] = [group[0], group.at(-1)!];
+  return {
+    start: start + first.after.start - first.before.start,
+    end: end + last.after.end - last.before.end,
+  };
+}
+
+/** How many items the differences take out (`before`) or put in (`after`). */
+export function countChanged(differences: readonly Difference[], side: keyof Difference): number {
+  return sum(differences, ({ [side]: { start, end } }) => end - start);
 }
 
 /** The lines of the hunk that shows `group` within the old items of `span`. */

@@ -2,7 +2,7 @@
 // `Splice`s makes a new text of it, and a `LineMap` tells which lines the two share. An `Encoding`
 // turns bytes into text and back.
 import { shortHash } from "./hash.ts";
-import { append, partitionPoint } from "./lists.ts";
+import { append, ascending, partitionPoint, range } from "./lists.ts";
 import { BOM, withoutBom } from "./utf8.ts";
 
 /** A half-open stretch of offsets or of lines. */
@@ -76,6 +76,40 @@ export class Document {
     return this.text.slice(this.start(line), this.contentEnd(line));
   }
 
+  /** Whole lines, with the last one's terminator. */
+  spanOf({ first, last }: Lines): Span {
+    return { start: this.start(first), end: this.start(last + 1) };
+  }
+
+  slice({ start, end }: Span): string {
+    return this.text.slice(start, end);
+  }
+
+  /** The text of the lines from `first` up to `past`, without that one. */
+  textOf(first: number, past = first + 1): string {
+    return this.text.slice(this.start(first), this.start(past));
+  }
+
+  has(line: number): boolean {
+    return line >= 0 && line < this.lineCount;
+  }
+
+  /** Whether there is such a line, and it has nothing but blanks. */
+  isBlank(line: number): boolean {
+    return this.has(line) && this.line(line).trim() === "";
+  }
+
+  /** How many spaces and tabs start a line. */
+  depthOf(line: number): number {
+    return this.has(line) ? indentationOf(this.line(line)).length : 0;
+  }
+
+  /** Some lines with a neighbour on each side, in order. */
+  around(...lines: number[]): number[] {
+    const near = lines.flatMap((line) => [line - 1, line, line + 1]);
+    return ascending(near).filter((line) => this.has(line));
+  }
+
   /** Whether the text has, from `line` on, the `count` of `lines` that start at `from`. */
   hasLinesAt(line: number, lines: readonly string[], from = 0, count = lines.length): boolean {
     if (line < 0 || line + count > this.lineCount) return false;
@@ -85,9 +119,8 @@ export class Document {
 
   /** How many lines in a row have only blanks, from `line` downwards or upwards. */
   emptyLinesFrom(line: number, step: 1 | -1): number {
-    const isEmpty = (at: number) => at >= 0 && at < this.lineCount && this.line(at).trim() === "";
     let count = 0;
-    while (isEmpty(line + count * step)) count++;
+    while (this.isBlank(line + count * step)) count++;
     return count;
   }
 
@@ -97,10 +130,7 @@ export class Document {
 
   /** Each line with its terminator. */
   wholeLines(): string[] {
-    return Array.from(
-      { length: this.lineCount },
-      (_, line) => this.text.slice(this.start(line), this.start(line + 1)),
-    );
+    return range(0, this.lineCount).map((line) => this.textOf(line));
   }
 
   /** Empty for an unterminated last line. */

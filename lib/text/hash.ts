@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { encodeBriefly } from "./utf8.ts";
@@ -10,4 +11,13 @@ export function shortHash(text: string): string {
 
 export function fullHash(text: string): string {
   return bytesToHex(sha256(encodeBriefly(text)));
+}
+
+const known = new WeakMap<Uint8Array, string>();
+
+/** The first six hex digits of the SHA-256 of a file's bytes. */
+export function tagOf(bytes: Uint8Array): string {
+  let tag = known.get(bytes);
+  if (!tag) known.set(bytes, tag = createHash("sha256").update(bytes).digest("hex").slice(0, 6));
+  return tag;
 }

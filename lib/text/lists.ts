@@ -65,3 +65,22 @@ export function take<T>(values: Iterable<T>, count: number): T[] {
   }
   return taken;
 }
+
+/** The whole numbers from `start` up to `end`, without it. */
+export function range(start: number, end: number): number[] {
+  return Array.from({ length: end - start }, (_, i) => start + i);
+}
+
+export function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {
+  return items.reduce((total, item) => total + valueOf(item), 0);
+}
+
+/** Of spans that are in order and do not overlap, the first that ends after `at`. */
+export function nextSpan<S extends { end: number }>(spans: readonly S[], at: number): S {
+  return spans[partitionPoint(spans.length, (i) => spans[i].end <= at)];
+}
+
+/** Each number once, from the lowest. */
+export function ascending(numbers: Iterable<number>): number[] {
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}

@@ -1,5 +1,5 @@
 import type { Span } from "./document.ts";
-import { partitionPoint } from "./lists.ts";
+import { nextSpan, partitionPoint } from "./lists.ts";
 
 /** Puts `text` in place of a span. */
 export interface Splice extends Span {
@@ -35,7 +35,6 @@ export class Spliced<S extends Splice = Splice> {
 
   /** Whether new text, or the place of a deletion, lies within a span of the result. */
   touches({ start, end }: Span): boolean {
-    const next = partitionPoint(this.extents.length, (i) => this.extents[i].end <= start);
-    return this.extents[next]?.start < end;
+    return nextSpan(this.extents, start)?.start < end;
   }
 }

@@ -1,3 +1,5 @@
+import { sum } from "./lists.ts";
+
 export const BOM = "\uFEFF";
 
 const encoder = new TextEncoder();
@@ -38,7 +40,7 @@ export function withoutBom(text: string): string {
 
 export function concat(parts: readonly Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0];
-  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  const whole = new Uint8Array(sum(parts, (part) => part.length));
   parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
   return whole;
 }

@@ -2,7 +2,7 @@ import type { Plan } from "../../change/execute.ts";
 import { type Image, isWrite, locationsOf, type Step } from "../../change/step.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 import { compose, type LineMap } from "../../text/line_map.ts";
-import { append, cached, groupBy } from "../../text/lists.ts";
+import { append, cached, groupBy, sum } from "../../text/lists.ts";
 import { digestOf } from "../store/digest.ts";
 import { isChange, isRead, type State, stateAt, type Transition } from "./transitions.ts";
 
@@ -34,9 +34,8 @@ export class Effect {
     this.#forgetSharedLines(steps);
     const sizeOf = (image?: Pick<Image, "size">) =>
       image && image.size <= MAX_FILE_BYTES ? image.size : 0;
-    let size = steps.reduce((sum, step) => sum + (isWrite(step) ? sizeOf(step.after) : 0), 0);
-    for (const location of touching.keys()) size += sizeOf(observed.get(location)?.entry);
-    this.#fits = size <= room;
+    const oldSize = sum([...touching.keys()], (location) => sizeOf(observed.get(location)?.entry));
+    this.#fits = oldSize + sum(steps.filter(isWrite), ({ after }) => sizeOf(after)) <= room;
 
     for (const [location, own] of touching) {
       const before = observed.get(location)?.entry && this.#stateAt(location);

@@ -73,7 +73,8 @@ export class Mender {
       ? `has been rolled back${await this.#logRollback(edit, rollback, overwritten)}`
       : `is complete, and has been tidied up${await this.#logCompletion(torn)}`;
     markEnded(store.directory, edit.id);
-    const message = `${subject}, and ${outcome}${describeLeft(left)}`;
+    const remark = left.length > 0 ? `; left alone: ${left.join(", ")}` : "";
+    const message = `${subject}, and ${outcome}${remark}`;
     return { note: { kind: "edit-mended", message }, isRolledBack: rollback !== undefined };
   }
 
@@ -111,9 +112,4 @@ export class Mender {
   #summarize(transitions: readonly Transition[]): FileSummary[] {
     return summarize(transitions, { tree: this.tree, image: this.#archive.image });
   }
-}
-
-function describeLeft(paths: readonly string[]): string {
-  if (paths.length === 0) return "";
-  return `; left alone: ${paths.join(", ")}`;
 }

@@ -2,7 +2,7 @@ import type { Note } from "../../answer/note.ts";
 import { execute, type ExecuteOptions, type Execution } from "../../change/execute.ts";
 import type { Proposal } from "../../change/plan.ts";
 import { disk } from "../../fs/disk.ts";
-import { failureOf } from "../../fs/file_system.ts";
+import { failureOf, ifPossible } from "../../fs/file_system.ts";
 import { newEditId } from "../../fs/temporary_names.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import type { Folder } from "../folder.ts";
@@ -107,11 +107,11 @@ export class Recording {
     const { tree } = this.proposal.overlay;
     tree.refresh();
     return transitions.map((one) => {
-      let { after } = one;
-      failureOf(() => {
-        if (!isWhole) after = stateLeftBy(one, tree);
-        else if (lacksMode(one)) after = { ...after!, mode: tree.entry(one.location)?.mode };
-      });
+      const find = () =>
+        !isWhole
+          ? { after: stateLeftBy(one, tree) }
+          : lacksMode(one) && { after: { ...one.after!, mode: tree.entry(one.location)?.mode } };
+      const { after } = ifPossible(find) || one;
       return { ...one, after, from: isSameState(after, one.after) ? one.from : undefined };
     });
   }

@@ -1,9 +1,9 @@
 // Plans the mending of an interrupted edit. It was never reported as done, so it is rolled back,
 // unless every path shows that it got to the end.
 import { dirname, join } from "node:path";
-import { Overlay } from "../../change/overlay.ts";
 import type { Plan } from "../../change/execute.ts";
-import { failureOf } from "../../fs/file_system.ts";
+import { Overlay } from "../../change/overlay.ts";
+import { ifPossible } from "../../fs/file_system.ts";
 import { editIdOf } from "../../fs/temporary_names.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import type { Edit } from "./journal.ts";
@@ -127,9 +127,8 @@ function isHalfWritten(
 function temporariesOf({ edit, transitions }: TornEdit, tree: WorkTree): Transition[] {
   const directories = new Set(transitions.map(({ location }) => dirname(location)));
   return [...directories].flatMap((directory) => {
-    let names: string[] = [];
     if (entryAt(tree, directory)?.type !== "directory") return [];
-    failureOf(() => names = tree.fs.list(directory));
+    const names = ifPossible(() => tree.fs.list(directory)) ?? [];
     return names.filter((name) => editIdOf(name) === edit.id).map((name) => join(directory, name))
       .map((location) => ({ location, before: stateAt(tree, location, false) }));
   });

@@ -1,9 +1,10 @@
 // What the log says of an edit. It is worked out once, when the edit is made.
 import { documentIn } from "../../fs/text_file.ts";
-import { diff } from "../../text/diff.ts";
+import { countChanged, diff } from "../../text/diff.ts";
 import type { Document } from "../../text/document.ts";
 import type { Encoding } from "../../text/encoding.ts";
 import type { LineMap } from "../../text/line_map.ts";
+import { sum } from "../../text/lists.ts";
 import { isChange, type State, type Transition } from "./transitions.ts";
 
 /** Past this many, the lines that an edit has rewritten are counted without being compared. */
@@ -62,22 +63,23 @@ function countLines(
 ): Pick<FileSummary, "added" | "removed"> {
   if (!before || !after) return {};
   if (before.text === after.text) return { added: 0, removed: 0 };
-  const keptCount = kept.reduce((sum, [, , length]) => sum + length, 0);
+  const keptCount = sum(kept, ([, , length]) => length);
   const counts = { added: after.lineCount - keptCount, removed: before.lineCount - keptCount };
   if (counts.added * counts.removed <= 1 || counts.added + counts.removed > MAX_COMPARED_LINES) {
     return counts;
   }
   const differences = diff(linesOutside(before, kept, 0), linesOutside(after, kept, 1));
-  const count = (side: "before" | "after") =>
-    differences.reduce((sum, { [side]: { start, end } }) => sum + end - start, 0);
-  return { added: count("after"), removed: count("before") };
+  return {
+    added: countChanged(differences, "after"),
+    removed: countChanged(differences, "before"),
+  };
 }
 
 function linesOutside(document: Document, kept: LineMap, side: 0 | 1): string[] {
   const lines: string[] = [];
   let line = 0;
   for (const run of [...kept, [document.lineCount, document.lineCount, 0]]) {
-    for (; line < run[side]; line++) lines.push(document.line(line) + document.terminator(line));
+    for (; line < run[side]; line++) lines.push(document.textOf(line));
     line += run[2];
   }
   return lines;

@@ -3,7 +3,7 @@
 // from another program's with the same content.
 import { BlockFile } from "../../fs/block_file.ts";
 import { disk } from "../../fs/disk.ts";
-import { type Entry, failureOf, type FileSystem } from "../../fs/file_system.ts";
+import { type Entry, failureOf, type FileSystem, ifPossible } from "../../fs/file_system.ts";
 import { decode, encode } from "../../text/utf8.ts";
 import type { Transition } from "./transitions.ts";
 
@@ -24,7 +24,7 @@ export class TrailWriter {
 
   constructor(mark: string, transitions: readonly Transition[], private readonly fsync = false) {
     this.#indexes = new Map(transitions.map(({ location }, index) => [location, index]));
-    failureOf(() => this.#file = new BlockFile(mark));
+    this.#file = ifPossible(() => new BlockFile(mark));
   }
 
   close(): void {
@@ -34,9 +34,12 @@ export class TrailWriter {
   /** The same filesystem, on which each change leaves its line. */
   over(fs: FileSystem): FileSystem {
     const stampAt = (path: string) => {
-      let entry: Entry | undefined;
-      failureOf(() => entry = fs.stat(path));
+      const entry = ifPossible(() => fs.stat(path));
       return entry ? stampOf(entry) : NO_FILE;
+    };
+    const withNoFile = (change: (path: string) => void) => (path: string) => {
+      this.#add(path, () => NO_FILE);
+      change(path);
     };
     return {
       ...fs,
@@ -54,14 +57,8 @@ export class TrailWriter {
         this.#add(path, () => stampAt(path));
         fs.setMode(path, mode);
       },
-      remove: (path) => {
-        this.#add(path, () => NO_FILE);
-        fs.remove(path);
-      },
-      makeDirectory: (path) => {
-        this.#add(path, () => NO_FILE);
-        fs.makeDirectory(path);
-      },
+      remove: withNoFile(fs.remove),
+      makeDirectory: withNoFile(fs.makeDirectory),
     };
   }
 
@@ -83,8 +80,7 @@ export class Trail {
   #latest = new Map<number, string>();
 
   constructor(mark: string) {
-    let text = "";
-    failureOf(() => text = decode(disk.read(mark)) ?? "");
+    const text = ifPossible(() => decode(disk.read(mark))) ?? "";
     for (const [, index, stamp] of text.matchAll(/^(\d+) (\S+)\n/gm)) {
       this.#stamps.add(stamp);
       this.#latest.set(Number(index), stamp);

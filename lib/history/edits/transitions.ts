@@ -1,7 +1,7 @@
 // An edit as the history keeps it: what each location held before, and what it holds after.
 import { dirname } from "node:path";
 import type { Attributes } from "../../change/step.ts";
-import { type Entry, failureOf } from "../../fs/file_system.ts";
+import { type Entry, ifPossible } from "../../fs/file_system.ts";
 import { lineageOf } from "../../fs/resolver.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
@@ -74,11 +74,9 @@ export function stateAt(tree: WorkTree, location: string, reads = true): State |
   if (!entry) return undefined;
   const { type, target, mode, uid, gid, size, modified } = entry;
   if (type !== "regular-file") return { type, target };
-  let version = `${size}@${modified}`;
-  if (reads && size <= MAX_FILE_BYTES && !tree.policy.refusal("read", location)) {
-    failureOf(() => version = digestOf(tree.read(location)));
-  }
-  return { type, mode, uid, gid, version };
+  const isReadable = reads && size <= MAX_FILE_BYTES && !tree.policy.refusal("read", location);
+  const digest = isReadable && ifPossible(() => digestOf(tree.read(location)));
+  return { type, mode, uid, gid, version: digest || `${size}@${modified}` };
 }
 
 export function isInState(tree: WorkTree, location: string, state?: State | null): boolean {

@@ -94,7 +94,7 @@ recallTest("so is a range that was printed for two places", async ({ workspace, 
 Deno.test("after an hour, the latest printing of a row counts", () =>
   inTree({ a: "top\nx\nmid\nx\n" }, async (root) => {
     let time = Date.now();
-    const history = new History([stateBeside(root)], "on", { now: () => time });
+    const history = new History([stateBeside(root)], true, { now: () => time });
     const workspace = new HostedWorkspace({ root }, { history });
     await workspace.read({ path: "a" });
     writeTree(root, { a: "1\n2\ntop\nx\nmid\nx\n" });

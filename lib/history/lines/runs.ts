@@ -1,6 +1,6 @@
 // Sets of lines as the store keeps them. Lines count from 0, and runs are in order.
 import type { Row } from "../../text/document.ts";
-import { partitionPoint } from "../../text/lists.ts";
+import { ascending, partitionPoint, range } from "../../text/lists.ts";
 
 const HASH_LENGTH = 4;
 
@@ -11,7 +11,7 @@ export type RowRun = [first: number, length: number, hashes: string];
 
 export function lineRunsOf(lines: Iterable<number>): LineRun[] {
   const runs: LineRun[] = [];
-  for (const line of [...new Set(lines)].sort((a, b) => a - b)) {
+  for (const line of ascending(lines)) {
     const last = runs.at(-1);
     if (last && last[0] + last[1] === line) last[1]++;
     else runs.push([line, 1]);
@@ -24,9 +24,10 @@ export function rowRunsOf(
   lines: Iterable<number>,
   hashOf: (line: number) => string,
 ): RowRun[] | undefined {
-  const runs = lineRunsOf(lines).map(([first, length]): RowRun => {
-    return [first, length, Array.from({ length }, (_, i) => hashOf(first + i)).join("")];
-  });
+  const runs = lineRunsOf(lines)
+    .map((
+      [first, length],
+    ): RowRun => [first, length, range(first, first + length).map(hashOf).join("")]);
   return runs.length > 0 ? runs : undefined;
 }
 

@@ -4,7 +4,7 @@ import { documentIn } from "../../fs/text_file.ts";
 import { formatRow } from "../../text/document.ts";
 import type { Encoding } from "../../text/encoding.ts";
 import { groupBy } from "../../text/lists.ts";
-import { tagOf } from "../../text/tag.ts";
+import { tagOf } from "../../text/hash.ts";
 import type { Effect } from "../edits/effect.ts";
 import { digestOf } from "../store/digest.ts";
 import type { Draft } from "../store/ring.ts";
@@ -93,12 +93,12 @@ function linesShown(printed: readonly Printed[], disputes: readonly Dispute[]): 
   const undisputed = linesIn("rows")
     .filter((line) => disputed.size === 0 || !disputed.has(document.row(line)));
   const hashOf = (line: number) => document.hash(line);
-  const hasTag = printed.some(({ form }) => form === "tag");
+  const hasTag = printed.some(({ form }) => form === "tags");
   return {
     rows: rowRunsOf(undisputed, hashOf),
     aliases: rowRunsOf(linesIn("alias"), hashOf),
     tag: hasTag
-      ? { name: tagOf(bytes), lineCount: document.lineCount, lines: lineRunsOf(linesIn("tag")) }
+      ? { name: tagOf(bytes), lineCount: document.lineCount, lines: lineRunsOf(linesIn("tags")) }
       : undefined,
     disputed: disputed.size > 0 ? [...disputed] : undefined,
   };

@@ -1,7 +1,7 @@
 // Follows line numbers from the version that a tag names.
 import type { Fate, TaggedVersion, Whereabouts } from "../../change/file_history.ts";
 import { take } from "../../text/lists.ts";
-import { tagOf } from "../../text/tag.ts";
+import { tagOf } from "../../text/hash.ts";
 import type { Draft } from "../store/ring.ts";
 import type { Store } from "../store/store.ts";
 import { MAX_COMPARISONS, type Past } from "./past.ts";

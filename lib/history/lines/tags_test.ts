@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { openWorkspace } from "../../mod.ts";
 import { inTree, readTree, stateBeside, writeTree } from "../../testing/tree.ts";
-import { tagOf } from "../../text/tag.ts";
+import { tagOf } from "../../text/hash.ts";
 import { encode } from "../../text/utf8.ts";
 
 const TEXT = "def f():\n    x = 1\n    y = 2\n    z = 3\n\n\ndef g():\n    pass\n";

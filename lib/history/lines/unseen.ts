@@ -2,7 +2,7 @@
 // with the lines that are still unaccounted for, until each is explained or the record ends.
 import { diff } from "../../text/diff.ts";
 import { compose, type LineMap, linesAround } from "../../text/line_map.ts";
-import { groupBy, take } from "../../text/lists.ts";
+import { groupBy, range, take } from "../../text/lists.ts";
 import { MAX_COMPARISONS, type Past } from "./past.ts";
 import type { LineRun, RowRun } from "./runs.ts";
 import { NO_FILE } from "./timeline.ts";
@@ -47,7 +47,7 @@ export function unseenIn(past: Past): Unseen {
     added = added.concat(fresh);
     [version, open] = [earlier.version, compose(linesAround(differences, before.length), open)];
   }
-  const lines = added.flatMap(([, first, length]) => Array.from({ length }, (_, i) => first + i));
+  const lines = added.flatMap(([, first, length]) => range(first, first + length));
   return { added: lines.sort((a, b) => a - b), isAllShown: open.length + added.length === 0 };
 }
 

@@ -4,7 +4,7 @@
 import { join } from "node:path";
 import type { Note } from "../../answer/note.ts";
 import { disk } from "../../fs/disk.ts";
-import { failureOf } from "../../fs/file_system.ts";
+import { failureOf, ifPossible } from "../../fs/file_system.ts";
 import { claim, OPEN_PREFIX, UNKEPT_NAME } from "../place.ts";
 
 /** The file that an edit has from its first write to its end. */
@@ -13,8 +13,7 @@ export function openMarkOf(directory: string, editId: string): string {
 }
 
 export function openEditIds(directory: string): string[] {
-  let names: string[] = [];
-  failureOf(() => names = disk.list(directory));
+  const names = ifPossible(() => disk.list(directory)) ?? [];
   return names.filter((name) => name.startsWith(OPEN_PREFIX))
     .map((name) => name.slice(OPEN_PREFIX.length));
 }
@@ -38,9 +37,7 @@ export function markUnkept(directory: string): void {
 
 /** When the latest edit was made that is in no log, or 0. */
 export function lastUnkeptTime(directory: string): number {
-  let time = 0;
-  failureOf(() => time = disk.stat(join(directory, UNKEPT_NAME))?.modified ?? 0);
-  return time;
+  return ifPossible(() => disk.stat(join(directory, UNKEPT_NAME)))?.modified ?? 0;
 }
 
 export function unkeptNote(cause: string): Note {

@@ -1,5 +1,5 @@
 import type { BlockFile } from "../../fs/block_file.ts";
-import { failureOf } from "../../fs/file_system.ts";
+import { failureOf, ifPossible } from "../../fs/file_system.ts";
 import { concat, decode, encode, sameBytes } from "../../text/utf8.ts";
 import { DIGEST_LENGTH, digestOf } from "./digest.ts";
 import { FIRST_RECORD, recordSize, Segment } from "./segment.ts";
@@ -176,15 +176,13 @@ export class Ring implements Reader {
   }
 
   #read(key: string, segments = this.#segments): Uint8Array | undefined {
-    let value: Uint8Array | undefined;
-    failureOf(() => {
+    return ifPossible(() => {
       for (const segment of segments) {
         const found = segment.find(key);
-        if (typeof found === "object") value = segment.file.read(found.offset, found.length);
-        if (found !== "absent") return;
+        if (found === "absent") continue;
+        return found === "damaged" ? undefined : segment.file.read(found.offset, found.length);
       }
     });
-    return value;
   }
 
   /** A clock that was set back must not make a segment immortal. */

@@ -1,11 +1,18 @@
-import { RequestError } from "../../fs/request_error.ts";
-import { diff, type Difference, groupNearby, hunkLines, surround } from "../../text/diff.ts";
+import { Untranslatable } from "../../fs/request_error.ts";
+import {
+  counterpart,
+  diff,
+  type Difference,
+  groupNearby,
+  hunkLines,
+  surround,
+} from "../../text/diff.ts";
 import { type Document, type Span, splitLines } from "../../text/document.ts";
 import { joinLines, quote } from "../../text/escape.ts";
 import { occurrences, take } from "../../text/lists.ts";
 import { withoutBom } from "../../text/utf8.ts";
-import type { Action } from "./actions.ts";
 import { isMoved } from "../files/pending_files.ts";
+import type { Action } from "./actions.ts";
 
 const CONTEXT = 3;
 
@@ -26,7 +33,7 @@ function untranslatable(actions: readonly Action[]): string | undefined {
 /** The actions as a patch for `apply_patch`. */
 export function translate(actions: readonly Action[]): string {
   const obstacle = untranslatable(actions);
-  if (obstacle) throw new RequestError(`a patch cannot ${obstacle}; use --format git`);
+  if (obstacle) throw new Untranslatable(`a patch cannot ${obstacle}; use --format git`);
   if (actions.length === 0) return "";
   return joinLines(["*** Begin Patch", ...actions.flatMap(instruction), "*** End Patch"]);
 }
@@ -95,11 +102,8 @@ function hasOneReading(hunk: Hunk, room: Span, old: string[], fresh: string[]): 
   const shown = old.slice(start, old[end - 1] === "" ? end - 1 : end);
   if (fitsOf(shown, room.start, room.end).length !== 1) return false;
 
-  const [first, last] = [differences[0], differences.at(-1)!];
-  const result = fresh.slice(
-    start + first.after.start - first.before.start,
-    end + last.after.end - last.before.end,
-  );
+  const { start: from, end: to } = counterpart(differences, hunk);
+  const result = fresh.slice(from, to);
   const growth = result.length - (end - start);
   return growth <= 0 || fitsOf(result, start - growth, end + growth).length === 0;
 }

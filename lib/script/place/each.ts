@@ -174,7 +174,7 @@ function glance(
     const document = concerning(path, () => {
       const entry = tree.fs.stat(location) ?? { type: "regular-file", size: 0 };
       isBinary = entry.size > MAX_FILE_BYTES &&
-        likelyEncodings(readStart(location, SNIFFED_BYTES)).length === 0;
+        likelyEncodings(readStart(location, new Uint8Array(SNIFFED_BYTES))).length === 0;
       const document = readText(entry, () => bytes = tree.fs.read(location), tree.encoding);
       requireEditableLength(document);
       return document;

@@ -3,7 +3,7 @@
 import { header, quoted } from "../../answer/parts.ts";
 import type { FileHistory, TaggedVersion } from "../../change/file_history.ts";
 import { counted } from "../../text/escape.ts";
-import { tagOf } from "../../text/tag.ts";
+import { tagOf } from "../../text/hash.ts";
 import { type Fault, Refusal, refuse } from "../fault.ts";
 import type { Body } from "../files/pending_files.ts";
 import { formatTarget, type NumbersTarget } from "../input/command.ts";
