@@ -9,7 +9,8 @@ const AIMING: Record<Form, { example: string; lines: string }> = {
     example: "in app.py @b04809\ntype 2..3",
     lines:
       `in PATH @TAG: the header that read or grep printed. Its numbers stay valid through later \
-edits, so do not reread; but a line, range or symbol that changed inside needs the newer header. Texts, \
+edits, so do not reread; but a line, range or symbol that changed inside needs the newer header. Use \
+only numbers that were printed or reported under that header. Texts, \
 symbols, keys and a number with a text (type 42 "old" "new") need no @TAG and no read.
 LINES: 5, 5..9, or symbol Cart.total`,
   },
@@ -37,11 +38,11 @@ must match once, in the file or in LINES put before it; write all after it for e
 VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it fully, except at a symbol.
 
 type LINES|TEXT|ALL VALUE: replace
-before|after LINES|TEXT VALUE: insert lines
+before|after LINES|TEXT VALUE: insert lines ("\\n" is an empty one), in script order
 add EOF VALUE: append just that, so end it with a newline
 delete LINES... or a TEXT that fills its lines
-cut|copy LINES (or several symbols), then before the next cut, in any file: paste LINES (above them), paste after LINES \
-or paste EOF.
+cut|copy LINES (or symbol a symbol b), then before the next cut, in any file: paste LINES (above \
+them), paste after LINES or paste EOF; +1 or -2 after that shifts them
 indent LINES +1|-1
 set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Comments above a key stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
@@ -49,8 +50,8 @@ mv NEW_PATH, mode 755: for the file of the last in
 rm PATH
 each GLOB: the commands below it edit all such files, as in type name "old" all "new"
 
-A symbol is what outline lists, so no variable. type keeps the comment and decorators above where the value starts; delete and \
-cut take them along. What goes beside a symbol gets its indentation and blank lines; a pasted one, blank lines.
+A symbol is what outline lists, so no variable. type keeps its comment and decorators, unless \
+the value starts with its own; delete and cut take them along. What goes beside a symbol gets its indentation and blank lines; a pasted one, blank lines.
 `;
 }
 
@@ -84,7 +85,7 @@ Never retype code to rename, move or indent it. Go files are formatted.
 
 ## 3. The answer
 
-Exit 0: done, so there is no need to check. It gives each file's new header, and where the new lines are under that. Never mix one header's numbers with another header.
+Exit 0: done, so there is no need to check. It gives each file's new header, and under that the lines written and the places of deletions. Never mix one header's numbers with another header.
 Exit 1 or 2: nothing changed. The message says what to write instead.
 Exit 3: inspect the paths that it names.
 

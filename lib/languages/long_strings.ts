@@ -1,6 +1,5 @@
-import type { Span } from "../text/document.ts";
 import { runJob } from "./jobs.ts";
-import { lexPython } from "./python_lexer.ts";
+import { lexPython, type LongString } from "./python_lexer.ts";
 import { grammarSourceOf } from "./source.ts";
 
 /**
@@ -12,7 +11,7 @@ export async function multiLineStrings(
   path: string,
   text: string,
   signal?: AbortSignal,
-): Promise<Span[]> {
+): Promise<LongString[]> {
   const source = grammarSourceOf(path, text, signal);
   if (source?.language === "python") return lexPython(text).longStrings;
   return source ? await runJob("longStrings", source) : [];

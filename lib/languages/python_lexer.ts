@@ -11,10 +11,15 @@ export interface Statement {
   endsWithColon: boolean;
 }
 
+export interface LongString extends Span {
+  /** It documents its function or class, and is indented with that. */
+  isDocstring?: boolean;
+}
+
 export interface PythonLayout {
   statements: Statement[];
   /** Strings that span several lines. */
-  longStrings: Span[];
+  longStrings: LongString[];
   /** What means no more than a blank: comments, and line breaks inside brackets. */
   filler: Span[];
   /** Unbalanced brackets, unclosed strings, and statements that stop after an operator. */
@@ -66,7 +71,11 @@ export function lexPython(text: string): PythonLayout {
     if (token === '"' || token === "'") {
       const { end, closed } = scanString(text, start);
       if (!closed) report(start, "this string is never closed");
-      if (/[\r\n]/.test(text.slice(start, end))) layout.longStrings.push({ start, end });
+      const isDocstring = /^[ru]?$/i.test(text.slice(statement.start, start)) &&
+        /^(def|class)$/.test(layout.statements.at(-2)?.keyword ?? "");
+      if (/[\r\n]/.test(text.slice(start, end))) {
+        layout.longStrings.push({ start, end, isDocstring });
+      }
       at = end;
     } else if ("([{".includes(token)) brackets.push(start);
     else if (")]}".includes(token)) {

@@ -80,6 +80,11 @@ export function nextSpan<S extends { end: number }>(spans: readonly S[], at: num
   return spans[partitionPoint(spans.length, (i) => spans[i].end <= at)];
 }
 
+/** Whether `at` lies between the ends of one of such spans. */
+export function isInside(spans: readonly { start: number; end: number }[], at: number): boolean {
+  return nextSpan(spans, at)?.start < at;
+}
+
 /** Each number once, from the lowest. */
 export function ascending(numbers: Iterable<number>): number[] {
   return [...new Set(numbers)].sort((a, b) => a - b);

@@ -41,10 +41,12 @@ export function readHead(
       head.decorators.push(...namesIn(rest.slice(0, end), decorator));
       rest = rest.slice(end);
     } else if (comment) {
-      if (head.part === "declaration") head.part = "comment";
       const closer = COMMENT_ENDS[comment] ?? "\n";
       const end = rest.indexOf(closer, comment.length);
       rest = end < 0 ? "" : rest.slice(end + closer.length);
+      // In `/* package */ int f()`, the comment is a part of the declaration's line.
+      const isBeforeCode = closer === "*/" && /^[ \t]*\S/.test(rest);
+      if (head.part === "declaration" && !isBeforeCode) head.part = "comment";
     } else return { ...head, end: text.length - rest.length };
   }
 }

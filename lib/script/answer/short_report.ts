@@ -13,6 +13,7 @@ import {
 } from "../../answer/parts.ts";
 import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
+import { range } from "../../text/lists.ts";
 import type { Revisions } from "../check/finalize.ts";
 import type { Edit } from "../files/edit_set.ts";
 import { isMoved, type PendingFile } from "../files/pending_files.ts";
@@ -66,12 +67,13 @@ function fileReport(file: PendingFile, final: FileText, revision: Revision, room
   const written = revision.placedEdits().map((placed) =>
     linesOf(placed, file.body.baseline, final.document)
   );
-  const matches = written.filter(({ edit }) => isSearch(edit.mutation.command)).length;
+  const commands = written.map(({ edit }) => edit.mutation.command);
+  const matches = commands.filter(({ target }) => target?.kind === "text").length;
   const clauses = [
     !file.origin && "new file",
     isMoved(file) && `moved from ${file.origin!.path}`,
     file.mode && `mode ${file.mode.mode.toString(8)}`,
-    matches > 0 && counted(matches, "match", "matches"),
+    commands.some(isSearch) && counted(matches, "match", "matches"),
     listOf("wrote ", written.filter(({ last }) => last !== undefined), ({ first, last }) => [
       { kind: "written", file: final, first, last: last! },
     ]),
@@ -134,8 +136,8 @@ function isSearch({ target }: EditCommand): boolean {
 function workedOutLines({ edit, first, last }: Written, final: Document): number[] {
   const { command } = edit.mutation;
   if (last === undefined) return [];
-  const lines = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  if (isSearch(command) || command.op === "set") return lines;
+  const lines = range(first, last + 1);
+  if (isSearch(command) || command.target?.kind === "key") return lines;
   if (!takesValue(command.op) || command.target?.kind === "symbol") return [];
   const authored = splitLines(command.value);
   if (lines.map((line) => final.line(line)).join("\n").includes(authored.join("\n"))) return [];

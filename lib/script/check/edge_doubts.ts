@@ -30,7 +30,7 @@ export function joinedLine(edit: Edit, next: Edit | undefined): MutationDoubt | 
 
 /** A value that starts with the lines above its target, or ends with those below, doubles them. */
 export function repeatedLines(
-  edit: Edit,
+  [previous, edit, next]: [Edit | undefined, Edit, Edit | undefined],
   { baseline, edits, file }: Body,
   isBalanced: () => boolean,
 ): MutationDoubt | undefined {
@@ -38,8 +38,13 @@ export function repeatedLines(
   const change = takesValue(mutation.command.op) ? asWholeLines(edit, baseline) : undefined;
   if (!change) return undefined;
   const { first, past, fresh } = change;
+  // What another command writes at the same place parts the value from the lines beyond.
+  const sides = [
+    ...previous?.text && previous.end === edit.start ? [] : ["above"],
+    ...next?.text && next.start === edit.end ? [] : ["below"],
+  ];
   for (let count = 1; count <= Math.min(fresh.length, MAX_REPEATED_LINES); count++) {
-    for (const side of ["above", "below"] as const) {
+    for (const side of sides) {
       const [outside, inValue, inTarget] = side === "above"
         ? [first - count, 0, first]
         : [past, fresh.length - count, past - count];

@@ -62,13 +62,18 @@ export function formattingNotes(
     }
     return false;
   };
-  const ranges = diff(before.lines(), final.lines())
-    .filter((difference) => hasUntouchedLine(difference.before))
-    .map(({ after: { start, end } }) => end > start + 1 ? `${start + 1}-${end}` : `${start + 1}`);
-  if (ranges.length === 0) return [];
-  const more = ranges.length > MAX_RANGES ? `, and ${ranges.length - MAX_RANGES} more places` : "";
-  const message = `gofmt also changed lines that no command touched: ${
-    ranges.slice(0, MAX_RANGES).join(", ")
-  }${more}`;
-  return [{ kind: "formatted", path, line: parseInt(ranges[0]), message }];
+  const places = diff(before.lines(), final.lines())
+    .filter((difference) => hasUntouchedLine(difference.before)).map(({ after }) => after);
+  if (places.length === 0) return [];
+  const word = ({ start, end }: Span) =>
+    start === end ? `after ${start}` : end > start + 1 ? `${start + 1}-${end}` : `${end}`;
+  const more = places.length > MAX_RANGES ? `, and ${places.length - MAX_RANGES} more places` : "";
+  const listed = places.slice(0, MAX_RANGES).map(word).join(", ") + more;
+  const message = `gofmt also changed lines that no command touched: ${listed}`;
+  return [{
+    kind: "formatted",
+    path,
+    line: final.lineNear(final.start(places[0].start)) + 1,
+    message,
+  }];
 }

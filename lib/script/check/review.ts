@@ -49,7 +49,8 @@ function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt | undefi
   const isBalanced = () =>
     (surplus ??= edits.reduce((sum, edit) => sum + surplusOf(edit, baseline), 0)) === 0;
   for (const [i, edit] of edits.entries()) {
-    const doubt = joinedLine(edit, edits[i + 1]) ?? repeatedLines(edit, body, isBalanced);
+    const doubt = joinedLine(edit, edits[i + 1]) ??
+      repeatedLines([edits[i - 1], edit, edits[i + 1]], body, isBalanced);
     if (doubt) yield doubt;
   }
 }

@@ -5,6 +5,7 @@ import type { Entry } from "../../languages/outline/entry.ts";
 import { headOf } from "../../languages/outline/head.ts";
 import { defaultGap } from "../../languages/outline/symbols.ts";
 import { Document, indentationOf, type Span } from "../../text/document.ts";
+import { isInside } from "../../text/lists.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
 import { unlessUnparsed } from "../place/unparsed.ts";
 
@@ -24,7 +25,7 @@ export function shiftedValue(file: FileText, entry: Entry, value: string): Promi
   return reindented(file.path, value, "", isIndented ? "" : indentationOfSymbol(file, entry));
 }
 
-/** Puts `to` in place of `from` at the start of each line, but for empty ones and those in a string. */
+/** Puts `to` in place of `from` at the start of each line, but for empty ones and those of a string's value. */
 export async function reindented(
   path: string,
   text: string,
@@ -33,14 +34,11 @@ export async function reindented(
 ): Promise<string> {
   if (from === to) return text;
   const lines = new Document(text);
-  const strings = await unlessUnparsed(multiLineStrings(path, text), "its strings are unknown");
+  const all = await unlessUnparsed(multiLineStrings(path, text), "its strings are unknown");
+  const strings = all.filter(({ isDocstring }) => !isDocstring);
   return lines.wholeLines().map((line, i) => {
-    const isInString = strings.some(({ start, end }) =>
-      start < lines.start(i) && lines.start(i) < end
-    );
-    return isInString || line.trim() === "" || !line.startsWith(from)
-      ? line
-      : to + line.slice(from.length);
+    const stays = lines.isBlank(i) || isInside(strings, lines.start(i)) || !line.startsWith(from);
+    return stays ? line : to + line.slice(from.length);
   }).join("");
 }
 
