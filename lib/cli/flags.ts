@@ -45,7 +45,4 @@ export const FLAGS = {
 export type FlagName = keyof typeof FLAGS;
 
 /** Flags that exclude each other. */
-export const RIVALS: [FlagName, FlagName][] = [["check-syntax", "no-check-syntax"], [
-  "view",
-  "json",
-]];
+export const RIVALS: FlagName[][] = [["check-syntax", "no-check-syntax"], ["view", "json"]];

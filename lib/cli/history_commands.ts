@@ -1,7 +1,6 @@
-import { renderUndo } from "../output/undo_view.ts";
 import type { Call } from "./call.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { presentWith, showsChanges } from "./present.ts";
+import { present, showsChanges } from "./present.ts";
 
 /** Serves `undo` and `redo`. */
 export async function undoCommand(call: Call): Promise<number> {
@@ -16,7 +15,7 @@ export async function undoCommand(call: Call): Promise<number> {
     keepChanges: showsChanges(call),
     signal: process.deferSignals(),
   });
-  return presentWith(call, result, renderUndo);
+  return present(call, result);
 }
 
 export async function logCommand(call: Call): Promise<number> {

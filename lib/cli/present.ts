@@ -1,9 +1,12 @@
 import { renderNotes } from "../answer/note.ts";
 import type { EditResult } from "../engine/result.ts";
+import type { UndoResult } from "../history/undo.ts";
 import type { ViewOptions } from "../output/render.ts";
 import type { Call } from "./call.ts";
 import { EXIT } from "./exit.ts";
 import type { Output } from "./process.ts";
+
+type Viewable = EditResult["detail"] | UndoResult;
 
 const VIEWS = ["model", "summary", "full", "debug"] as const;
 
@@ -17,31 +20,17 @@ export function isForPerson(call: Call): boolean {
   return viewOf(call) === "summary" || viewOf(call) === "full";
 }
 
-type Renderer<Detail> = (detail: Detail, options: ViewOptions) => Promise<string>;
-
 /** Prints an edit's result on the streams where it belongs, and gives the exit status. */
-export function present(call: Call, result: EditResult): Promise<number> {
-  return presentWith(
-    call,
-    result,
-    async (detail, options) => (await import("../output/render.ts")).renderView(detail, options),
-  );
-}
-
-export async function presentWith<Detail extends object>(
-  call: Call,
-  result: EditResult<Detail>,
-  render: Renderer<Detail>,
-): Promise<number> {
+export async function present(call: Call, result: EditResult<Viewable>): Promise<number> {
   const { stdout, stderr } = call.process;
-  const textFor = (output: Output) =>
-    viewOf(call) === "model" ? result.text : render(result.detail, viewOptions(call, output));
+  const textFor = async (output: Output) =>
+    viewOf(call) === "model"
+      ? result.text
+      : (await import("../output/views.ts")).viewOfResult(result.detail, viewOptions(call, output));
   let isPrinted: boolean;
   if (viewOf(call) === "json") {
-    isPrinted = call.write(
-      stdout,
-      `${JSON.stringify({ ...result.detail, changes: undefined, viewLines: undefined })}\n`,
-    );
+    const data = { ...result.detail, changes: undefined, viewLines: undefined };
+    isPrinted = call.write(stdout, `${JSON.stringify(data)}\n`);
   } else if (result.patch !== undefined) {
     isPrinted = call.write(stdout, await patchText(call, result.patch));
     call.write(stderr, await textFor(stderr));

@@ -14,9 +14,7 @@ export async function routeCommand(call: Call): Promise<number> {
   args.limitOperands(0);
   const upstream = upstreamOf(args.value("upstream"));
   const port = args.count("port", `a number up to ${MAX_PORT}`) ?? USUAL_PORT;
-  if (port > MAX_PORT) {
-    throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
-  }
+  if (port > MAX_PORT) throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
   if (isOwnHost(upstream.host, port)) {
     throw new UsageError("--upstream is the router's own address; choose another --port");
   }

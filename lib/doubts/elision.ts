@@ -1,4 +1,5 @@
 import type { Document } from "../text/document.ts";
+import { cached } from "../text/lists.ts";
 
 const MAX_COMMENT_LENGTH = 120;
 const OPENER = /^(?:\{?\/\*+|\/\/+|#+|<!--|--|;+|%+|\(\*|"""|''')/;
@@ -85,9 +86,10 @@ const TRIMMED = new WeakMap<Document, Set<string>>();
 
 /** Kept for each file, so that many edits do not each read it again. */
 function trimmedLines(file: Document): Set<string> {
-  if (!TRIMMED.has(file)) {
-    const lines = file.lines().map((line) => line.trim());
-    TRIMMED.set(file, new Set(lines.filter((line) => OPENER.test(line) || ELLIPSIS.test(line))));
-  }
-  return TRIMMED.get(file)!;
+  const canBeElision = (line: string) => OPENER.test(line) || ELLIPSIS.test(line);
+  return cached(
+    TRIMMED,
+    file,
+    () => new Set(file.lines().map((line) => line.trim()).filter(canBeElision)),
+  );
 }

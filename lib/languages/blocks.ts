@@ -1,4 +1,5 @@
 import { Document, indentationOf, type Span } from "../text/document.ts";
+import type { Source } from "./source.ts";
 import type { Parse, SyntaxNode } from "./syntax_tree.ts";
 
 const BLOCKS = ["block", "statement_block"];
@@ -8,7 +9,7 @@ function statementsOf(block: SyntaxNode): SyntaxNode[] {
 }
 
 /** The one step by which the file indents its blocks, if it parses and has exactly one. */
-export function indentationUnit(parse: Parse, text: string): string | undefined {
+export function indentationUnit(parse: Parse, { text }: Source): string | undefined {
   const document = new Document(text);
   return parse(text, (root) => {
     if (root.hasError) return undefined;
@@ -30,7 +31,7 @@ export function indentationUnit(parse: Parse, text: string): string | undefined 
 /** Whether each `body` starts a whole statement directly inside the `if` that starts at `header`. */
 export function areWrapped(
   parse: Parse,
-  text: string,
+  { text }: Source,
   wrappers: readonly { header: number; body: Span }[],
 ): boolean {
   return parse(text, (root) =>

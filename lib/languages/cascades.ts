@@ -89,10 +89,8 @@ class Mender {
    */
   #standsAlone([first, second]: SyntaxFault[], nextEdit: number): boolean {
     if (first.unreadUntil === undefined || !second || second.end <= nextEdit) return false;
-    const skipped = {
-      start: this.#document.start(this.#lineOf(first) + 1),
-      end: first.unreadUntil,
-    };
+    const start = this.#document.start(this.#lineOf(first) + 1);
+    const skipped = { start, end: first.unreadUntil };
     return !this.specimen.edited.touches(skipped) && this.#isEdited(this.#lineOf(second));
   }
 
@@ -121,8 +119,7 @@ class Mender {
   }
 
   #isEdited(line: number): boolean {
-    const [start, end] = [this.#document.start(line), this.#document.start(line + 1)];
-    return this.specimen.edited.touches({ start, end });
+    return this.specimen.edited.touches(this.#document.spanOf({ first: line, last: line }));
   }
 
   #lineOf(fault: SyntaxFault): number {

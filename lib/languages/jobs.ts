@@ -2,44 +2,44 @@
 import type { Jobs, ResultOf } from "../deadline/deadline.ts";
 import type { Span } from "../text/document.ts";
 import { lazily } from "../text/lazy.ts";
+import { areWrapped, indentationUnit } from "./blocks.ts";
+import { colorsOf } from "./colors.ts";
 import type { KeyOperation } from "./keys/edit.ts";
 import { type KeyedLanguage, loadFormat } from "./keys/formats.ts";
 import type { Key } from "./keys/key.ts";
 import { type Grammar, profileOf } from "./languages.ts";
+import { loadScreen } from "./screen.ts";
+import { farFromEdits } from "./skeleton.ts";
 import { type Source, withoutLoneCr } from "./source.ts";
 import { ParserCrash } from "./syntax_fault.ts";
 import type { Parse } from "./syntax_tree.ts";
+import { haveShape } from "./token_shape.ts";
+import { longStringsIn, namesIn } from "./tokens.ts";
+import { loadGrammarFaults } from "./tree_faults.ts";
+import { loadParser } from "./tree_sitter.ts";
 
 const keyEditing = lazily(() => import("./keys/edit.ts"));
 const keyReading = lazily(() => import("./keys/read.ts"));
-const blocks = lazily(() => import("./blocks.ts"));
-const colors = lazily(() => import("./colors.ts"));
 const declarations = lazily(() => import("./outline/declarations.ts"));
 const runners = lazily(() => import("../deadline/runner.ts"));
-const screens = lazily(() => import("./screen.ts"));
-const shapes = lazily(() => import("./token_shape.ts"));
-const skeleton = lazily(() => import("./skeleton.ts"));
-const tokens = lazily(() => import("./tokens.ts"));
-const treeFaults = lazily(() => import("./tree_faults.ts"));
-const treeSitter = lazily(() => import("./tree_sitter.ts"));
 
 /** The job of calling a function with the source's Tree-sitter parser, and the job's arguments. */
 function withGrammar<Rest extends unknown[], Result>(
-  load: () => Promise<(parse: Parse, source: Source<Grammar>, ...rest: Rest) => Result>,
+  read: (parse: Parse, source: Source<Grammar>, ...rest: Rest) => Result,
 ) {
   return async (source: Source<Grammar>, ...rest: Rest) => {
-    const [read, parse] = [await load(), await (await treeSitter()).loadParser(source.language)];
+    const parse = await loadParser(source.language);
     return () => read(parse, source, ...rest);
   };
 }
 
 export const JOBS = {
   async passesScreen({ language, text }: Source<Grammar>, edits?: readonly Span[]) {
-    const passes = await (await screens()).loadScreen(language);
+    const passes = await loadScreen(language);
     return () => passes(text, edits);
   },
   async grammarFaults({ language, text }: Source<Grammar>) {
-    const find = await (await treeFaults()).loadGrammarFaults(language);
+    const find = await loadGrammarFaults(language);
     return () => find(text);
   },
   async exactFaults({ language, text }: Source, baseline: string) {
@@ -66,29 +66,16 @@ export const JOBS = {
     const format = await profileOf(language).formatter!();
     return () => format(text);
   },
-  outline: withGrammar(async () => (await declarations()).outlineOfCode),
-  names: withGrammar(async () => (await tokens()).namesIn),
-  longStrings: withGrammar(async () => (await tokens()).longStringsIn),
-  colors: withGrammar(async () => (await colors()).colorsOf),
-  farFromEdits: withGrammar(async () => (await skeleton()).farFromEdits),
-  haveShape: withGrammar(async () => (await shapes()).haveShape),
-  async indentationUnit({ language, text }: Source<Grammar>) {
-    const [{ indentationUnit }, parse] = [
-      await blocks(),
-      await (await treeSitter()).loadParser(language),
-    ];
-    return () => indentationUnit(parse, text);
+  async outline(source: Source<Grammar>, wholeFile?: string) {
+    return withGrammar((await declarations()).outlineOfCode)(source, wholeFile);
   },
-  async areWrapped(
-    { language, text }: Source<Grammar>,
-    wrappers: readonly { header: number; body: Span }[],
-  ) {
-    const [{ areWrapped }, parse] = [
-      await blocks(),
-      await (await treeSitter()).loadParser(language),
-    ];
-    return () => areWrapped(parse, text, wrappers);
-  },
+  names: withGrammar(namesIn),
+  longStrings: withGrammar(longStringsIn),
+  colors: withGrammar(colorsOf),
+  farFromEdits: withGrammar(farFromEdits),
+  haveShape: withGrammar(haveShape),
+  indentationUnit: withGrammar(indentationUnit),
+  areWrapped: withGrammar(areWrapped),
 } satisfies Jobs;
 
 type JobName = keyof typeof JOBS;

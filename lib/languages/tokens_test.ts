@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { multiLineStrings } from "./long_strings.ts";
-import { findNames } from "./names.ts";
+import { findNames, multiLineStrings } from "./lookup.ts";
 
 /** Each X is the name x, and each x is the same word in a comment or a string. */
 const NAMES = {

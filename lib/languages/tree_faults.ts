@@ -32,29 +32,19 @@ function treeFaults(root: SyntaxNode, text: string): SyntaxFault[] {
     const own = { start: node.startIndex, end: node.endIndex };
     const part = !outer || outer.isList ? own : outer.span;
     const isFunction = outer?.isFunction || FUNCTION.test(node.type);
-    parts[depth] = {
-      span: part,
-      isFunction,
-      isList: !outer || (!isFunction && LIST.test(node.type)),
-    };
+    const isList = !outer || (!isFunction && LIST.test(node.type));
+    parts[depth] = { span: part, isFunction, isList };
     if (node.isMissing) {
-      const missing = node.isNamed ? node.type : quote(node.type);
       faults.push({
-        start: node.startIndex,
-        end: node.endIndex,
-        message: `missing ${missing}`,
+        ...own,
+        message: `missing ${node.isNamed ? node.type : quote(node.type)}`,
         part,
       });
     } else if (node.isError) {
       // An error node can begin with whole statements that are fine.
       const start = (node.children.find((child) => !COMPLETE.test(child!.type)) ?? node).startIndex;
       const excerpt = clip(text.slice(start, node.endIndex), 24).split(/[\r\n]/, 1)[0];
-      faults.push({
-        start,
-        end: node.endIndex,
-        message: `cannot parse from ${quote(excerpt)}`,
-        part,
-      });
+      faults.push({ ...own, start, message: `cannot parse from ${quote(excerpt)}`, part });
     }
     return true;
   });

@@ -114,12 +114,8 @@ const undo = defineTool({
       );
     }
     const dryRun = workspace.options.dryRun || args.dryRun;
-    const { text, notes, succeeded } = await workspace.undo({
-      edit,
-      ownOnly: true,
-      dryRun,
-      signal,
-    });
+    const options = { edit, ownOnly: true, dryRun, signal };
+    const { text, notes, succeeded } = await workspace.undo(options);
     if (succeeded && !dryRun) edits.remove(root, edit);
     return { ...reply(text, notes), isError: !succeeded };
   },

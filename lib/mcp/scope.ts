@@ -76,9 +76,8 @@ function directoryOf(caller: Caller, start: string): string {
 
 function whyAbsolute(choices: readonly string[]): string {
   return "a relative path has several meanings, as agents work in worktrees of this repository; " +
-    `send absolute paths, or add the argument cwd, with the one that you work in: ${
-      choices.join(" or ")
-    }`;
+    "send absolute paths, or add the argument cwd, with the one that you work in: " +
+    choices.join(" or ");
 }
 
 /** The flags with absolute paths. `--deny-write=vendor` means each checkout's own vendor. */

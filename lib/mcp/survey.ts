@@ -1,12 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { disk } from "../fs/disk.ts";
-import { type Entry, failureOf } from "../fs/file_system.ts";
+import { type Entry, ifPossible } from "../fs/file_system.ts";
+import { concerning } from "../fs/request_error.ts";
 import { isWithin, lineageOf } from "../fs/resolver.ts";
 import type { Environment } from "../fs/system.ts";
-import { readText } from "../fs/text_file.ts";
-import { concerning } from "../fs/request_error.ts";
 import { WorkTree } from "../fs/work_tree.ts";
-import { UTF8 } from "../text/encoding.ts";
 
 /** A git repository, seen from one of its checkouts. */
 export interface Repository {
@@ -34,18 +32,12 @@ export class Survey {
 
   /** Where a path leads. One that cannot be followed stands for itself. */
   real(path: string): string {
-    let location = resolve(path);
-    failureOf(() => location = this.#tree.resolver.follow(location));
-    return location;
+    return this.#tree.real(resolve(path));
   }
 
   /** Undefined if there is no such file. Throws a `RequestError` if it cannot be read. */
   text(path: string): string | undefined {
-    return concerning(path, () => {
-      const location = this.#tree.resolver.follow(path);
-      const entry = this.#tree.entry(location);
-      return entry && readText(entry, () => this.#tree.read(location), UTF8).text;
-    });
+    return concerning(path, () => this.#tree.text(this.#tree.resolver.follow(path))?.text);
   }
 
   /** The paths in a directory, or none if there is no such directory. */
@@ -83,9 +75,7 @@ export class Survey {
   }
 
   #entry(path: string): Entry | undefined {
-    let entry: Entry | undefined;
-    failureOf(() => entry = this.#tree.entry(this.real(path)));
-    return entry;
+    return ifPossible(() => this.#tree.entry(this.real(path)));
   }
 }
 

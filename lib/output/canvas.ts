@@ -1,5 +1,6 @@
 import { eastAsianWidth } from "get-east-asian-width";
 import { escapeControls, joinLines } from "../text/escape.ts";
+import { sum } from "../text/lists.ts";
 import { paint, type Piece } from "./style.ts";
 
 const TAB_STOP = 4;
@@ -74,7 +75,7 @@ function columnsOf(character: string): number {
 }
 
 function widthOf(cells: readonly Cell[]): number {
-  return cells.reduce((sum, { width }) => sum + width, 0);
+  return sum(cells, ({ width }) => width);
 }
 
 /** Breaks at a blank that follows a word, and inside a word only if it fills a whole row. */
@@ -100,8 +101,6 @@ function paintCells(cells: readonly Piece[], tint?: string): string {
     if (last && last.style === style) last.text += text;
     else runs.push({ text, style });
   }
-  return runs.map(({ text, style }) =>
-    paint({ text, style: [tint, style].filter(Boolean).join(";") })
-  )
-    .join("");
+  const tinted = (style?: string) => [tint, style].filter(Boolean).join(";");
+  return runs.map(({ text, style }) => paint({ text, style: tinted(style) })).join("");
 }

@@ -1,17 +1,15 @@
 import type { FileChange, FileVersion } from "../fs/file_change.ts";
-import type { Highlight } from "../languages/highlight.ts";
+import type { Highlight } from "../languages/colors.ts";
+import { runJob } from "../languages/jobs.ts";
 import { grammarOfPath } from "../languages/languages.ts";
 import { groupNearby, surround } from "../text/diff.ts";
 import type { Document, Span } from "../text/document.ts";
-import { lazily } from "../text/lazy.ts";
 import { MIB } from "../text/limits.ts";
-import { partitionPoint } from "../text/lists.ts";
+import { nextSpan } from "../text/lists.ts";
 import type { Canvas } from "./canvas.ts";
 import { changedWords, compare } from "./comparison.ts";
 import { type ShownLine, shownLines } from "./reindented.ts";
 import { type Piece, STYLE } from "./style.ts";
-
-const loadHighlighter = lazily(() => import("../languages/highlight.ts"));
 
 const CONTEXT = 1;
 const MARGIN = "    ";
@@ -56,22 +54,19 @@ export async function drawDiff(canvas: Canvas, change: FileChange): Promise<void
       const gutter = `${MARGIN}${String(index + 1).padStart(digits)} `;
       const pieces = piecesOf(comparison[side], index, highlights[side], marks[side], mark);
       const remark = tint ? oddEnding(comparison[side], index, before) : sign !== lastSign && label;
-      canvas.line([...pieces, { text: remark ? `  (${remark})` : "", style: STYLE.comment }], {
-        prefix: [{ text: gutter, style: STYLE.comment }, {
-          text: `${sign} `,
-          style: label && STYLE.cyan,
-        }],
-        tint,
-      });
+      pieces.push({ text: remark ? `  (${remark})` : "", style: STYLE.comment });
+      const marker = { text: `${sign} `, style: label && STYLE.cyan };
+      canvas.line(pieces, { prefix: [{ text: gutter, style: STYLE.comment }, marker], tint });
       if (sign !== " ") lastSign = sign;
     }
   }
 }
 
 async function highlightsOf({ text }: Document, version?: FileVersion): Promise<Highlight[]> {
-  const grammar = version && grammarOfPath(version.path);
-  if (!grammar || text.length > MAX_HIGHLIGHTED_LENGTH) return [];
-  return (await loadHighlighter()).highlight(grammar, text);
+  const language = version && grammarOfPath(version.path);
+  if (!language || text.length > MAX_HIGHLIGHTED_LENGTH) return [];
+  // A diff reads well enough without colours.
+  return await runJob("colors", { language, text }).catch(() => []);
 }
 
 /** A change of terminator alone would otherwise show as two equal lines. */
@@ -95,10 +90,8 @@ function piecesOf(
     const [highlight, highlightEdge] = coverAt(highlights, at);
     const [mark, markEdge] = coverAt(marks, at);
     const style = mark ? markStyle : highlight && STYLE[highlight.kind];
-    pieces.push({
-      text: document.text.slice(at, at = Math.min(end, highlightEdge, markEdge)),
-      style,
-    });
+    const text = document.text.slice(at, at = Math.min(end, highlightEdge, markEdge));
+    pieces.push({ text, style });
   }
   const rest = document.contentEnd(line) - end;
   return rest > 0
@@ -108,6 +101,6 @@ function piecesOf(
 
 /** The span that covers an offset, if one does, and the offset at which that stops being so. */
 function coverAt<S extends Span>(spans: readonly S[], at: number): [S | undefined, number] {
-  const next = spans[partitionPoint(spans.length, (i) => spans[i].end <= at)];
+  const next = nextSpan(spans, at);
   return next?.start <= at ? [next, next.end] : [undefined, next?.start ?? Infinity];
 }

@@ -1,6 +1,7 @@
 // Tells a line whose indentation alone has changed from one that was removed and written anew.
-import { diff, type Difference, hunkLines } from "../text/diff.ts";
-import { type Document, indentationOf, type Span } from "../text/document.ts";
+import { counterpart, diff, type Difference, hunkLines } from "../text/diff.ts";
+import { indentationOf, type Span } from "../text/document.ts";
+import { range } from "../text/lists.ts";
 import type { Comparison } from "./comparison.ts";
 
 /** A `-` line has its index in the old text. All others have theirs in the new. */
@@ -26,7 +27,9 @@ export function shownLines(
 function ignoringIndentation(comparison: Comparison, group: readonly Difference[]): Difference[] {
   const [old, fresh] = (["before", "after"] as const).map((side) => {
     const [{ start }, { end }] = [group[0][side], group.at(-1)![side]];
-    const lines = Array.from({ length: end - start }, (_, i) => bare(comparison[side], start + i));
+    const lines = range(start, end).map((line) =>
+      comparison[side].textOf(line).replace(/^[ \t]+/, "")
+    );
     const place = (span: Span) => ({ start: start + span.start, end: start + span.end });
     return { lines, place };
   });
@@ -34,24 +37,17 @@ function ignoringIndentation(comparison: Comparison, group: readonly Difference[
     .map(({ before, after }) => ({ before: old.place(before), after: fresh.place(after) }));
 }
 
-function bare(document: Document, line: number): string {
-  return document.text.slice(document.start(line), document.start(line + 1)).replace(/^[ \t]+/, "");
-}
-
 function linesOf(
   { before, after }: Comparison,
   differences: readonly Difference[],
   span: Span,
-  [first]: readonly Difference[],
+  group: readonly Difference[],
 ): ShownLine[] {
-  let next = span.start + first.after.start - first.before.start;
+  let next = counterpart(group, span).start;
   return hunkLines(differences, span).map(({ sign, index }) => {
     if (sign === "-") return { sign, index };
-    const line = next++;
-    return {
-      sign: sign === "+" ? sign : shiftOf(before.line(index), after.line(line)),
-      index: line,
-    };
+    const shown = sign === "+" ? sign : shiftOf(before.line(index), after.line(next));
+    return { sign: shown, index: next++ };
   });
 }
 

@@ -58,9 +58,7 @@ export async function renderView(
   const isPatch = result.dialect === "patch";
   if (options.debug && !isPreview(result)) {
     canvas.line([{ text: `${isPatch ? "apply_patch" : "hpatch"} (debug)`, style: STYLE.bold }]);
-    if (!options.expanded) {
-      return canvas.text + result.text;
-    }
+    if (!options.expanded) return canvas.text + result.text;
   }
   await (isPatch ? drawPatch(canvas, result, options) : drawScript(canvas, result, options));
   return canvas.text;
@@ -108,18 +106,12 @@ async function drawSuccess(
   options: ViewOptions,
   withDiffs = false,
 ) {
-  const isPatch = result.dialect === "patch";
-  const changesNothing = isPatch
-    ? result.changedPaths.length === 0
-    : result.change.alreadySatisfied;
+  const files = new Set(result.changedPaths.map(({ path }) => path)).size;
   const tense = isPreview(result) ? "planned" : "done";
-  if (changesNothing) canvas.line([{ text: "• No files were changed", style: STYLE.bold }]);
+  if (files === 0) canvas.line([{ text: "• No files were changed", style: STYLE.bold }]);
   else if (result.changes) {
     await drawSummary(canvas, result.changes, { tense, withDiffs, show: pathPresenter(options) });
   } else {
-    const files = isPatch
-      ? new Set(result.changedPaths.map(({ path }) => path)).size
-      : result.change.files;
     const text = `• ${tense === "done" ? "Edited" : "Would edit"} ${counted(files, "file")}`;
     canvas.line([{ text, style: STYLE.bold }]);
   }
@@ -152,10 +144,8 @@ function withPathsShown(
   show: (path: string) => string,
 ): InstructionResult {
   const { kind, path, destination } = result.operation;
-  return {
-    ...result,
-    operation: { kind, path: show(path), destination: destination && show(destination) },
-  };
+  const operation = { kind, path: show(path), destination: destination && show(destination) };
+  return { ...result, operation };
 }
 
 function pathPresenter({ root = ".", home }: ViewOptions): (path: string) => string {

@@ -13,6 +13,7 @@ import { LockError } from "../fs/lock.ts";
 import { NoRoot } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { MAX_COMMANDS, MAX_FILES } from "../text/limits.ts";
+import { sum } from "../text/lists.ts";
 import { surveyFailedWrite } from "./answer/failed_write.ts";
 import { type Facts, feedbackLines } from "./answer/feedback.ts";
 import type { Instruction } from "./input/instruction.ts";
@@ -33,11 +34,8 @@ export interface PatchOptions extends RunOptions {
 /** The whole patch is validated first. Then its instructions run in order, until one fails. */
 export const patches: Dialect<PatchResult, PatchOptions> = {
   async propose(input, tree, options) {
-    const { instructions, error } = await parsePatch(
-      input,
-      surroundingsOf(tree),
-      options.inputBytes,
-    );
+    const surroundings = surroundingsOf(tree);
+    const { instructions, error } = await parsePatch(input, surroundings, options.inputBytes);
     if (error?.owner) {
       const failed = resultOf(error.owner, { status: "failed", error: error.fault });
       return answerWith(invalid(instructions, [], failed));
@@ -53,9 +51,7 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
       return answerWith(notStarted(instructions, { kind: "cancelled", afterInstruction: 0 }));
     }
     const failed = plans.find(({ result }) => result.status === "failed");
-    if (failed) {
-      return answerWith(invalid(instructions, plans, failed.result), failed.notes);
-    }
+    if (failed) return answerWith(invalid(instructions, plans, failed.result), failed.notes);
     return {
       overlay,
       batches: plans,
@@ -91,7 +87,7 @@ export const patches: Dialect<PatchResult, PatchOptions> = {
 
 function excessOf(instructions: readonly Instruction[]): string | undefined {
   if (instructions.length > MAX_FILES) return `${MAX_FILES} instructions`;
-  const hunks = instructions.reduce((sum, { chunks }) => sum + chunks.length, 0);
+  const hunks = sum(instructions, ({ chunks }) => chunks.length);
   return hunks > MAX_COMMANDS ? `${MAX_COMMANDS} hunks` : undefined;
 }
 
@@ -150,13 +146,7 @@ function notStarted(instructions: readonly Instruction[], failure: PatchFailure)
 }
 
 function untouched(instructions: InstructionResult[]): Facts {
-  return {
-    dialect: "patch",
-    status: "failed",
-    tree: "unchanged",
-    changedPaths: [],
-    instructions,
-  };
+  return { dialect: "patch", status: "failed", tree: "unchanged", changedPaths: [], instructions };
 }
 
 /** Takes the place of whatever validation had decided. */
@@ -181,12 +171,6 @@ function distinct(changed: readonly ChangedPath[]): ChangedPath[] {
 function answerWith(facts: Facts, notes: readonly DraftNote[] = []): Outcome<PatchResult> {
   const { status, tree, changedPaths } = facts;
   const parts = partsOf("outcome", feedbackLines(facts));
-  return {
-    succeeded: status === "succeeded",
-    tree,
-    changedPaths,
-    parts,
-    notes,
-    account: () => facts,
-  };
+  const succeeded = status === "succeeded";
+  return { succeeded, tree, changedPaths, parts, notes, account: () => facts };
 }

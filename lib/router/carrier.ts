@@ -1,10 +1,10 @@
 // A carrier is the call that Codex gets in place of the model's: one that Codex knows how to run.
+import { parseJson } from "../text/json.ts";
 import { exceeds } from "../text/limits.ts";
 import {
   EDIT_TOOL,
   type Mode,
   objectsIn,
-  parseJson,
   RECOVER_TOOL,
   textsOf,
   type ToolCall,

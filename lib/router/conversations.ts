@@ -1,5 +1,7 @@
 import type { Workspace } from "../engine/workspace.ts";
+import type { Json } from "../text/json.ts";
 import { MIB } from "../text/limits.ts";
+import { sum } from "../text/lists.ts";
 import {
   type CarrierContent,
   carrierOf,
@@ -8,7 +10,7 @@ import {
   wordsOfCodex,
 } from "./carrier.ts";
 import type { Metrics } from "./metrics.ts";
-import { type CallItem, isCall, isOurs, type Json, type Mode, type ToolCall } from "./protocol.ts";
+import { type CallItem, isCall, isOurs, type Mode, type ToolCall } from "./protocol.ts";
 import { Recent } from "./recent.ts";
 import { type TranslatedCall, Translator } from "./translator.ts";
 
@@ -138,6 +140,6 @@ function keyOf({ session, thread, directory, location }: Place): string {
 }
 
 function weightOf({ content: { call, patch, text, notes }, carrier }: Carried): number {
-  const texts = [call.input, patch, text, notes, carrier.input];
-  return texts.reduce((sum, { length }) => sum + length, CALL_OVERHEAD);
+  return CALL_OVERHEAD +
+    sum([call.input, patch, text, notes, carrier.input], ({ length }) => length);
 }

@@ -1,5 +1,6 @@
 import { GRAMMAR, scriptReference } from "../engine/guide.ts";
-import { EDIT_TOOL, type Json, type Mode, objectsIn, RECOVER_TOOL } from "./protocol.ts";
+import type { Json } from "../text/json.ts";
+import { EDIT_TOOL, type Mode, objectsIn, RECOVER_TOOL } from "./protocol.ts";
 
 const EDIT_DESCRIPTION = `Edits files with a script. Use it wherever you are told to use \
 apply_patch. Call it directly, as the first call of a response and only once in it, with the bare \

@@ -1,6 +1,5 @@
 // The parts of the Responses API, and of Codex's use of it, that the router looks at.
-
-export type Json = Record<string, unknown>;
+import { isObject, type Json } from "../text/json.ts";
 
 export const EDIT_TOOL = "hpatch";
 export const RECOVER_TOOL = "hpatch_recover";
@@ -16,10 +15,6 @@ export interface ToolCall {
 
 export type CallItem = Json & ToolCall & { call_id: string };
 
-export function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function objectsIn(list: unknown): Json[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
 }
@@ -34,15 +29,6 @@ export function isOurs(item: unknown): item is Json {
   return isObject(item) && item.type === "custom_tool_call" &&
     (item.name === EDIT_TOOL || item.name === RECOVER_TOOL) &&
     (item.namespace ?? "functions") === "functions";
-}
-
-/** Undefined if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };

@@ -1,13 +1,6 @@
+import { isObject, type Json, parseJson } from "../text/json.ts";
 import type { Frame } from "./events.ts";
-import {
-  isCall,
-  isObject,
-  isOurs,
-  type Json,
-  parseFaithfully,
-  parseJson,
-  type ToolCall,
-} from "./protocol.ts";
+import { isCall, isOurs, parseFaithfully, type ToolCall } from "./protocol.ts";
 import { refused, type TranslatedCall } from "./translator.ts";
 import { UpstreamError } from "./upstream.ts";
 

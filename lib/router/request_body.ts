@@ -1,8 +1,9 @@
 import type { Span } from "../text/document.ts";
+import { isObject, type Json } from "../text/json.ts";
 import { concat, encode } from "../text/utf8.ts";
 import { canBeCarrier } from "./carrier.ts";
 import { type Container, outlineOf, textOf } from "./json_outline.ts";
-import { isCall, isObject, type Json, parseFaithfully } from "./protocol.ts";
+import { isCall, parseFaithfully } from "./protocol.ts";
 
 /**
  * What the router needs of a request: the tools, the user's messages, and the calls that can be

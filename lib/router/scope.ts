@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { disk } from "../fs/disk.ts";
-import { failureOf } from "../fs/file_system.ts";
+import { ifPossible } from "../fs/file_system.ts";
 import type { Permissions } from "../fs/permissions.ts";
 import { isWithin } from "../fs/resolver.ts";
 import { WorkTree } from "../fs/work_tree.ts";
@@ -24,16 +24,14 @@ export class Scope {
 
   /** The location of a conversation's directory, or undefined if that lies elsewhere. */
   locate(directory: string): string | undefined {
-    let found: string | undefined;
-    failureOf(() => {
-      if (!isAbsolute(directory)) return;
+    if (!isAbsolute(directory)) return undefined;
+    return ifPossible(() => {
       const tree = this.#openTree();
       const location = tree.resolver.follow(directory);
       const isOpen = !tree.policy.refusal("read", location) ||
         (isWithin(location, tree.root) && tree.policy.leadsToReadable(location));
-      if (isOpen && tree.entry(location)?.type === "directory") found = location;
+      if (isOpen && tree.entry(location)?.type === "directory") return location;
     });
-    return found;
   }
 
   #openTree(): WorkTree {

@@ -57,23 +57,19 @@ export interface HostedOptions extends ScriptOptions, Remembered {
 export const scripts: Dialect<HostTranslation, HostedOptions> = {
   async propose(input, tree, options) {
     const { commands, faults } = parseScript(input);
+    const refuse = (faults: CommandFault[]) =>
+      announce(rejected(faults, formOf(commands, options)), options);
     const patterns = await patternsOf(commands, faults, options.signal);
-    if (faults.length > 0) return announce(rejected(faults, formOf(commands, options)), options);
-    const evaluation = await evaluate(
-      commands,
-      patterns,
-      new Overlay(tree, "part", options),
-      options,
-    );
-    if (evaluation.faults.length === 0) await review(evaluation, options);
-    const revisions = evaluation.faults.length === 0 && await finalize(evaluation, options);
-    if (revisions && evaluation.faults.length === 0) {
-      const actions = netActions(evaluation, revisions, tree.encoding);
-      if (evaluation.faults.length === 0) {
-        return proposalOf(evaluation, revisions, actions, formOf(commands, options), tree, options);
-      }
-    }
-    return announce(rejected(evaluation.faults, formOf(commands, options)), options);
+    if (faults.length > 0) return refuse(faults);
+    const overlay = new Overlay(tree, "part", options);
+    const evaluation = await evaluate(commands, patterns, overlay, options);
+    const hasFailed = () => evaluation.faults.length > 0;
+    if (!hasFailed()) await review(evaluation, options);
+    if (hasFailed()) return refuse(evaluation.faults);
+    const revisions = await finalize(evaluation, options);
+    const actions = hasFailed() ? [] : netActions(evaluation, revisions, tree.encoding);
+    if (hasFailed()) return refuse(evaluation.faults);
+    return proposalOf(evaluation, revisions, actions, formOf(commands, options), tree, options);
   },
 
   decline(_input, error, options) {
@@ -122,16 +118,12 @@ function proposalOf(
   const files = finalFilesOf(evaluation.files, revisions, actions);
   const effects = effectsOf(revisions, files);
   // The short report holds what the other form has to leave to notes.
-  const isWordsLeft = ({ kind }: DraftNote) => kind === "words-left";
-  const [report, notes] = form === "tags"
-    ? [
-      shortReport(actions, files, revisions, evaluation.notes.filter(isWordsLeft)),
-      evaluation.notes.filter((note) => !isWordsLeft(note)),
-    ]
-    : [rowReport(evaluation, files, effects, actions), [
-      ...evaluation.notes,
-      ...eachNotes(evaluation.files),
-    ]];
+  const isInReport = ({ kind }: DraftNote) => form === "tags" && kind === "words-left";
+  const notes = evaluation.notes.filter((note) => !isInReport(note))
+    .concat(form === "tags" ? [] : eachNotes(evaluation.files));
+  const report = form === "tags"
+    ? shortReport(actions, files, revisions, evaluation.notes.filter(isInReport))
+    : rowReport(evaluation, files, effects, actions);
   const alreadySatisfied = actions.length === 0;
   const change = { files: actions.length, alreadySatisfied, applied: false };
 

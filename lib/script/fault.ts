@@ -1,6 +1,7 @@
 import type { DoubtKind, DraftNote } from "../answer/note.ts";
 import { type Phrase, say } from "../answer/parts.ts";
 import { type Doubt, nameOfDoubt } from "../doubts/kinds.ts";
+import { ParserCrash } from "../languages/syntax_fault.ts";
 import type { Header } from "./input/command.ts";
 import type { Failure, Reason, Rejection } from "./result.ts";
 
@@ -57,4 +58,14 @@ export function refuse(reason: Reason, message: Phrase, extra?: Partial<Fault>):
 export function faultOf(error: unknown): Fault {
   if (error instanceof Refusal) return error.fault;
   throw error;
+}
+
+/** Refuses the command if the parser that it depends on reaches no verdict. */
+export async function unlessUnparsed<T>(parsing: Promise<T>, consequence: string): Promise<T> {
+  try {
+    return await parsing;
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    refuse("other", `${error.message}, so ${consequence}`);
+  }
 }

@@ -5,7 +5,7 @@ import type { Entry } from "../languages/outline/entry.ts";
 import { OUTLINED_EXTENSIONS, outlineOf } from "../languages/outline/outline.ts";
 import { findSymbol } from "../languages/outline/symbols.ts";
 import { ParserCrash } from "../languages/syntax_fault.ts";
-import { clip } from "../text/escape.ts";
+import { clip, listSome } from "../text/escape.ts";
 import type { TextFile } from "./text_file.ts";
 
 const MAX_CANDIDATES = 100;
@@ -33,17 +33,12 @@ export async function entriesOf(
 export function requireSymbol(name: string, entries: Entry[], { path }: TextFile): Entry {
   const result = findSymbol(entries, name);
   if (result.kind === "found") return result.symbol;
-  const candidates = listed(result.candidates);
+  const describe = ({ name, first, last }: Entry) =>
+    `${clip(name, 200)} (${first + 1}:${last + 1})`;
+  const candidates = listSome(result.candidates.map(describe), MAX_CANDIDATES);
   throw new RequestError(
     result.kind === "several"
       ? `${name} fits several entries of ${path}: ${candidates}`
       : `${path} has no entry ${name}${candidates && `; the nearest are ${candidates}`}`,
   );
-}
-
-function listed(entries: readonly Entry[]): string {
-  const names = entries.slice(0, MAX_CANDIDATES)
-    .map(({ name, first, last }) => `${clip(name, 200)} (${first + 1}:${last + 1})`);
-  const others = entries.length - names.length;
-  return names.join(", ") + (others > 0 ? ` and ${others} more` : "");
 }

@@ -1,3 +1,4 @@
+import type { Note } from "../answer/note.ts";
 import { Cancellation } from "../fs/cancellation.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
@@ -5,8 +6,7 @@ import { Document, type Span } from "../text/document.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { counted } from "../text/escape.ts";
 import { describeLimit, MAX_OUTPUT_BYTES } from "../text/limits.ts";
-import { take } from "../text/lists.ts";
-import type { Note } from "../answer/note.ts";
+import { sum, take } from "../text/lists.ts";
 import { withEscapesMasked } from "./escapes.ts";
 import { MAX_LINE_CHARACTERS } from "./excerpt.ts";
 import { type FileChoice, Walker } from "./files/walker.ts";
@@ -89,11 +89,7 @@ class Search {
 
   files(): Iterable<Met> {
     const { query } = this;
-    const walker = new Walker(
-      this.tree,
-      query,
-      (fault) => this.#passOver(fault),
-    );
+    const walker = new Walker(this.tree, query, (fault) => this.#passOver(fault));
     return walker.files(query.paths?.length ? query.paths : ["."], this.#page.errors);
   }
 
@@ -198,7 +194,7 @@ class Search {
       const message = `the output stops before this line, at ${describeLimit(MAX_OUTPUT_BYTES)}`;
       return { kind: "output-cut", path, line, message };
     }
-    const count = leftOut.reduce((sum, item) => sum + item.matches, this.#unshown.matches);
+    const count = this.#unshown.matches + sum(leftOut, ({ matches }) => matches);
     const paths = new Set(leftOut.map(({ row }) => row!.path));
     const files = counted(paths.size + this.#unshown.files, "file");
     const rest = count > 0 ? `${counted(count, "match", "matches")} in ${files}` : files;

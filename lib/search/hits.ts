@@ -1,5 +1,6 @@
 // Where patterns match in one file, in lines.
 import type { Document, Span } from "../text/document.ts";
+import { ascending } from "../text/lists.ts";
 import type { Pattern } from "./pattern/pattern.ts";
 
 /** A matching line, or the lines of a match that runs across them. */
@@ -18,7 +19,7 @@ export async function lineHits(
 ): Promise<Hit[]> {
   const each: number[][] = [];
   for (const pattern of patterns) each.push(await pattern.matchingLines(document, limit));
-  const lines = each.length === 1 ? each[0] : [...new Set(each.flat())].sort((a, b) => a - b);
+  const lines = ascending(each.flat());
   return lines.map((line) => ({ first: line, last: line }));
 }
 

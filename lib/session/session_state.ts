@@ -1,5 +1,6 @@
-import type { TargetAlias } from "../script/result.ts";
 import { RequestError } from "../fs/request_error.ts";
+import type { TargetAlias } from "../script/result.ts";
+import { parseJson } from "../text/json.ts";
 
 const FORMAT = "hpatch-session";
 const VERSION = 1;
@@ -34,10 +35,8 @@ export function serializeState(state: SessionState): string {
 }
 
 export function parseState(text: string): SessionState {
-  let stored: unknown;
-  try {
-    stored = JSON.parse(text);
-  } catch {
+  const stored = parseJson(text);
+  if (stored === undefined) {
     throw new RequestError("the text is damaged, or is not an hpatch session");
   }
   const { format, version, id, calls, workspaces, unconfirmed } = fieldsOf(stored);

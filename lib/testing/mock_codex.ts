@@ -2,7 +2,8 @@
 // real one.
 import { runEdit } from "../engine/pipeline.ts";
 import { patches } from "../patch/dialect.ts";
-import { isCall, type Json, type Mode, objectsIn, type ToolCall } from "../router/protocol.ts";
+import { isCall, type Mode, objectsIn, type ToolCall } from "../router/protocol.ts";
+import type { Json } from "../text/json.ts";
 import type { Rig } from "./router_process.ts";
 import { callItem, eventsIn, eventStream, responseEvents } from "./scripted_upstream.ts";
 

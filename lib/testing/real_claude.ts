@@ -1,6 +1,7 @@
 // The real Claude Code, against a scripted Messages API.
 import { join } from "node:path";
-import { type Json, objectsIn, textsOf } from "../router/protocol.ts";
+import { objectsIn, textsOf } from "../router/protocol.ts";
+import type { Json } from "../text/json.ts";
 import { runClient, userBeside } from "./offline.ts";
 import { eventStream, withUpstream } from "./scripted_upstream.ts";
 

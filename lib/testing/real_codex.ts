@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Json, objectsIn } from "../router/protocol.ts";
+import { objectsIn } from "../router/protocol.ts";
+import type { Json } from "../text/json.ts";
 import { runClient, userBeside } from "./offline.ts";
 import { eventStream, responseEvents, type ScriptedUpstream } from "./scripted_upstream.ts";
 

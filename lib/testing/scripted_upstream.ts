@@ -1,5 +1,6 @@
 import { type Handler, Listener, LOOPBACK } from "../router/listener.ts";
-import type { Json, ToolCall } from "../router/protocol.ts";
+import type { ToolCall } from "../router/protocol.ts";
+import type { Json } from "../text/json.ts";
 
 export interface Received {
   url: URL;

@@ -39,6 +39,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+/** `a, b and 3 more`. */
+export function listSome(items: readonly string[], most: number, separator = ", "): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).join(separator) + more;
+}
+
 /** Ends each line with LF and joins them. */
 export function joinLines(lines: readonly string[]): string {
   return lines.length === 0 ? "" : lines.join("\n") + "\n";

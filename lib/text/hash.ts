@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { createHash } from "node:crypto";
+import { cached } from "./lists.ts";
 import { encodeBriefly } from "./utf8.ts";
 
 /** The first four hex digits of the SHA-256 of `text`. */
@@ -17,7 +18,5 @@ const known = new WeakMap<Uint8Array, string>();
 
 /** The first six hex digits of the SHA-256 of a file's bytes. */
 export function tagOf(bytes: Uint8Array): string {
-  let tag = known.get(bytes);
-  if (!tag) known.set(bytes, tag = createHash("sha256").update(bytes).digest("hex").slice(0, 6));
-  return tag;
+  return cached(known, bytes, () => createHash("sha256").update(bytes).digest("hex").slice(0, 6));
 }

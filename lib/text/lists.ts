@@ -25,9 +25,14 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 }
 
 /** The value kept under `key`, computed on first use. */
-export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as V;
+export function cached<K, V>(
+  cache: Map<K, V> | WeakMap<K & object, V>,
+  key: K,
+  compute: () => V,
+): V {
+  const values = cache as Map<K, V>;
+  if (!values.has(key)) values.set(key, compute());
+  return values.get(key) as V;
 }
 
 /**

@@ -1,9 +1,10 @@
-import type { Json, Mode } from "../../lib/router/protocol.ts";
+import type { Mode } from "../../lib/router/protocol.ts";
 import { row } from "../../lib/testing/inputs.ts";
 import { MockCodex, requestBody } from "../../lib/testing/mock_codex.ts";
 import { type Rig, withRig } from "../../lib/testing/router_process.ts";
 import { eventStream, responseEvents, wireText } from "../../lib/testing/scripted_upstream.ts";
 import { joinLines } from "../../lib/text/escape.ts";
+import type { Json } from "../../lib/text/json.ts";
 import { EXECUTABLE } from "../run.ts";
 import { residentMb } from "./memory.ts";
 import { median, printRow } from "./timing.ts";

@@ -1,6 +1,7 @@
 // `hpatch init`. Each `Client` is a list of `Setting`s in files of the project. settings.ts adds
 // one to a file's text, and leaves every other byte where it is.
 import { RequestError } from "../../fs/request_error.ts";
+import { isObject } from "../../text/json.ts";
 
 export type Value = string | boolean | string[];
 
@@ -134,7 +135,7 @@ export function compare(setting: Setting, parsed: unknown): { present: unknown; 
   const { file, keys } = setting;
   const present = keys.reduce((table: unknown, key, depth) => {
     if (table === undefined) return undefined;
-    if (isTable(table)) return table[key];
+    if (isObject(table)) return table[key];
     const name = keys.slice(0, depth).join(".") || "the whole";
     throw new RequestError(`${file}: ${name} is not a table of names and values`);
   }, parsed);
@@ -144,8 +145,4 @@ export function compare(setting: Setting, parsed: unknown): { present: unknown; 
     if (!(error instanceof RequestError)) throw error;
     throw new RequestError(`${file}: ${keys.join(".")} ${error.message}`);
   }
-}
-
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { cached } from "../../text/lists.ts";
 
 export const DIGEST_LENGTH = 40;
 
@@ -9,10 +10,6 @@ const known = new WeakMap<Uint8Array, string>();
  * As in git, a prefix keeps the published pairs of colliding files apart.
  */
 export function digestOf(bytes: Uint8Array): string {
-  let digest = known.get(bytes);
-  if (!digest) {
-    digest = createHash("sha1").update(`hpatch ${bytes.length}\0`).update(bytes).digest("hex");
-    known.set(bytes, digest);
-  }
-  return digest;
+  const hash = () => createHash("sha1").update(`hpatch ${bytes.length}\0`).update(bytes);
+  return cached(known, bytes, () => hash().digest("hex"));
 }

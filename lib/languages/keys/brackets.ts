@@ -21,11 +21,8 @@ export interface Notation {
 }
 
 export function bracketsOf({ start, end, children }: Node): Brackets {
-  return {
-    start,
-    end,
-    members: children.map(({ entryStart, end }) => ({ start: entryStart, end })),
-  };
+  const members = children.map(({ entryStart, end }) => ({ start: entryStart, end }));
+  return { start, end, members };
 }
 
 export function onOneLine(value: Value, notation: Notation): string {

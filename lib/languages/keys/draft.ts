@@ -20,9 +20,8 @@ export class Draft {
       end: reached = Math.max(end, reached),
       text: text.replaceAll("\n", document.endingAt(document.lineNear(start))),
     })).filter(({ start, end, text }) => text !== document.text.slice(start, end));
-    const next = new Draft(new Document(new Spliced(document.text, ordered).text), [
-      ...this.changes,
-    ]);
+    const { text } = new Spliced(document.text, ordered);
+    const next = new Draft(new Document(text), [...this.changes]);
     for (const splice of ordered.toReversed()) next.#record(splice, operation);
     return next;
   }

@@ -4,11 +4,11 @@
 import type { Document } from "../../text/document.ts";
 import { runJob } from "../jobs.ts";
 import { languageNameOf } from "../languages.ts";
+import type { Outline } from "../outline/entry.ts";
 import { ParserCrash } from "../syntax_fault.ts";
 import type { KeyEdits, KeyOperation } from "./edit.ts";
 import { isKeyed } from "./formats.ts";
 import type { Key } from "./key.ts";
-import type { KeyOutline } from "./read.ts";
 
 export type { KeyEdits, KeyOperation, KeyRefusal } from "./edit.ts";
 
@@ -56,7 +56,7 @@ export async function keyOutline(
   { text }: Document,
   maxDepth = Infinity,
   signal?: AbortSignal,
-): Promise<KeyOutline | undefined> {
+): Promise<Outline | undefined> {
   const language = languageNameOf(path);
   if (isKeyed(language)) return await runJob("keyOutline", { language, text, signal }, maxDepth);
 }

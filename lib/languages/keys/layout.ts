@@ -81,7 +81,7 @@ export class Layout {
   /** The first of the comment lines directly above a line, or else that line. */
   firstCommentAbove(line: number, floor = 0): number {
     const { document } = this;
-    for (let above = line - 1; above >= floor && document.line(above).trim() !== ""; above--) {
+    for (let above = line - 1; above >= floor && !document.isBlank(above); above--) {
       const start = this.blanksAfter(document.start(above));
       // `#!/bin/x` and `#:schema x` are about the file.
       if (start === 0 && /^#[!:]/.test(this.text)) break;
@@ -107,7 +107,7 @@ export class Layout {
   /** Whether an empty line lies above the line of `offset`, or above its comments. */
   hasGapAbove(offset: number): boolean {
     const line = this.firstCommentAbove(this.document.lineAt(offset));
-    return line > 0 && this.document.line(line - 1).trim() === "";
+    return this.document.isBlank(line - 1);
   }
 
   /** Puts lines below the one that holds `offset`. A file without a final line end stays so. */
@@ -116,10 +116,8 @@ export class Layout {
     const line = document.lineAt(offset);
     const text = lines.join("\n");
     if (line === document.lineCount) return insertion(offset, `${text}\n`);
-    return insertion(
-      document.start(line + 1),
-      document.terminator(line) ? `${text}\n` : `\n${text}`,
-    );
+    const ended = document.terminator(line) ? `${text}\n` : `\n${text}`;
+    return insertion(document.start(line + 1), ended);
   }
 
   /**
@@ -128,7 +126,6 @@ export class Layout {
    */
   withoutLines({ start, end }: Span, startsBlock = false): Splice {
     const { document } = this;
-    const isEmpty = (line: number) => document.line(line).trim() === "";
     let first = document.lineAt(start);
     let past = document.lineAt(end) + 1;
     const hasComment = this.firstCommentAbove(first) < first;
@@ -136,7 +133,7 @@ export class Layout {
       first -= document.emptyLinesFrom(first - 1, -1);
       const lacksLineEnd = first > 0 && document.terminator(past - 1) === "";
       if (lacksLineEnd) return deletion(document.contentEnd(first - 1), this.text.length);
-    } else if (first === 0 || isEmpty(first - 1) || startsBlock && !hasComment) {
+    } else if (first === 0 || document.isBlank(first - 1) || startsBlock && !hasComment) {
       past += document.emptyLinesFrom(past, 1);
     }
     return deletion(document.start(first), document.start(past));

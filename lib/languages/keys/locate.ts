@@ -1,5 +1,5 @@
 // Follows a key down a file's tree, and says what to write where it leads astray.
-import { counted } from "../../text/escape.ts";
+import { counted, listSome } from "../../text/escape.ts";
 import { APPEND, formatKey, type Key, type Step } from "./key.ts";
 import { isNull, type Node, Refused } from "./tree.ts";
 
@@ -32,7 +32,7 @@ export function chooseDocument(documents: readonly Node[], key: Key): { index: n
   const inner = typeof first === "number" ? rest : key;
   const having = indexes.filter((index) => leadsSomewhere(documents[index], inner));
   const forms = having.map((index) => formatKey([index, ...inner]));
-  const advice = forms.length > 0 ? listed(forms, " or ") : formatKey([0, ...inner]);
+  const advice = forms.length > 0 ? listSome(forms, MAX_LISTED, " or ") : formatKey([0, ...inner]);
   throw new Refused(
     `the file has ${documents.length} documents; put one's index first, as in ${advice}`,
     having.slice(0, MAX_LISTED).map((index) => documents[index].start),
@@ -54,9 +54,8 @@ export function locate(root: Node, key: Key, prefix: Key): Place {
     const [child, ...twins] = childrenAt(node, step);
     const found = [...prefix, ...key.slice(0, depth)];
     if (twins.length > 0) {
-      const message = `${
-        formatKey([...found, step])
-      } is repeated; first remove all but one, as text`;
+      const name = formatKey([...found, step]);
+      const message = `${name} is repeated; first remove all but one, as text`;
       throw new Refused(message, [child, ...twins].map(({ entryStart }) => entryStart));
     }
     if (!child) {
@@ -74,10 +73,9 @@ export function missingKey({ node, found, missing: [step] }: Place): Refused {
   const names = node.children.flatMap(({ name }) => name === undefined ? [] : formatKey([name]));
   const content = node.kind === "list"
     ? counted(node.children.length, "item") + ", from [0]"
-    : listed(names, ", ") || "no keys";
-  return new Refused(
-    `there is no ${formatKey([...found, step])}; ${subject(found)} has ${content}`,
-  );
+    : listSome(names, MAX_LISTED) || "no keys";
+  const missing = formatKey([...found, step]);
+  return new Refused(`there is no ${missing}; ${subject(found)} has ${content}`);
 }
 
 function checkDeadEnd({ node, found, missing }: Place): void {
@@ -86,10 +84,8 @@ function checkDeadEnd({ node, found, missing }: Place): void {
   const refuse = (message: string, shown = node) => new Refused(message, [shown.entryStart]);
   const twin = node.children.find(({ name }) => name?.normalize() === String(step).normalize());
   if (twin && typeof step === "string") {
-    throw refuse(
-      `${here} has ${formatKey([twin.name!])}, with its accents composed otherwise`,
-      twin,
-    );
+    const name = formatKey([twin.name!]);
+    throw refuse(`${here} has ${name}, with its accents composed otherwise`, twin);
   }
   if (node.kind === "alias") {
     const source = node.target ? formatKey([...keyOf(node.target), ...missing]) : "its anchor";
@@ -99,24 +95,17 @@ function checkDeadEnd({ node, found, missing }: Place): void {
   }
   const merged = inherited(node, step);
   if (merged) {
-    throw refuse(
-      `${formatKey([...found, step])} comes from a merge (<<); edit ` +
-        `${
-          formatKey([...keyOf(merged), ...missing.slice(1)])
-        } for all that use it, or override it as text`,
-      merged,
-    );
+    const source = formatKey([...keyOf(merged), ...missing.slice(1)]);
+    const advice = `edit ${source} for all that use it, or override it as text`;
+    throw refuse(`${formatKey([...found, step])} comes from a merge (<<); ${advice}`, merged);
   }
   if (isNull(node)) return;
   if (node.kind !== "map" && node.kind !== "list") {
     throw refuse(`${here} is a single value, with nothing in it; set it as a whole`);
   }
   if (node.kind === "list" && typeof step === "string") {
-    throw refuse(
-      `${here} is a list; name an item, as in ${
-        formatKey([...found, /^\d+$/.test(step) ? Number(step) : 0])
-      }`,
-    );
+    const item = formatKey([...found, /^\d+$/.test(step) ? Number(step) : 0]);
+    throw refuse(`${here} is a list; name an item, as in ${item}`);
   }
   if (node.kind === "map" && typeof step !== "string") {
     throw refuse(`${here} is not a list; name one of its keys`);
@@ -153,9 +142,4 @@ function keyOf(node: Node): Key {
 
 function subject(key: Key): string {
   return formatKey(key) || "the file";
-}
-
-function listed(items: readonly string[], separator: string): string {
-  const more = items.length > MAX_LISTED ? `, and ${items.length - MAX_LISTED} more` : "";
-  return items.slice(0, MAX_LISTED).join(separator) + more;
 }

@@ -188,10 +188,8 @@ class TomlTree implements Tree {
     const lineText = (line: number) => line < document.lineCount ? document.line(line).trim() : "";
     let past = document.lineAt(end) + 1;
     while (lineText(past).startsWith("#")) past++;
-    return layout.linesBelow(lineText(past) === "" ? document.start(past - 1) : end, [
-      "",
-      ...lines,
-    ]);
+    const last = lineText(past) === "" ? document.start(past - 1) : end;
+    return layout.linesBelow(last, ["", ...lines]);
   }
 
   /** The root's first pair. */
@@ -244,10 +242,8 @@ function fitsSections({ kind, children }: Value): boolean {
 
 function requireTable(value: Value, near: TomlNode): void {
   if (value.kind === "map") return;
-  const message = `each item of ${
-    header(namesOf(near), true)
-  } is a table; write {…}, or set the whole list`;
-  throw new Refused(message, [near.start]);
+  const fact = `each item of ${header(namesOf(near), true)} is a table`;
+  throw new Refused(`${fact}; write {…}, or set the whole list`, [near.start]);
 }
 
 function inlineBrackets({ start, end, pairs }: TomlNode): Brackets {

@@ -35,11 +35,8 @@ export function readNodes(text: string): TomlNode {
   function childOf(parent: TomlNode, step: string | number, form: TomlNode["form"], start: number) {
     if (typeof step === "number") parent.kind = "list";
     const name = typeof step === "string" ? step : undefined;
-    return cached(
-      cached(named, parent, () => new Map()),
-      step,
-      () => newNode(form, start, parent, name),
-    );
+    const children = cached(named, parent, () => new Map());
+    return cached(children, step, () => newNode(form, start, parent, name));
   }
 
   /** The end of the last section or pair that was read. */

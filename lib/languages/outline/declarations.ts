@@ -100,16 +100,14 @@ class Reader {
     };
   }
 
-  #decoratorsOf({ start, end }: Margin): Entry["decorators"] {
-    const { decorators } = readHead(this.profile, this.document.text.slice(start, end));
-    return decorators.map((name) => ({ name, line: this.document.lineAt(start) }));
+  #decoratorsOf(mark: Margin): Entry["decorators"] {
+    const { decorators } = readHead(this.profile, this.document.slice(mark));
+    return decorators.map((name) => ({ name, line: this.document.lineAt(mark.start) }));
   }
 
   #follows(entry: Entry, above: Entry): boolean {
-    const { document } = this;
     return entry.name === above.name &&
-      document.text.slice(document.start(above.last + 1), document.start(entry.first)).trim() ===
-        "";
+      this.document.textOf(above.last + 1, entry.first).trim() === "";
   }
 }
 

@@ -49,11 +49,6 @@ export function titledEntry(
 ): Entry {
   const { parent, heading } = place;
   const starts = { decoratorsStart: heading, declarationStart: heading };
-  return {
-    ...place,
-    ...starts,
-    isTitle: true,
-    depth: parent ? parent.depth + 1 : 0,
-    decorators: [],
-  };
+  const depth = parent ? parent.depth + 1 : 0;
+  return { ...place, ...starts, isTitle: true, depth, decorators: [] };
 }

@@ -41,11 +41,11 @@ export function readHead(
       head.decorators.push(...namesIn(rest.slice(0, end), decorator));
       rest = rest.slice(end);
     } else if (comment) {
-      const closer = COMMENT_ENDS[comment] ?? "\n";
+      const [closer, isDoc] = [COMMENT_ENDS[comment] ?? "\n", rest.startsWith("/**")];
       const end = rest.indexOf(closer, comment.length);
       rest = end < 0 ? "" : rest.slice(end + closer.length);
       // In `/* package */ int f()`, the comment is a part of the declaration's line.
-      const isBeforeCode = closer === "*/" && /^[ \t]*\S/.test(rest);
+      const isBeforeCode = closer === "*/" && !isDoc && /^[ \t]*\S/.test(rest);
       if (head.part === "declaration" && !isBeforeCode) head.part = "comment";
     } else return { ...head, end: text.length - rest.length };
   }
@@ -53,14 +53,13 @@ export function readHead(
 
 /** `A` and `B` for `[return: A(1, 2), B]`. */
 function namesIn(decorator: string, opener: string): string[] {
-  let list = decorator.slice(opener.length).replace(
-    opener === "@" ? "" : /^\s*(\(\(|\w+:(?!:))/,
-    "",
-  );
-  for (let open; opener !== "@" && (open = list.indexOf("(")) >= 0;) {
+  let list = decorator.slice(opener.length);
+  if (opener === "@") return NAME.exec(list)?.slice(0, 1) ?? [];
+  list = list.replace(/^\s*(\(\(|\w+:(?!:))/, "");
+  for (let open; (open = list.indexOf("(")) >= 0;) {
     list = list.slice(0, open) + list.slice(endOfBrackets(list, open));
   }
-  return (opener === "@" ? [list] : list.split(",")).flatMap((item) => NAME.exec(item)?.[0] ?? []);
+  return list.split(",").flatMap((item) => NAME.exec(item)?.[0] ?? []);
 }
 
 /** The end of `@a.b(c).d`. */

@@ -68,7 +68,7 @@ export class Margins {
       const isBridged = emptyLines === 1 && !passed.some(({ isComment }) => isComment) &&
         this.#documentsAcrossGap(margin);
       const hasGap = emptyLines > 0 && !isBridged;
-      const isBound = !margin.isComment || this.rules.docComment?.test(this.#textOf(margin));
+      const isBound = !margin.isComment || this.rules.docComment?.test(this.document.slice(margin));
       isApart = !isBound && (isApart || hasGap || this.#isForeign(margin, depth));
       passed.push(margin);
       at = margin.start;
@@ -134,9 +134,9 @@ export class Margins {
    */
   #documentsAcrossGap(comment: Margin): boolean {
     if (this.rules.docOpener) {
-      return this.#textOf(this.#firstOfRun(comment)) === this.rules.docOpener;
+      return this.document.slice(this.#firstOfRun(comment)) === this.rules.docOpener;
     }
-    const text = this.#textOf(comment);
+    const text = this.document.slice(comment);
     if (!DOC_BLOCK.test(text) || STANDALONE_TAG.test(text)) return false;
     if (DECLARATION_TAG.test(text)) return true;
     this.#setsDocsApart ??= this.#mostTaggedDocsStandApart();
@@ -154,7 +154,9 @@ export class Margins {
 
   #mostTaggedDocsStandApart(): boolean {
     const { document } = this;
-    const tagged = [...this.#byStart.values()].filter((m) => DECLARATION_TAG.test(this.#textOf(m)));
+    const tagged = [...this.#byStart.values()].filter((m) =>
+      DECLARATION_TAG.test(this.document.slice(m))
+    );
     const apart = tagged.filter(({ end }) =>
       document.lineAt(this.#afterBlanks(end)) - document.lineAt(end) > 1
     );
@@ -163,26 +165,21 @@ export class Margins {
 
   /** A comment that lies deeper than a declaration is the last of the block above. */
   #isForeign(comment: Margin, depth: number): boolean {
-    return this.#depthOfLine(comment.start) > depth || PRAGMA.test(this.#textOf(comment));
+    return this.#depthOfLine(comment.start) > depth || PRAGMA.test(this.document.slice(comment));
   }
 
   /** A licence in line comments goes on for as long as they start alike. */
   #withoutLicence(margins: Margin[]): Margin[] {
     const openerOf = (margin?: Margin) =>
-      margin && /^\W\S?[/*]?/.exec(this.#textOf(margin))![0].trim();
-    let last = margins.findLastIndex((m) => m.isComment && LICENCE.test(this.#textOf(m)));
+      margin && /^\W\S?[/*]?/.exec(this.document.slice(margin))![0].trim();
+    let last = margins.findLastIndex((m) => m.isComment && LICENCE.test(this.document.slice(m)));
     const opener = openerOf(margins[last]);
     while (opener && !opener.includes("*") && openerOf(margins[last + 1]) === opener) last++;
     return margins.slice(last + 1);
   }
 
-  #textOf({ start, end }: Span): string {
-    return this.document.text.slice(start, end);
-  }
-
   #depthOfLine(offset: number): number {
-    const start = this.document.start(this.document.lineNear(offset));
-    return this.#afterBlanks(start) - start;
+    return this.document.depthOf(this.document.lineNear(offset));
   }
 
   #beforeBlanks(offset: number): number {

@@ -1,6 +1,12 @@
 import type { Document } from "../../text/document.ts";
 import { type Entry, titledEntry } from "./entry.ts";
 
+export const MARKDOWN_EXTENSIONS = [".md", ".markdown", ".mdx"];
+
+export function isMarkdown(path: string): boolean {
+  return MARKDOWN_EXTENSIONS.some((end) => path.toLowerCase().endsWith(end));
+}
+
 interface Heading {
   line: number;
   level: number;
@@ -13,8 +19,7 @@ export function markdownSections(document: Document): Entry[] {
   const entries: Entry[] = [];
   const open: { level: number; entry: Entry }[] = [];
   const closeBefore = (line: number, level: number) => {
-    let last = line - 1;
-    while (last > 0 && lines[last].trim() === "") last--;
+    const last = line - 1 - document.emptyLinesFrom(line - 1, -1);
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.entry.last = last;
   };
   for (const { line, level, title } of headings(lines)) {

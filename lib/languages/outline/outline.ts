@@ -5,11 +5,10 @@ import type { Document } from "../../text/document.ts";
 import { runJob } from "../jobs.ts";
 import { isKeyed } from "../keys/formats.ts";
 import { keyOutline } from "../keys/keys.ts";
-import type { KeyOutline } from "../keys/read.ts";
 import { LANGUAGE_NAMES, languageNameOf, profileOf } from "../languages.ts";
 import { grammarSourceOf } from "../source.ts";
-import { type Entry, type Outline, titledEntry } from "./entry.ts";
-import { markdownSections } from "./markdown.ts";
+import type { Entry, Outline } from "./entry.ts";
+import { isMarkdown, MARKDOWN_EXTENSIONS, markdownSections } from "./markdown.ts";
 
 export type { Entry };
 
@@ -20,14 +19,13 @@ export interface OutlineOptions {
 }
 
 const LISTED_KEY_LEVELS = 2;
-const MARKDOWN = [".md", ".markdown", ".mdx"];
 
 export const OUTLINED_EXTENSIONS: readonly string[] = [
   ...LANGUAGE_NAMES.flatMap((name) => {
     const { grammar, scripts, extensions } = profileOf(name);
     return grammar || scripts || isKeyed(name) ? extensions : [];
   }),
-  ...MARKDOWN,
+  ...MARKDOWN_EXTENSIONS,
 ];
 
 export function hasOutline(path: string): boolean {
@@ -43,20 +41,9 @@ export async function outlineOf(
 ): Promise<Outline | undefined> {
   if (isMarkdown(path)) return { entries: markdownSections(document) };
   const keys = await keyOutline(path, document, allKeys ? Infinity : LISTED_KEY_LEVELS, signal);
-  if (keys) return { ...keys, entries: entriesOfKeys(keys) };
+  if (keys) return keys;
   const source = grammarSourceOf(path, document.text, signal);
   // What lies around a component's scripts is blank in the source.
   return source &&
     await runJob("outline", source, source.text === document.text ? undefined : document.text);
-}
-
-function entriesOfKeys({ entries }: KeyOutline): Entry[] {
-  const open: Entry[] = [];
-  return entries.map((key) =>
-    open[key.depth] = titledEntry({ ...key, parent: open[key.depth - 1] })
-  );
-}
-
-function isMarkdown(path: string): boolean {
-  return MARKDOWN.some((end) => path.toLowerCase().endsWith(end));
 }

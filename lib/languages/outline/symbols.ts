@@ -1,4 +1,5 @@
 // A symbol is an entry of the outline, or several that are overloads of one function.
+import { likenessTo } from "../../text/likeness.ts";
 import { languageNameOf, profileOf } from "../languages.ts";
 import type { Entry } from "./entry.ts";
 import { allDecoratorsOf, headOf } from "./head.ts";
@@ -91,19 +92,10 @@ function endsIn(entry: Entry, end: string): boolean {
 
 function nearest(symbols: readonly Entry[], name: string): Entry[] {
   const lastPart = (name: string) => name.slice(name.lastIndexOf(".") + 1);
-  const [whole, own] = [pairsOf(name), pairsOf(lastPart(name))];
-  const scoreOf = ({ name }: Entry) =>
-    likeness(whole, pairsOf(name)) + 2 * likeness(own, pairsOf(lastPart(name)));
+  /** With a mark at each end, so that a short name has pairs of letters too. */
+  const marked = (name: string) => `<${name.toLowerCase()}>`;
+  const [whole, own] = [name, lastPart(name)].map(marked).map(likenessTo);
+  const scoreOf = ({ name }: Entry) => whole(marked(name)) + 2 * own(marked(lastPart(name)));
   return symbols.map((symbol) => ({ symbol, score: scoreOf(symbol) }))
     .sort((a, b) => b.score - a.score).slice(0, MAX_NEAR_NAMES).map(({ symbol }) => symbol);
-}
-
-/** The pairs of neighbouring letters, with one for each end. */
-function pairsOf(name: string): Set<string> {
-  const padded = ` ${name.toLowerCase()} `;
-  return new Set(Array.from(padded.slice(1), (_, i) => padded.slice(i, i + 2)));
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  return [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
 }

@@ -1,10 +1,8 @@
 // An error in a syntax tree can cut a declaration short, or join it to its neighbour. One that lies
 // elsewhere in the file, as at a macro in a C header, does no harm.
-import { type Document, indentationOf } from "../../text/document.ts";
+import type { Document, Lines } from "../../text/document.ts";
 import { type SyntaxNode, walk } from "../syntax_tree.ts";
 import type { Entry } from "./entry.ts";
-
-type Lines = Pick<Entry, "first" | "last">;
 
 /** The lines of each outermost error, in order. */
 export function errorLinesIn(root: SyntaxNode, document: Document): Lines[] {
@@ -12,8 +10,7 @@ export function errorLinesIn(root: SyntaxNode, document: Document): Lines[] {
   walk(root, ({ currentNode: node }) => {
     if (!node.hasError) return false;
     if (!node.isError && node.children.some((child) => child?.hasError)) return true;
-    const last = document.lineNear(Math.max(node.startIndex, node.endIndex - 1));
-    errors.push({ first: document.lineNear(node.startIndex), last });
+    errors.push(document.linesOf({ start: node.startIndex, end: node.endIndex }));
     return false;
   });
   return errors;
@@ -25,6 +22,5 @@ export function isUnsure(entry: Entry, errors: readonly Lines[], document: Docum
   }
   // A macro that opens a block makes a `}` close the function early. Its rest then lies deeper.
   const next = entry.last + 1 + document.emptyLinesFrom(entry.last + 1, 1);
-  const depthOf = (line: number) => indentationOf(document.line(line)).length;
-  return next < document.lineCount && depthOf(next) > depthOf(entry.declarationStart);
+  return document.depthOf(next) > document.depthOf(entry.declarationStart);
 }

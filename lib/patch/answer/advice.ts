@@ -1,6 +1,6 @@
 // Why a change was not placed or not trusted, and how to write it so that it passes.
 import type { DoubtKind } from "../../answer/note.ts";
-import { MAX_CANDIDATES, MAX_MAPPINGS } from "../place/limits.ts";
+import { MAX_CANDIDATES, MAX_MAPPINGS } from "../place/line_edit.ts";
 import type { MatchingEvidence } from "../result.ts";
 
 export const again = (how: string) => `apply_patch again with ${how} if needed`;
@@ -32,9 +32,8 @@ export function wordMatching({ kind, ranges, count }: MatchingEvidence): string 
     .join(" and ");
   switch (kind) {
     case "not-found":
-      return `Old content was not found. Read the current file and use ${
-        again("updated instructions")
-      }`;
+      return "Old content was not found. Read the current file and use " +
+        again("updated instructions");
     case "replacement-found":
       return `Requested replacement found at ${places}, but old content was not found. ` +
         INSPECT;

@@ -171,9 +171,11 @@ function wordError(error: InstructionError, result: InstructionResult): string {
     case "elision":
       return `Line ${error.patchLine} of ${
         error.within ?? "the patch"
-      } is a comment that stands for code left out, ` +
-        `and it would replace that code. Use ${again("the code written out or left untouched")}` +
-        ", or pass --no-check-syntax if the comment is meant";
+      } is a comment that stands for ` +
+        "code left out, and it would replace that code. Use " +
+        `${
+          again("the code written out or left untouched")
+        }, or pass --no-check-syntax if the comment is meant`;
     case "indented-lines":
       return `Line ${error.patchLine} of the patch is indented, so it is context, and ` +
         `${error.path} has no such line. Use ${again('"@@", "-" and "+" in the first column')}`;

@@ -173,17 +173,15 @@ export function editGroups(chunk: Chunk): EditGroup[] {
       context.push(line);
     } else {
       if (!open) {
-        open = {
-          chunk,
+        const changes = { removed: [], added: [], addedLines: [] };
+        const place = {
           offset,
-          removed: [],
-          added: [],
-          addedLines: [],
           above: context,
           below: [],
           isFirst: groups.length === 0,
           isLast: false,
         };
+        open = { chunk, ...changes, ...place };
         context = open.below;
         groups.push(open);
       }

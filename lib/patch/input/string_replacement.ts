@@ -1,16 +1,15 @@
 // JSON with `file_path`, `old_string` and `new_string`, or with a list of those in `edits`.
 import { RequestError } from "../../fs/request_error.ts";
 import { clip, quote } from "../../text/escape.ts";
+import { isObject, type Json } from "../../text/json.ts";
 import { type Chunk, type Instruction, type Patch, signed } from "./instruction.ts";
 import { unwrap } from "./wrapping.ts";
-
-type Fields = Record<string, unknown>;
 
 const KEYS = ["file_path", "path", "old_string", "new_string", "replace_all"];
 
 /** Throws a `RequestError` if the JSON is not of that shape. */
 export function parseStringReplacements(input: string): Patch {
-  const value = parseJson(unwrap(input).lines.join("\n"));
+  const value = readJson(unwrap(input).lines.join("\n"));
   const { edits, ...shared } = Array.isArray(value)
     ? { edits: value }
     : fieldsOf(value, "the edit");
@@ -19,10 +18,10 @@ export function parseStringReplacements(input: string): Patch {
   }
   if (!Array.isArray(edits)) fail('"edits" must be a list');
   if (edits.length === 0) fail('"edits" is empty');
-  if (["old_string", "new_string"].some((key) => typeof (shared as Fields)[key] === "string")) {
+  if (["old_string", "new_string"].some((key) => typeof (shared as Json)[key] === "string")) {
     fail('there is both "edits" and a string beside it; put every replacement in "edits"');
   }
-  const { file_path, path, ...common } = shared as Fields;
+  const { file_path, path, ...common } = shared as Json;
   const instructions = edits.map((edit, i) => {
     const own = fieldsOf(edit, `edit ${i + 1}`);
     const inherited = (own.file_path ?? own.path) == null ? { file_path, path } : {};
@@ -31,7 +30,7 @@ export function parseStringReplacements(input: string): Patch {
   return { instructions };
 }
 
-function parseJson(text: string): unknown {
+function readJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -42,12 +41,11 @@ function parseJson(text: string): unknown {
   }
 }
 
-function fieldsOf(value: unknown, subject: string): Fields {
-  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isObject ? value as Fields : fail(`${subject} must be an object`);
+function fieldsOf(value: unknown, subject: string): Json {
+  return isObject(value) ? value : fail(`${subject} must be an object`);
 }
 
-function editOf(fields: Fields, index: number, subject: string): Instruction {
+function editOf(fields: Json, index: number, subject: string): Instruction {
   const text = (key: string) => {
     const value = fields[key];
     if (typeof value !== "string") fail(`${subject} needs a string in "${key}"`);

@@ -1,5 +1,4 @@
 import { basename, dirname, join } from "node:path";
-import { failureOf } from "../../fs/file_system.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 
 /** What a parser may ask about the tree, to tell what a path means. */
@@ -10,11 +9,7 @@ export interface Surroundings {
 }
 
 export function surroundingsOf(tree: WorkTree): Surroundings {
-  const exists = (path: string) => {
-    let isThere = false;
-    failureOf(() => isThere = tree.entry(tree.resolver.locate(tree.absolute(path))) !== undefined);
-    return isThere;
-  };
+  const exists = (path: string) => tree.has(path);
   const subfolder = () => {
     let way = "";
     for (let folder = tree.root; !exists(join(folder, ".git")); folder = dirname(folder)) {

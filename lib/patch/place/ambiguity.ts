@@ -83,7 +83,7 @@ export function anchorLinesAbove(fit: Pick<Fit, "anchors" | "start">, start: num
 /** Of stacked anchors, the index of one that is indented like a member of the one before, but is none. */
 export function strayAnchor(blocks: AnchorBlocks, lines: readonly number[]): number | undefined {
   const stray = lines.findIndex((line, i) =>
-    i > 0 && blocks.depthOf(line) > blocks.depthOf(lines[i - 1]) &&
+    i > 0 && blocks.document.depthOf(line) > blocks.document.depthOf(lines[i - 1]) &&
     blocks.lastLine(lines[i - 1], line) < line
   );
   return stray < 0 ? undefined : stray;

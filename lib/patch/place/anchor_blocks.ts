@@ -1,5 +1,6 @@
 import { lastLineOfBlock } from "../../doubts/blocks.ts";
-import { type Document, indentationOf } from "../../text/document.ts";
+import { isMarkdown } from "../../languages/outline/markdown.ts";
+import type { Document } from "../../text/document.ts";
 import { cached } from "../../text/lists.ts";
 
 const TABLE_HEADER = /^\[.+\]\s*$/;
@@ -7,10 +8,6 @@ const HEADING = /^#{1,6}(?= )/;
 const FENCE = /^ {0,3}(?:```|~~~)/;
 /** Rust's `where` clause and a decorator end within this many lines. */
 const MAX_HEAD_LINES = 40;
-
-export function isMarkdown(path: string): boolean {
-  return /\.(md|markdown)$/i.test(path);
-}
 
 /** The stretch of a file that each anchor speaks for. */
 export class AnchorBlocks {
@@ -20,17 +17,14 @@ export class AnchorBlocks {
 
   constructor(private readonly path: string, readonly document: Document) {}
 
-  depthOf(line: number): number {
-    return indentationOf(this.document.line(line)).length;
-  }
-
   /** Whether an anchor heads a block or a section, and is not just one of its lines. */
   opensBlock(anchor: number): boolean {
     if (this.#sectionEnd(anchor) !== undefined) return true;
     const head = this.#endOfHead(anchor);
     const next = this.firstSolidLine(head + 1);
     return next < this.document.lineCount &&
-      (this.depthOf(next) > this.depthOf(head) || this.document.line(next).trim() === "{");
+      (this.document.depthOf(next) > this.document.depthOf(head) ||
+        this.document.line(next).trim() === "{");
   }
 
   /** Whether `line` is in the section that an anchor heads, or the block that it opens or is in. */
@@ -52,8 +46,7 @@ export class AnchorBlocks {
   }
 
   firstSolidLine(from: number): number {
-    while (from < this.document.lineCount && this.document.line(from).trim() === "") from++;
-    return from;
+    return from + this.document.emptyLinesFrom(from, 1);
   }
 
   /** The line that really opens the block: the `def` below `@cache`, or the `{` below `where`. */
@@ -65,7 +58,7 @@ export class AnchorBlocks {
     while (head < end && /^(?:@[\w.]+(?:\(.*\))?|#\[.*\])$/.test(textOf(head))) head++;
     if (textOf(head) === "") return anchor;
     for (let line = head + 1; line < end && textOf(line) !== ""; line++) {
-      if (this.depthOf(line) > this.depthOf(head)) continue;
+      if (this.document.depthOf(line) > this.document.depthOf(head)) continue;
       if (textOf(line) === "{") return line;
       if (!/^(?:where\b|\)[^{:;]*$|\) -> [^{]*[^{:;]$)/.test(textOf(line))) break;
     }

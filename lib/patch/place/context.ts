@@ -20,7 +20,7 @@ export function sidesOf(document: Document, { start, end, group }: LineEdit): [S
     const context = written.filter(({ text }) => trim(text) !== "");
     const wanted = context.length === 0 ? 0 : context.length + SPARE_LINES;
     const lines: number[] = [];
-    for (let at = from; at >= 0 && at < document.lineCount && lines.length < wanted; at += step) {
+    for (let at = from; document.has(at) && lines.length < wanted; at += step) {
       if (trim(document.line(at)) !== "") lines.push(at);
     }
     return { name, context, lines };

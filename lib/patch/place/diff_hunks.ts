@@ -5,7 +5,7 @@ import { Document } from "../../text/document.ts";
 import { BOM } from "../../text/utf8.ts";
 import { type Chunk, newSide, oldSide } from "../input/instruction.ts";
 import { withoutCr } from "../input/wrapping.ts";
-import { applyLineEdits, evidence, type Revision, revisionOf, type Unplaced } from "./line_edit.ts";
+import { applyLineEdits, type Revision, revisionOf, type Unplaced, unplaced } from "./line_edit.ts";
 import { LineSearch } from "./line_index.ts";
 import { matchChunks, matchStrictly } from "./match.ts";
 
@@ -22,9 +22,7 @@ export async function reviseByDiff(
   const needsBytes = written.some(showsBytes) || LONE_CR.test(document.text);
   const literal = needsBytes ? reviseLiterally(file, written) : undefined;
   if (literal && !literal.failure) return literal;
-  if (written.some(changesBytes)) {
-    return literal ?? { failure: evidence("other-endings"), notes: [] };
-  }
+  if (written.some(changesBytes)) return literal ?? unplaced("other-endings");
 
   const chunks = written.map((chunk) => mapLines(chunk, withoutCr));
   const inFileOrder = sortedIfNeeded(new LineSearch(file, chunks), chunks);

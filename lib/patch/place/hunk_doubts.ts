@@ -72,14 +72,14 @@ export function outsideBlock(
   fit: Pick<Fit, "chunk" | "anchors" | "start">,
 ): DraftNote[] {
   if (fit.anchors.length === 0) return [];
-  const { chunk, start } = fit;
+  const [{ chunk, start }, { document }] = [fit, blocks];
   const lines = anchorLinesAbove(fit, start);
   const stray = strayAnchor(blocks, lines);
   const anchor = stray === undefined ? lines.at(-1)! : lines[stray - 1];
-  const depths = oldSide(chunk).slice(0, blocks.document.lineCount - start)
-    .flatMap((text, i) => /\w/.test(text) ? [blocks.depthOf(start + i)] : []);
-  if (stray !== undefined) depths.push(blocks.depthOf(lines[stray]));
-  if (depths.length === 0 || depths.some((depth) => depth <= blocks.depthOf(anchor))) return [];
+  const depths = oldSide(chunk).slice(0, document.lineCount - start)
+    .flatMap((text, i) => /\w/.test(text) ? [document.depthOf(start + i)] : []);
+  if (stray !== undefined) depths.push(document.depthOf(lines[stray]));
+  if (depths.length === 0 || depths.some((depth) => depth <= document.depthOf(anchor))) return [];
   const last = blocks.lastLine(anchor, start);
   if (last >= start) return [];
   const message = `a hunk fits here, past the block of its anchor, which ends at line ${last + 1}`;

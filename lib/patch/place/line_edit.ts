@@ -40,11 +40,8 @@ export function revisionOf(document: Document, placement: Placement): Revision |
   if (placement.failure) return placement;
   const { edits } = placement;
   const kept = linesAround(differencesOf(edits), document.lineCount);
-  return {
-    ...placement,
-    edited: document.with(applyLineEdits(document, edits)),
-    lines: () => kept,
-  };
+  const edited = document.with(applyLineEdits(document, edits));
+  return { ...placement, edited, lines: () => kept };
 }
 
 /** The text of the lines of `span` after `edits`, which are in order and lie within it. */
@@ -55,11 +52,7 @@ export function applyLineEdits(
 ): string {
   const parts: string[] = [];
   let copied = span.start;
-  const copyUpTo = (line: number) => {
-    if (line > copied) {
-      parts.push(document.text.slice(document.start(copied), document.start(line)));
-    }
-  };
+  const copyUpTo = (line: number) => line > copied && parts.push(document.textOf(copied, line));
   for (const edit of edits) {
     const { added, group: { isLast, chunk } } = edit;
     copyUpTo(edit.start);
@@ -85,6 +78,10 @@ function differencesOf(edits: readonly LineEdit[]): Difference[] {
   });
 }
 
+export function unplaced(...[kind, spans]: Parameters<typeof evidence>): Unplaced {
+  return { failure: evidence(kind, spans), notes: [] };
+}
+
 const MAX_RANGES = 3;
 
 export function evidence(
@@ -97,3 +94,9 @@ export function evidence(
 function toRange({ start, end }: Span): LineRange {
   return { first: start + 1, last: Math.max(start + 1, end) };
 }
+
+/** Places for one edit group. */
+export const MAX_CANDIDATES = 64;
+
+/** Ways to place all the groups of one update. */
+export const MAX_MAPPINGS = 256;

@@ -6,7 +6,7 @@ import { settle } from "./ambiguity.ts";
 import { AnchorBlocks } from "./anchor_blocks.ts";
 import { firstFits, type Fit } from "./first_fits.ts";
 import { doubtsAbout } from "./hunk_doubts.ts";
-import { evidence, type LineEdit, type Placement } from "./line_edit.ts";
+import { type LineEdit, type Placement, unplaced } from "./line_edit.ts";
 import { LineSearch } from "./line_index.ts";
 import { reindented } from "./reindent.ts";
 
@@ -41,7 +41,7 @@ export function matchStrictly(
   // A number alone places nothing, but at the end of the file, where such a hunk goes anyway.
   const hasNoPlace = (chunk: Chunk) =>
     chunk.numbered && oldSide(chunk).length === 0 && chunk.statedStart !== document.lineCount;
-  if (chunks.some(hasNoPlace)) return { failure: evidence("numbered-without-old-side"), notes: [] };
+  if (chunks.some(hasNoPlace)) return unplaced("numbered-without-old-side");
 
   const first = firstFits(search, chunks);
   if (!Array.isArray(first)) return first && { failure: first, notes: [] };

@@ -14,7 +14,14 @@ import {
   signed,
 } from "../input/instruction.ts";
 import { loosenessNote, repetitionNote, resultInPlace } from "./hunk_doubts.ts";
-import { evidence, type LineEdit, type Revision, revisionOf, type Unplaced } from "./line_edit.ts";
+import {
+  evidence,
+  type LineEdit,
+  type Revision,
+  revisionOf,
+  type Unplaced,
+  unplaced,
+} from "./line_edit.ts";
 import { type Hit, LineSearch } from "./line_index.ts";
 import { withoutMark } from "./match.ts";
 import { reindented } from "./reindent.ts";
@@ -36,11 +43,8 @@ export async function replace(file: FileText, replacement: Replacement): Promise
   if (!found) return await notFound(new LineSearch(file, [chunk]), chunk);
   const { search, spans, isLoose } = found;
   if (spans.length > 1 && !replacement.all) {
-    const lines = linesOf(file.document, spans);
-    return {
-      failure: { ...evidence("several-occurrences", lines), count: spans.length },
-      notes: [],
-    };
+    const failure = evidence("several-occurrences", linesOf(file.document, spans));
+    return { failure: { ...failure, count: spans.length }, notes: [] };
   }
   const revision = replaceText(search, spans, fresh, chunk);
   if (isLoose) revision.notes.push(loosenessNote(revision.edits[0].start));
@@ -72,24 +76,20 @@ async function replaceBlock(file: FileText, readings: readonly Chunk[]): Promise
     const spans = text.occurrences({ overlapping: true }).filter((span) => !text.cutsWord(span));
     return spans.length > 0 ? [{ chunk, text, spans }] : [];
   });
-  if (asLines.length + asText.length > 1) {
-    return { failure: evidence("several-readings"), notes: [] };
-  }
+  if (asLines.length + asText.length > 1) return unplaced("several-readings");
   if (asLines.length === 1) return replaceLines(search, asLines[0].chunk, asLines[0].hit);
   if (asText.length === 0) return await notFound(search, readings[0]);
 
   const [{ chunk, text, spans }] = asText;
   if (spans.length === 1) return replaceText(text, spans, newSide(chunk).join("\n"), chunk);
-  return { failure: evidence("different-results", linesOf(file.document, spans)), notes: [] };
+  return unplaced("different-results", linesOf(file.document, spans));
 }
 
 function replaceLines(search: LineSearch, chunk: Chunk, { start, next, isLoose }: Hit): Result {
   const { document } = search;
   const [group] = editGroups(chunk);
   const spanAt = (start: number) => ({ start, end: start + group.removed.length });
-  if (next !== undefined) {
-    return { failure: evidence("different-results", [start, next].map(spanAt)), notes: [] };
-  }
+  if (next !== undefined) return unplaced("different-results", [start, next].map(spanAt));
   const written = { ...spanAt(start), group, added: group.added };
   const whole = isLoose ? reindented(search, written) : written;
   const result = resultInPlace(document, chunk, start);
@@ -141,8 +141,10 @@ async function notFound(search: LineSearch, chunk: Chunk): Promise<Unplaced> {
   const fresh = newSide(chunk);
   const result = fresh.some((line) => /\w/.test(line)) ? search.find(fresh) : undefined;
   if (result && !result.isLoose) {
-    const lines = { start: result.start, end: result.start + fresh.length };
-    return { failure: evidence("replacement-found", [lines]), notes: [] };
+    return unplaced("replacement-found", [{
+      start: result.start,
+      end: result.start + fresh.length,
+    }]);
   }
   const notes = (await loadHints()).explainNotFound(search, chunk, []);
   return { failure: evidence("not-found"), notes };

@@ -2,8 +2,9 @@ import { RequestError } from "../../fs/request_error.ts";
 import { diff } from "../../text/diff.ts";
 import { type Document, type Span, withCrlf } from "../../text/document.ts";
 import { describeLimit, MAX_EDITS, MAX_FILE_BYTES } from "../../text/limits.ts";
+import { WithLineFeeds } from "../../text/line_feeds.ts";
 import { follow, invert, type LineMap, linesAround, linesKept } from "../../text/line_map.ts";
-import { occurrences, partitionPoint, take } from "../../text/lists.ts";
+import { occurrences, take } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
 
 /** Between two letters or digits, or at the point of `1.5`. */
@@ -11,18 +12,10 @@ const WITHIN_WORD = /(?<=[\p{L}\p{M}\p{N}_])[\p{L}\p{M}\p{N}_]|(?<=\d)\.\d|(?<=\
 
 /** Finds and replaces a text anywhere in a file. Unless it has a CR, its LF fits CRLF as well. */
 export class TextSearch {
-  /** The file's text as it is searched. */
-  #text: string;
-  /** The offsets in that text of the line ends that have lost their CR. */
-  #shortened: number[] = [];
-  #showsEndings: boolean;
+  #searched: WithLineFeeds;
 
   constructor(readonly document: Document, private readonly sought: string) {
-    this.#showsEndings = sought.includes("\r");
-    this.#text = this.#showsEndings ? document.text : document.text.replace(/\r\n/g, (_, at) => {
-      this.#shortened.push(at - this.#shortened.length);
-      return "\n";
-    });
+    this.#searched = new WithLineFeeds(document.text, sought.includes("\r"));
   }
 
   /** As offsets in the document. `0, 0` is in `0, 0, 0` twice if they may be `overlapping`. */
@@ -31,8 +24,7 @@ export class TextSearch {
     if (starts.length > MAX_EDITS) {
       throw new RequestError(`the old text occurs more than ${MAX_EDITS} times; quote more of it`);
     }
-    const offsetOf = (at: number) =>
-      at + partitionPoint(this.#shortened.length, (i) => this.#shortened[i] < at);
+    const offsetOf = (at: number) => this.#searched.toOriginal(at);
     return starts.map((at) => ({ start: offsetOf(at), end: offsetOf(at + this.sought.length) }));
   }
 
@@ -46,11 +38,10 @@ export class TextSearch {
   /** Whether an occurrence is part of a longer `fresh` that the file has there already. */
   liesWithin({ start }: Span, fresh: string): boolean {
     if (!/[\p{L}\p{N}]/u.test(fresh.replace(this.sought, ""))) return false;
-    const at = start -
-      partitionPoint(this.#shortened.length, (i) => this.#shortened[i] + i < start);
+    const at = this.#searched.fromOriginal(start);
     const reach = fresh.length - this.sought.length;
     return reach > 0 &&
-      this.#text.slice(Math.max(0, at - reach), at + fresh.length).includes(fresh);
+      this.#searched.text.slice(Math.max(0, at - reach), at + fresh.length).includes(fresh);
   }
 
   /** New lines take the ending of the line that they go into, unless either text has a CR. */
@@ -61,7 +52,7 @@ export class TextSearch {
         `the replacements would pass ${describeLimit(MAX_FILE_BYTES)} for a file`,
       );
     }
-    const isAsWritten = this.#showsEndings || fresh.includes("\r") || this.#shortened.length === 0;
+    const isAsWritten = fresh.includes("\r") || this.#searched.shortened.length === 0;
     const textAt = isAsWritten ? () => fresh : this.#withEndings(fresh);
     const splices = spans.map((span) => ({ ...span, text: textAt(span.start) }));
     const spliced = new Spliced(document.text, splices);
@@ -83,7 +74,7 @@ export class TextSearch {
   }
 
   *#starts(overlapping: boolean): Generator<number> {
-    const [text, { sought }] = [this.#text, this];
+    const [text, { sought }] = [this.#searched.text, this];
     if (sought === "") return;
     const step = overlapping ? 1 : sought.length;
     for (let at = text.indexOf(sought), last = -Infinity; at >= 0;) {

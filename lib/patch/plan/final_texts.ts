@@ -38,10 +38,9 @@ export async function findBrokenFile(
   options: RunOptions,
 ): Promise<{ index: number; error: InstructionError } | undefined> {
   const plansByPath = groupBy(plans, ({ change }) => change?.after?.path);
-  const net = netChanges(plans.flatMap(({ change }) => change ?? []));
-  for (
-    const { before, after, instruction } of net.sort((a, b) => a.instruction! - b.instruction!)
-  ) {
+  const net = netChanges(plans.flatMap(({ change }) => change ?? []))
+    .sort((a, b) => a.instruction! - b.instruction!);
+  for (const { before, after, instruction } of net) {
     const final = documentIn(after?.bytes, UTF8);
     if (!after || !final) continue;
     const [index, own] = [instruction!, plansByPath.get(after.path) ?? []];
@@ -95,11 +94,8 @@ async function syntaxDoubts(file: FinalText, options: RunOptions): Promise<Draft
   try {
     const [fault] = await checker?.faults(editBetween(baseline, final)) ?? [];
     if (!fault) return [];
-    return [{
-      kind: "syntax-broken",
-      line: final.lineNear(fault.start) + 1,
-      message: fault.message,
-    }];
+    const { start, message } = fault;
+    return [{ kind: "syntax-broken", line: final.lineNear(start) + 1, message }];
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     const refuses = isRefused("syntax-broken", options);
@@ -123,7 +119,7 @@ function editBetween(baseline: Document, final: Document): Spliced {
   const splices = diff(baseline.wholeLines(), final.wholeLines()).map(({ before, after }) => ({
     start: baseline.start(before.start),
     end: baseline.start(before.end),
-    text: final.text.slice(final.start(after.start), final.start(after.end)),
+    text: final.textOf(after.start, after.end),
   }));
   return new Spliced(baseline.text, splices);
 }

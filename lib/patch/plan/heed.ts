@@ -26,13 +26,10 @@ export function heedAll(
   caution: Caution,
 ): DraftNote[] {
   const isEmpty = file.document.lineCount === 0;
-  return notes.map((note) =>
-    heed(
-      { ...note, path: file.path },
-      caution,
-      () => isEmpty ? [] : [rowNote(file, note.line! - 1, "refused at")],
-    )
-  );
+  return notes.map((note) => {
+    const evidence = () => isEmpty ? [] : [rowNote(file, note.line! - 1, "refused at")];
+    return heed({ ...note, path: file.path }, caution, evidence);
+  });
 }
 
 /** The ledger repeats no text, so the row that a refusal concerns goes into a note. */

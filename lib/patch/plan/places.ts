@@ -41,10 +41,8 @@ export class Place {
     const bytes = file.bytes!;
     // A text that an earlier instruction has made is on no disk, so the history does not hear of it.
     const isOnDisk = this.overlay.observed.get(location)?.bytes === bytes;
-    return {
-      location,
-      file: { path: this.path, location: isOnDisk ? location : undefined, bytes, document },
-    };
+    const known = isOnDisk ? location : undefined;
+    return { location, file: { path: this.path, location: known, bytes, document } };
   }
 
   /** The same, or undefined if there is no text to read. */

@@ -86,9 +86,6 @@ function elisionAt(
   if (index === undefined) return undefined;
   const row = rowNote(file, start, `the ${removed.length} lines to be replaced start at`);
   const within = replacement?.form === "string" ? "new_string" : undefined;
-  const patchLine = added[index].number;
-  return new InvalidInstruction(
-    { error: { kind: "elision", path: file.path, patchLine, within } },
-    [row],
-  );
+  const place = { path: file.path, patchLine: added[index].number, within } as const;
+  return new InvalidInstruction({ error: { kind: "elision", ...place } }, [row]);
 }

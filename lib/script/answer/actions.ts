@@ -30,11 +30,7 @@ export function netActions(
     const { document, lines } = revisions.get(file.body) ?? {};
     if (!file.referent && (!file.origin || document !== file.body.baseline)) {
       try {
-        return [{
-          file,
-          document,
-          content: { bytes: bytesOf(document!, encoding), lines },
-        }];
+        return [{ file, document, content: { bytes: bytesOf(document!, encoding), lines } }];
       } catch (error) {
         if (!(error instanceof NotText)) throw error;
         faults.push(unencodable(file, encoding, error));

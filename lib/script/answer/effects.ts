@@ -3,7 +3,7 @@ import { type FileText, type Phrase, target } from "../../answer/parts.ts";
 import { type Document, formatRow } from "../../text/document.ts";
 import type { Revisions } from "../check/finalize.ts";
 import type { Mutation } from "../files/edit_set.ts";
-import type { Body, PendingFile } from "../files/pending_files.ts";
+import { type Body, holdsText, type PendingFile } from "../files/pending_files.ts";
 import type { Placement } from "../files/revision.ts";
 import { rowsOf } from "../input/command.ts";
 import type { TargetAlias } from "../result.ts";
@@ -26,7 +26,7 @@ export function finalFilesOf(
 ): FinalFiles {
   const contents = new Map(actions.map(({ file, content }) => [file, content?.bytes]));
   return new Map(
-    files.filter((file) => !file.referent && !file.removed).map((file) => {
+    files.filter(holdsText).map((file) => {
       const { path, location, body } = file;
       const bytes = contents.get(file) ?? body.file.bytes;
       return [body, { path, location, bytes, document: revisions.get(body)!.document }];

@@ -1,6 +1,7 @@
 import type { DraftNote } from "../../answer/note.ts";
 import { type FileText, type Part, partsOf, type Phrase, quoted } from "../../answer/parts.ts";
 import { counted } from "../../text/escape.ts";
+import { sum } from "../../text/lists.ts";
 import type { Evaluation } from "../edit/evaluate.ts";
 import { isMoved, type PendingFile } from "../files/pending_files.ts";
 import type { Action } from "./actions.ts";
@@ -64,8 +65,7 @@ function filesLine(actions: readonly Action[]): string {
 /** The report has no place for the counts of `each`. */
 export function eachNotes(files: readonly PendingFile[]): DraftNote[] {
   return files.flatMap(({ path, referent, body }): DraftNote[] => {
-    const count = body.mutations
-      .reduce((sum, { command, edits }) => sum + (command.each ? edits.length : 0), 0);
+    const count = sum(body.mutations, ({ command, edits }) => command.each ? edits.length : 0);
     const message = `each edited ${counted(count, "match", "matches")}`;
     return count > 0 && !referent ? [{ kind: "files-edited", path, message }] : [];
   });

@@ -5,7 +5,7 @@ import type { SyntaxFault } from "../../languages/syntax_fault.ts";
 import { shrink, type Specimen, Trials } from "../../languages/trials.ts";
 import { Document, type Span } from "../../text/document.ts";
 import { clip } from "../../text/escape.ts";
-import { append, cached } from "../../text/lists.ts";
+import { append, cached, range } from "../../text/lists.ts";
 import type { Spliced } from "../../text/splice.ts";
 import type { CommandFault } from "../fault.ts";
 import type { Edit, Mutation } from "../files/edit_set.ts";
@@ -55,13 +55,13 @@ export async function blame(file: PendingFile, specimen: Specimen<Edit>): Promis
     append(blamed, command, location);
   }
 
+  const escape = checker.language === "go"
+    ? ""
+    : ", or if the code is valid, pass --no-check-syntax";
+  const isCut = distinct.length === MAX_SYNTAX_FAULTS;
   const advice = [
-    ...distinct.length === MAX_SYNTAX_FAULTS
-      ? [`checking stopped after ${MAX_SYNTAX_FAULTS} errors`]
-      : [],
-    `mend the edit${
-      checker.language === "go" ? "" : ", or if the code is valid, pass --no-check-syntax"
-    } ${nameOfDoubt("syntax-broken")}`,
+    ...isCut ? [`checking stopped after ${MAX_SYNTAX_FAULTS} errors`] : [],
+    `mend the edit${escape} ${nameOfDoubt("syntax-broken")}`,
   ];
   return Array.from(blamed, ([command, locations]): CommandFault => ({
     command,
@@ -161,9 +161,9 @@ function locate(fault: SyntaxFault, { edit, extent }: Suspect, document: Documen
   return { fault, offset, valueLine: Math.min(rows, Math.max(1, rows - below)) };
 }
 
-function sharesLine(offset: number, { start, end }: Span, document: Document): boolean {
-  const line = document.lineNear(offset);
-  return document.lineNear(start) <= line && line <= document.lineNear(Math.max(start, end - 1));
+function sharesLine(offset: number, extent: Span, document: Document): boolean {
+  const [line, { first, last }] = [document.lineNear(offset), document.linesOf(extent)];
+  return first <= line && line <= last;
 }
 
 function messageOf(fault: SyntaxFault): string {
@@ -174,8 +174,7 @@ function contextOf({ fault, offset, valueLine }: Location, document: Document): 
   const { line, column } = document.position(offset);
   const place = `${valueLine ? `value row ${valueLine}, ` : ""}generated line ${line}:${column}`;
   const failing = document.lineNear(offset);
-  const shown = [-2, -1, 0, 1, 2].map((step) => failing + step)
-    .filter((n) => n >= 0 && n < document.lineCount);
+  const shown = range(failing - 2, failing + 3).filter((n) => document.has(n));
   return [
     `${place}: ${messageOf(fault)}`,
     ...shown.map((n): Phrase => [

@@ -18,8 +18,8 @@ import { formattingNotes, reviseFormatted } from "./format_go.ts";
 interface Checked {
   /** Absent if there are faults. */
   revision?: Revision;
-  notes: DraftNote[];
-  faults: CommandFault[];
+  notes?: DraftNote[];
+  faults?: CommandFault[];
 }
 
 /** Corrects, formats and checks the edited text of a file that goes through the gate. */
@@ -31,21 +31,17 @@ export async function checkSource(
 ): Promise<Checked> {
   const { path, body } = file;
   const refuses = isRefused("syntax-broken", caution);
-  const asWritten = (notes: DraftNote[]) => ({
-    revision: revise(body.baseline, written),
-    notes,
-    faults: [],
-  });
+  const asWritten = (notes: DraftNote[]) => ({ revision: revise(body.baseline, written), notes });
   try {
     const checked = await check(file, checker, written, caution);
-    const isBroken = checked.faults.some(({ doubt }) => doubt === "syntax-broken");
-    return isBroken && !refuses ? asWritten(checked.faults.map(brokenNote)) : checked;
+    const isBroken = checked.faults?.some(({ doubt }) => doubt === "syntax-broken");
+    return isBroken && !refuses ? asWritten(checked.faults!.map(brokenNote)) : checked;
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     const message = describeUnfinished(error, refuses);
     if (!refuses) return asWritten([{ kind: "syntax-unchecked", path, message }]);
     const command = body.mutations.at(-1)?.command ?? file.namedBy!;
-    return { notes: [], faults: [{ command, path, reason: "language-syntax", message }] };
+    return { faults: [{ command, path, reason: "language-syntax", message }] };
   }
 }
 
@@ -65,14 +61,10 @@ async function check(
   caution: Caution,
 ): Promise<Checked> {
   const { path, body: { baseline } } = file;
-  const format = await checker.profile.formatter?.();
-  const formatted = format && reviseFormatted(format, baseline, written);
+  const formatted = await reviseFormatted(checker, baseline, written);
   if (formatted) {
-    return {
-      revision: formatted,
-      notes: formattingNotes(path, written, formatted.document),
-      faults: [],
-    };
+    const notes = formattingNotes(path, written, formatted.document);
+    return { revision: formatted, notes };
   }
 
   let edited = await correctWrappers(checker, baseline, written) ?? written;
@@ -80,7 +72,7 @@ async function check(
   if (found.length > 0) {
     const specimen = { checker, edited, faults: found };
     const shifted = await correctShifts(baseline, specimen);
-    if (!shifted) return { notes: [], faults: await blame(file, specimen) };
+    if (!shifted) return { faults: await blame(file, specimen) };
     edited = shifted;
   }
 
@@ -95,13 +87,9 @@ async function check(
     }));
   if (corrections.length === 0 || !isRefused("indentation-corrected", caution)) {
     const notes = corrections.map((doubt) => noteOf(doubt, path));
-    return { revision: revise(baseline, edited), notes, faults: [] };
+    return { revision: revise(baseline, edited), notes };
   }
   const fact = "the value's indentation needs correcting";
-  const faults = corrections.map((doubt) => ({
-    command: doubt.command,
-    path,
-    ...refusalOf({ ...doubt, fact }),
-  }));
-  return { notes: [], faults };
+  const refusal = (doubt: CommandDoubt) => ({ path, ...refusalOf({ ...doubt, fact }) });
+  return { faults: corrections.map((doubt) => ({ command: doubt.command, ...refusal(doubt) })) };
 }

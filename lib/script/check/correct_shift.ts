@@ -1,7 +1,7 @@
 import { lexPython } from "../../languages/python_lexer.ts";
 import { shrink, type Specimen } from "../../languages/trials.ts";
-import { Document, indentationOf } from "../../text/document.ts";
-import { partitionPoint } from "../../text/lists.ts";
+import { Document, indentationOf, splitLines } from "../../text/document.ts";
+import { isInside } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";
 import type { Edit } from "../files/edit_set.ts";
 import { isLines } from "../input/command.ts";
@@ -20,11 +20,13 @@ export async function correctShifts(
   const { checker, edited } = specimen;
   if (checker.language !== "python") return undefined;
   const strings = lexPython(edited.text).longStrings;
-  const isInString = (offset: number) =>
-    strings[partitionPoint(strings.length, (i) => strings[i].end <= offset)]?.start < offset;
   const shifts = new Map<number, string>();
   for (const [i, edit] of edited.splices.entries()) {
-    const text = shift(edit, baseline, (offset) => isInString(edited.extents[i].start + offset));
+    const text = shift(
+      edit,
+      baseline,
+      (offset) => isInside(strings, edited.extents[i].start + offset),
+    );
     if (text !== undefined) shifts.set(i, text);
   }
   if (shifts.size === 0) return undefined;
@@ -71,7 +73,7 @@ function shift(
 ): string | undefined {
   const { op, target } = edit.mutation.command;
   if (op !== "type" || !isLines(target)) return undefined;
-  const old = baseline.text.slice(edit.start, edit.end);
+  const old = baseline.slice(edit);
   const [from, to] = [edit.text, old].map(firstIndentation);
   if (from === undefined || to === undefined || from === to) return undefined;
 
@@ -84,7 +86,7 @@ function shift(
 }
 
 function firstIndentation(text: string): string | undefined {
-  const first = new Document(text).lines().find((line) => line.trim() !== "");
+  const first = splitLines(text).find((line) => line.trim() !== "");
   return first && indentationOf(first);
 }
 

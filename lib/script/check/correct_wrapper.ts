@@ -1,7 +1,6 @@
-import { areWrapped, indentationUnit } from "../../languages/blocks.ts";
 import type { Checker } from "../../languages/checker.ts";
+import { runJob } from "../../languages/jobs.ts";
 import { hasGrammar } from "../../languages/languages.ts";
-import { loadParser } from "../../languages/tree_sitter.ts";
 import { Document, indentationOf } from "../../text/document.ts";
 import { Spliced } from "../../text/splice.ts";
 import type { Edit } from "../files/edit_set.ts";
@@ -21,7 +20,7 @@ export async function correctWrappers(
   baseline: Document,
   edited: Spliced<Edit>,
 ): Promise<Spliced<Edit> | undefined> {
-  const { language } = checker;
+  const { language, signal } = checker;
   if (language === "go" || checker.profile.guard !== "checked" || !hasGrammar(language)) {
     return undefined;
   }
@@ -30,8 +29,7 @@ export async function correctWrappers(
     asWrapper(edit, i, baseline, isPython) ?? []
   );
   if (wrappers.length === 0) return undefined;
-  const parse = await loadParser(language);
-  const unit = indentationUnit(parse, baseline.text);
+  const unit = await runJob("indentationUnit", { language, text: baseline.text, signal });
   if (!unit) return undefined;
 
   const edits = [...edited.splices];
@@ -47,7 +45,7 @@ export async function correctWrappers(
     return { header, body: { start, end: start + statement.length } };
   });
   const holds = (await checker.faults(corrected)).length === 0 &&
-    areWrapped(parse, corrected.text, places);
+    await runJob("areWrapped", { language, text: corrected.text, signal }, places);
   return holds ? corrected : undefined;
 }
 

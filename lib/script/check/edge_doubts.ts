@@ -3,10 +3,9 @@ import { say, target } from "../../answer/parts.ts";
 import { type Document, endsLine, splitLines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import { lazyPattern } from "../../text/lazy.ts";
-import type { Edit } from "../files/edit_set.ts";
+import type { Edit, MutationDoubt } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsLines, isOneLine, takesValue } from "../input/command.ts";
-import type { MutationDoubt } from "./mutation_doubt.ts";
 
 const MAX_REPEATED_LINES = 1000;
 const MAX_JOINED_LINE = 4096;
@@ -52,8 +51,9 @@ export function repeatedLines(
       const lines = fresh.slice(inValue, inValue + count);
       const wasSoAlready = count <= past - first && baseline.hasLinesAt(inTarget, lines, 0, count);
       if (wasSoAlready || lines.every((line) => line.trim() === "")) continue;
-      const span = { start: baseline.start(outside), end: baseline.start(outside + count) };
-      if (edits.conflictWith(span)) continue;
+      if (edits.conflictWith(baseline.spanOf({ first: outside, last: outside + count - 1 }))) {
+        continue;
+      }
       // A block that is put before another `}` rightly ends in a `}` of its own.
       const closesOwn = side === "below" && bracketSurplus(lines.join("")) < 0 &&
         (surplusOf(edit, baseline) === 0 || isBalanced());
@@ -92,8 +92,8 @@ function asWholeLines({ start, end, text, mutation }: Edit, baseline: Document) 
 }
 
 /** How many more brackets an edit opens than the text that it replaces did. */
-export function surplusOf({ start, end, text }: Edit, baseline: Document): number {
-  return bracketSurplus(text) - bracketSurplus(baseline.text.slice(start, end));
+export function surplusOf(edit: Edit, baseline: Document): number {
+  return bracketSurplus(edit.text) - bracketSurplus(baseline.slice(edit));
 }
 
 function bracketSurplus(text: string): number {

@@ -1,9 +1,9 @@
 import type { DraftNote } from "../../answer/note.ts";
+import type { Checker } from "../../languages/checker.ts";
 import { FormatMap } from "../../languages/format_map.ts";
-import type { Formatter } from "../../languages/languages.ts";
 import { diff } from "../../text/diff.ts";
 import { Document, type Span, withCrlf } from "../../text/document.ts";
-import { groupBy, partitionPoint } from "../../text/lists.ts";
+import { groupBy, partitionPoint, range } from "../../text/lists.ts";
 import type { Spliced } from "../../text/splice.ts";
 import { BOM } from "../../text/utf8.ts";
 import type { Edit } from "../files/edit_set.ts";
@@ -11,14 +11,14 @@ import { revise, type Revision } from "../files/revision.ts";
 
 const MAX_RANGES = 8;
 
-/** The formatted revision of a file, or undefined if the edited text does not parse. */
-export function reviseFormatted(
-  format: Formatter,
+/** Undefined if the language has no formatter, or the edited text does not parse. */
+export async function reviseFormatted(
+  checker: Checker,
   baseline: Document,
   edited: Spliced<Edit>,
-): Revision | undefined {
+): Promise<Revision | undefined> {
   const source = Document.from(edited.text);
-  const formatted = format(source.text);
+  const formatted = await checker.format(source.text);
   if (formatted === undefined) return undefined;
   const text = (source.bom ? BOM : "") + (source.isCrlf ? withCrlf(formatted) : formatted);
   if (text === edited.text) return revise(baseline, edited);
@@ -37,7 +37,7 @@ function undoneTest(baseline: Document, final: Document): (edit: Edit) => boolea
   const essence = (text: string) => text.replace(/[\s(),;]/g, "").toLowerCase();
   let changed: ReturnType<typeof diff> | undefined;
   return ({ start, end, text }) => {
-    if (essence(baseline.text.slice(start, end)) !== essence(text)) return false;
+    if (essence(baseline.slice({ start, end })) !== essence(text)) return false;
     const differences = changed ??= diff(baseline.lines(), final.lines());
     const first = baseline.lineAt(start);
     const past = baseline.lineAt(Math.max(start, end - 1)) + 1;
@@ -56,12 +56,10 @@ export function formattingNotes(
 ): DraftNote[] {
   if (written.text === final.text) return [];
   const before = new Document(written.text);
-  const hasUntouchedLine = ({ start, end }: Span) => {
-    for (let line = start; line < Math.max(end, start + 1) && line < before.lineCount; line++) {
-      if (!written.touches({ start: before.start(line), end: before.start(line + 1) })) return true;
-    }
-    return false;
-  };
+  const isUntouched = (line: number) =>
+    before.has(line) && !written.touches(before.spanOf({ first: line, last: line }));
+  const hasUntouchedLine = ({ start, end }: Span) =>
+    range(start, Math.max(end, start + 1)).some(isUntouched);
   const places = diff(before.lines(), final.lines())
     .filter((difference) => hasUntouchedLine(difference.before)).map(({ after }) => after);
   if (places.length === 0) return [];

@@ -5,11 +5,12 @@ import type { RunOptions } from "../../change/run_options.ts";
 import { isRefused } from "../../doubts/kinds.ts";
 import { isVouchedFor } from "../../languages/languages.ts";
 import { lazily } from "../../text/lazy.ts";
+import { sum } from "../../text/lists.ts";
 import type { Evaluation } from "../edit/evaluate.ts";
 import { type CommandFault, noteOf, refusalOf } from "../fault.ts";
-import type { PendingFile } from "../files/pending_files.ts";
+import type { MutationDoubt } from "../files/edit_set.ts";
+import { holdsText, type PendingFile } from "../files/pending_files.ts";
 import { joinedLine, repeatedLines, surplusOf } from "./edge_doubts.ts";
-import type { MutationDoubt } from "./mutation_doubt.ts";
 import { escapedNewlines, swallowedCommand } from "./value_doubts.ts";
 
 const loadFileDoubts = lazily(() => import("./file_doubts.ts"));
@@ -20,11 +21,9 @@ export async function review(
   options: RunOptions,
 ): Promise<void> {
   let refusal: CommandFault | undefined;
-  for (const file of files) {
+  for (const file of files.filter((file) => holdsText(file) && file.body.mutations.length > 0)) {
     const { path, body } = file;
-    if (file.removed || file.referent || body.mutations.length === 0) continue;
     for (const doubt of [...doubtsOfEdits(file), ...await doubtsOfFile(file, options)]) {
-      if (!doubt) continue;
       const { command, spans } = doubt.mutation;
       const { lines = [body.baseline.lineNear(spans[0].start)] } = doubt;
       if (!isRefused(doubt.kind, options)) {
@@ -38,7 +37,7 @@ export async function review(
   if (refusal) faults.push(refusal);
 }
 
-function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt | undefined> {
+function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt> {
   const { baseline, mutations } = body;
   for (const mutation of mutations) {
     const doubt = swallowedCommand(mutation) ?? escapedNewlines(mutation, baseline);
@@ -46,8 +45,7 @@ function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt | undefi
   }
   const edits = body.edits.toArray();
   let surplus: number | undefined;
-  const isBalanced = () =>
-    (surplus ??= edits.reduce((sum, edit) => sum + surplusOf(edit, baseline), 0)) === 0;
+  const isBalanced = () => (surplus ??= sum(edits, (edit) => surplusOf(edit, baseline))) === 0;
   for (const [i, edit] of edits.entries()) {
     const doubt = joinedLine(edit, edits[i + 1]) ??
       repeatedLines([edits[i - 1], edit, edits[i + 1]], body, isBalanced);
@@ -55,22 +53,14 @@ function* doubtsOfEdits({ body }: PendingFile): Generator<MutationDoubt | undefi
   }
 }
 
-async function doubtsOfFile(
-  file: PendingFile,
-  options: RunOptions,
-): Promise<(MutationDoubt | undefined)[]> {
-  const { baseline, mutations } = file.body;
-  const hasConflict = baseline.text.includes("<<<<<<<");
+/** Most edits have none of the signs, and are spared the making of the file's text. */
+async function doubtsOfFile(file: PendingFile, options: RunOptions): Promise<MutationDoubt[]> {
+  const { baseline, edits } = file.body;
   const countsBrackets = options.checkSyntax !== false && !isVouchedFor(file.path) &&
-    mutations.some(({ edits }) =>
-      edits.some(({ start, end, text }) => /[()[\]{}]/.test(text + baseline.text.slice(start, end)))
-    );
-  const hasBlock = mutations.some(({ edits }) => / (?:SEARCH|REPLACE)\b/.test(edits[0].text));
-  if (!hasConflict && !hasBlock && !countsBrackets) return [];
-  const { broughtMarker, leftMarker, unbalancedBrackets } = await loadFileDoubts();
-  return [
-    hasConflict ? leftMarker(file) : undefined,
-    hasBlock ? broughtMarker(file) : undefined,
-    countsBrackets ? unbalancedBrackets(file) : undefined,
-  ];
+    edits.toArray().some((edit) => /[()[\]{}]/.test(edit.text + baseline.slice(edit)));
+  const hasMarkers = baseline.text.includes("<<<<<<<") ||
+    edits.toArray().some(({ text }) => / (?:SEARCH|REPLACE)\b/.test(text));
+  return hasMarkers || countsBrackets
+    ? [...(await loadFileDoubts()).fileDoubts(file, countsBrackets)]
+    : [];
 }

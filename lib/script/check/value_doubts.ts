@@ -1,8 +1,7 @@
 // Values that look as if they were framed or escaped wrongly.
 import { type Document, splitLines } from "../../text/document.ts";
-import type { Mutation } from "../files/edit_set.ts";
+import type { Mutation, MutationDoubt } from "../files/edit_set.ts";
 import { isLines, isOneLine } from "../input/command.ts";
-import type { MutationDoubt } from "./mutation_doubt.ts";
 
 /** An escape, or a stretch in quotes or between the slashes of a pattern. */
 const ESCAPE_OR_QUOTED =
@@ -18,27 +17,24 @@ export function swallowedCommand(mutation: Mutation): MutationDoubt | undefined 
     /^(type|add|before|after) (.* )?<<PATCH-?[ \t]*$/.test(line)
   );
   if (row < 0) return undefined;
+  const opener = `script line ${line + row + 1}`;
   return {
     kind: "block-swallowed",
     mutation,
-    fact: `script line ${
-      line + row + 1
-    } opens a block, but is text in the block of command ${index}`,
+    fact: `${opener} opens a block, but is text in the block of command ${index}`,
     advice: "close that block first, or use <<TEXT",
   };
 }
 
 /** A value that was escaped twice has `\n` where its lines should end. */
 export function escapedNewlines(mutation: Mutation, baseline: Document): MutationDoubt | undefined {
-  const { command: { op, target, value }, file, spans: [{ start, end }] } = mutation;
+  const { command: { op, target, value }, file, spans: [span] } = mutation;
   const replacesMany = !target || (isLines(target) && !isOneLine(target)) || target.kind === "file";
   if (op !== "type" || !replacesMany || !value.includes("\\n")) return undefined;
   // In TeX, \newline and \noindent are commands.
   if (splitLines(value).length > 1 || /\.(tex|sty|cls)$/.test(file.path)) return undefined;
   const hasSeveral = (line: string) => bareNewlines(line) > 1;
-  if (!hasSeveral(value) || splitLines(baseline.text.slice(start, end)).some(hasSeveral)) {
-    return undefined;
-  }
+  if (!hasSeveral(value) || splitLines(baseline.slice(span)).some(hasSeveral)) return undefined;
   return {
     kind: "newline-escaped",
     mutation,

@@ -56,7 +56,7 @@ function refuseEscapedIndent(command: EditCommand, span: Span, file: FileText): 
   const { value, target } = command;
   if (!ESCAPED_INDENT.test(value)) return;
   const first = baseline.lineNear(span.start);
-  const old = baseline.text.slice(span.start, span.end);
+  const old = baseline.slice(span);
   if (target?.kind === "text") {
     // Blanks that are targeted by themselves are meant to become escapes.
     const isMidLine = span.start > baseline.start(first) && !value.includes("\n");
@@ -74,9 +74,9 @@ function refuseEscapedIndent(command: EditCommand, span: Span, file: FileText): 
 }
 
 /** A long line is shown in part, with `…` at each cut. Typed back so, it would lose the rest. */
-function refuseCutLine(value: string, { start, end }: Span, file: FileText): void {
+function refuseCutLine(value: string, span: Span, file: FileText): void {
   const cut = /^….{150,}$|^.{150,}…$/m.exec(value)?.[0];
-  const old = cut ? file.document.text.slice(start, end) : "";
+  const old = cut ? file.document.slice(span) : "";
   if (!cut || old.includes("…") || !splitLines(old).some(({ length }) => length > cut.length)) {
     return;
   }
@@ -89,11 +89,10 @@ function refuseCutLine(value: string, { start, end }: Span, file: FileText): voi
 
 function refuseElision(value: string, spans: readonly Span[], file: FileText): void {
   const baseline = file.document;
-  const linesIn = ({ start, end }: Span) => splitLines(baseline.text.slice(start, end));
   const span = spans.find(({ start, end }) => baseline.lineAt(end - 1) > baseline.lineAt(start));
   const added = span ? splitLines(value) : [];
   if (!span || !added.some(mentionsElision)) return;
-  const removed = linesIn(span);
+  const removed = splitLines(baseline.slice(span));
   const index = findElision(baseline, removed, added);
   if (index === undefined) return;
   refuse(

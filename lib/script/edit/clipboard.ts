@@ -61,14 +61,12 @@ export class Clipboard {
 /** The whole lines in a span of `source`, moved by some levels of `destination`. */
 export async function linesIn(
   source: PendingFile,
-  { start, end }: Span,
+  span: Span,
   levels = 0,
   destination = source,
 ): Promise<string> {
-  const { baseline } = source.body;
-  if (levels === 0) return baseline.text.slice(start, end);
-  const lines = { start: baseline.lineAt(start), end: baseline.lineAt(end - 1) + 1 };
-  return (await loadShift()).shiftLines(source, lines, levels, destination);
+  if (levels === 0) return source.body.baseline.slice(span);
+  return (await loadShift()).shiftLines(source, span, levels, destination);
 }
 
 /** What to insert at an offset. The lines keep their own endings only in a file that has none. */
@@ -96,5 +94,5 @@ export async function pastedText(
 /** The empty lines above some whole lines. */
 function gapAbove(document: Document, { start }: Span): string {
   const line = document.lineAt(start);
-  return document.text.slice(document.start(line - document.emptyLinesFrom(line - 1, -1)), start);
+  return document.textOf(line - document.emptyLinesFrom(line - 1, -1), line);
 }

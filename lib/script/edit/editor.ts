@@ -16,7 +16,7 @@ import type { Match, Patterns } from "../place/matches.ts";
 import type { Remembered } from "../place/remembered.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
 import { Targets } from "../place/targets.ts";
-import { type Resolution, spanOf } from "../place/texts.ts";
+import type { Resolution } from "../place/texts.ts";
 import { refuseBadValue } from "./bad_values.ts";
 import { splicesOf, valueIn } from "./splices.ts";
 
@@ -45,11 +45,8 @@ export class Editor {
   ) {}
 
   targetsOf({ body }: PendingFile): Targets {
-    return cached(
-      this.#targets,
-      body,
-      () => new Targets(body, this.context, this.patterns, this.#budget),
-    );
+    const { context, patterns } = this;
+    return cached(this.#targets, body, () => new Targets(body, context, patterns, this.#budget));
   }
 
   async aim(file: PendingFile, written: EditCommand, tag?: string): Promise<Aim> {
@@ -63,11 +60,8 @@ export class Editor {
 
   /** For `each`, under which a file need have no match. */
   async aimAtAll(file: PendingFile, command: EditCommand): Promise<Aim> {
-    return this.#aimAt(
-      await this.targetsOf(file).texts.all(command.target as TextTarget),
-      command,
-      file,
-    );
+    const resolution = await this.targetsOf(file).texts.all(command.target as TextTarget);
+    return this.#aimAt(resolution, command, file);
   }
 
   #aimAt(
@@ -90,7 +84,7 @@ export class Editor {
     for (const { file: { path, body }, spans } of this.#wordsLeft) {
       const left = spans.filter((span) => !body.edits.conflictWith(span));
       if (left.length === 0) continue;
-      const word = quote(clip(body.baseline.text.slice(left[0].start, left[0].end), 40));
+      const word = quote(clip(body.baseline.slice(left[0]), 40));
       const words = `${counted(left.length, "whole word")} ${word}`;
       const message = `left ${words} in comments, strings or text`;
       this.notes.push({ kind: "words-left", path, message });
@@ -134,12 +128,8 @@ export class Editor {
   }
 
   write({ command, file, spans }: Aim, text: string): void {
-    this.record(
-      command,
-      file,
-      spans,
-      splicesOf(command, spans, text, file.body.baseline, this.#budget),
-    );
+    const splices = splicesOf(command, spans, text, file.body.baseline, this.#budget);
+    this.record(command, file, spans, splices);
   }
 
   /** Takes one splice for each span of the command's target. */
@@ -180,7 +170,7 @@ export class Editor {
 
 /** The whole lines that matches lie in. Of several in the same lines, the first counts. */
 function linesOfMatches(baseline: Document, matches: readonly Match[]): Match[] {
-  return matches.map((match) => ({ ...match, ...spanOf(baseline, baseline.linesOf(match)) }))
+  return matches.map((match) => ({ ...match, ...baseline.spanOf(baseline.linesOf(match)) }))
     .filter(({ start, end }, i, all) => start !== all[i - 1]?.start || end !== all[i - 1].end);
 }
 
@@ -188,7 +178,7 @@ function linesOfMatches(baseline: Document, matches: readonly Match[]): Match[] 
 function requireWholeLines(file: FileText, match: Span): void {
   const { document, document: { text } } = file;
   const lines = document.linesOf(match);
-  const { start, end } = spanOf(document, lines);
+  const { start, end } = document.spanOf(lines);
   if ((text.slice(start, match.start) + text.slice(match.end, end)).trim() === "") return;
   refuse(
     "other",

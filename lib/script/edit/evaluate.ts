@@ -1,7 +1,6 @@
 import type { DraftNote } from "../../answer/note.ts";
 import type { Overlay } from "../../change/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
-import type { Document } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { type CommandFault, type Fault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";
 import { type PendingFile, PendingFiles } from "../files/pending_files.ts";
@@ -26,6 +25,7 @@ import type { SymbolEdits } from "./symbol_edits.ts";
 
 const loadEach = lazily(() => import("../place/each.ts"));
 const loadSymbolEdits = lazily(() => import("./symbol_edits.ts"));
+const loadKeys = lazily(() => import("../../languages/keys/keys.ts"));
 const loadKeyEdits = lazily(() => import("./key_edits.ts"));
 
 /** A script's effects, all still in memory. */
@@ -128,7 +128,7 @@ class Evaluator {
   #open(named: NamedFile): void {
     // A file whose name really ends like a tag is that file.
     const whole = `${named.writtenPath} @${named.tag}`;
-    if (named.tag && this.files.exists(whole)) {
+    if (named.tag && this.files.typeAt(whole)) {
       Object.assign(named, { path: cleanPath(whole), writtenPath: whole, tag: undefined });
     }
     this.#activate(this.files.open(named.path, named.writtenPath), named.tag);
@@ -148,7 +148,7 @@ class Evaluator {
     const { writtenPath } = command;
     const [, old, fresh] = /^(\S+) +(\S+)$/.exec(writtenPath) ?? [];
     const isInsisted = this.active && old?.startsWith("./") && !fresh.startsWith("./");
-    if (!old || isInsisted || !this.files.isFile(old)) {
+    if (!old || isInsisted || this.files.typeAt(old) !== "regular-file") {
       return this.files.move(this.#requireActive(), command);
     }
     if (this.active) {
@@ -208,11 +208,7 @@ class Evaluator {
   async #select(each: EachCommand): Promise<void> {
     this.#activate(undefined);
     const { select } = await loadEach();
-    const alsoWants = (path: string, document: Document) => hasNameOrKey(each, path, document);
-    const selection = await select(each, this.files, this.patterns, {
-      alsoWants,
-      signal: this.context.signal,
-    });
+    const selection = await select(each, this.files, this.patterns, this.context.signal);
     for (const note of selection.notes) this.notes.push(note);
     for (const doubt of selection.doubts) this.#editor.heed(doubt);
     this.#selection = selection;
@@ -242,14 +238,17 @@ class Evaluator {
 
   /** Returns false if the file has nothing for the command. */
   async #editOneOfEach(file: PendingFile, command: EditCommand): Promise<boolean> {
-    if (command.target!.kind === "key") {
-      const hasKey = await (await loadKeyEdits()).fileHasKey(
+    const { target } = command;
+    if (target?.kind === "key") {
+      const { hasKey } = await loadKeys();
+      const isThere = await hasKey(
         file.path,
-        file.body.baseline,
-        command,
+        file.body.baseline.text,
+        target.key,
+        this.context.signal,
       );
-      if (hasKey) (await this.#keys()).add(command, file);
-      return hasKey;
+      if (isThere) (await this.#keys()).add(command, file);
+      return isThere;
     }
     const aim = await this.#editor.aimAtAll(file, command);
     if (aim.spans.length > 0) this.#editor.writeValue(aim);
@@ -261,25 +260,7 @@ class Evaluator {
   }
 
   async #keys(): Promise<KeyEdits> {
-    return this.#keyEdits ??= new (await loadKeyEdits()).KeyEdits(
-      this.#editor,
-      this.context.signal,
-    );
+    const { KeyEdits } = await loadKeyEdits();
+    return this.#keyEdits ??= new KeyEdits(this.#editor, this.context.signal);
   }
-}
-
-async function hasNameOrKey(
-  { edits }: EachCommand,
-  path: string,
-  document: Document,
-): Promise<boolean> {
-  for (const command of edits) {
-    const { target } = command;
-    const isThere = target?.kind === "key"
-      ? await (await loadKeyEdits()).fileHasKey(path, document, command)
-      : target?.kind === "text" && target.needle.form === "name" &&
-        document.text.includes(target.needle.text);
-    if (isThere) return true;
-  }
-  return false;
 }

@@ -1,26 +1,12 @@
 // `set` and `unset`. Those of one file are worked out together, as two can need the same comma.
 import { quoted } from "../../answer/parts.ts";
 import type { KeyOperation } from "../../languages/keys/edit.ts";
-import { editKeys, hasKey } from "../../languages/keys/keys.ts";
-import type { Document } from "../../text/document.ts";
+import { editKeys } from "../../languages/keys/keys.ts";
 import { append } from "../../text/lists.ts";
-import { type CommandFault, faultOf, Refusal } from "../fault.ts";
+import { type CommandFault, faultOf, refuse } from "../fault.ts";
 import type { Body, PendingFile } from "../files/pending_files.ts";
 import type { EditCommand, Target } from "../input/command.ts";
-import { unlessUnparsed } from "../place/unparsed.ts";
 import { type Editor, requireFittingTarget } from "./editor.ts";
-
-export function fileHasKey(
-  path: string,
-  document: Document,
-  command: EditCommand,
-  signal?: AbortSignal,
-): Promise<boolean> {
-  return unlessUnparsed(
-    hasKey(path, document.text, operationOf(command).key, signal),
-    `the keys of ${path} are unknown`,
-  );
-}
 
 export class KeyEdits {
   #pending = new Map<Body, { command: EditCommand; file: PendingFile }[]>();
@@ -43,19 +29,16 @@ export class KeyEdits {
       const operations = all.map(({ command }) => operationOf(command));
       let [current] = all;
       try {
-        const editing = editKeys(current.file.path, body.baseline.text, operations, this.signal);
-        const result = await unlessUnparsed(
-          editing,
-          "its keys are unknown; target lines or a text",
+        const result = await editKeys(
+          current.file.path,
+          body.baseline.text,
+          operations,
+          this.signal,
         );
         if ("refusal" in result) {
           const { operation, message, lines } = result.refusal;
           current = all[operation];
-          throw new Refusal({
-            reason: "other",
-            message,
-            context: lines.map((line) => quoted(body.file, line)),
-          });
+          refuse("other", message, { context: lines.map((line) => quoted(body.file, line)) });
         }
         for (const [i, splices] of result.splices.entries()) {
           current = all[i];

@@ -1,18 +1,14 @@
 // Moves whole lines by levels of indentation, for `indent` and `paste`.
-import { extname } from "node:path";
 import { quoted } from "../../answer/parts.ts";
 import { languageNameOf } from "../../languages/languages.ts";
+import { multiLineStrings } from "../../languages/lookup.ts";
 import { type Document, indentationOf, type Span } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
-import { lazily } from "../../text/lazy.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
-import { partitionPoint } from "../../text/lists.ts";
-import { refuse } from "../fault.ts";
+import { isInside } from "../../text/lists.ts";
+import { refuse, unlessUnparsed } from "../fault.ts";
 import { refuseTooMuchText } from "../files/budget.ts";
 import type { PendingFile } from "../files/pending_files.ts";
-import { unlessUnparsed } from "../place/unparsed.ts";
-
-const loadStringFinder = lazily(() => import("../../languages/long_strings.ts"));
 
 /** How one baseline is indented. */
 class Layout {
@@ -28,9 +24,7 @@ class Layout {
   /** A blank line has no indentation, and the blanks within a string are part of its value. */
   stays(line: number): boolean {
     const { baseline, strings } = this;
-    const offset = baseline.start(line);
-    const next = strings[partitionPoint(strings.length, (i) => strings[i].end <= offset)];
-    return next?.start < offset || /^[ \t]*$/.test(baseline.line(line));
+    return isInside(strings, baseline.start(line)) || /^[ \t]*$/.test(baseline.line(line));
   }
 
   /** A tab if most indented lines start with one, or else the commonest step of blanks. */
@@ -71,19 +65,20 @@ async function layoutOf(file: PendingFile): Promise<Layout> {
 async function stringsOf({ path, referent, origin, body }: PendingFile): Promise<Span[]> {
   const known = [referent?.path, origin?.path, path].find((path) => path && languageNameOf(path));
   if (!known || body.baseline.text === "") return [];
-  const finding = (await loadStringFinder()).multiLineStrings(known, body.baseline.text);
+  const finding = multiLineStrings(known, body.baseline.text);
   return await unlessUnparsed(finding, "the file's strings are unknown; use type for these lines");
 }
 
 /** Lines of `source`, each with its terminator, shifted for their place in `destination`. */
 export async function shiftLines(
   source: PendingFile,
-  lines: Span,
+  span: Span,
   levels: number,
   destination: PendingFile,
 ): Promise<string> {
   const layout = await layoutOf(source);
   const { baseline } = layout;
+  const lines = { start: baseline.lineAt(span.start), end: baseline.lineAt(span.end - 1) + 1 };
   // Lines lose the levels that they had, and gain those of the place where they go.
   const unit = (levels < 0 ? layout : await layoutOf(destination)).unit ?? layout.unitIn(lines) ??
     layout.unit ?? soleUnit(layout, lines) ?? customaryUnit(destination.path);
@@ -93,7 +88,7 @@ export async function shiftLines(
   const blanks = unit.repeat(Math.abs(levels));
   let shifted = "";
   for (let line = lines.start; line < lines.end; line++) {
-    const text = baseline.text.slice(baseline.start(line), baseline.start(line + 1));
+    const text = baseline.textOf(line);
     if (layout.stays(line)) shifted += text;
     else if (levels > 0) shifted += blanks + text;
     else if (text.startsWith(blanks)) shifted += text.slice(blanks.length);
@@ -114,5 +109,5 @@ function soleUnit({ baseline }: Layout, lines: Span): string | undefined {
 }
 
 function customaryUnit(path: string): string {
-  return [".go", ".mk"].includes(extname(path)) || /makefile$/i.test(path) ? "\t" : "    ";
+  return /(\.go|\.mk|makefile)$/i.test(path) ? "\t" : "    ";
 }

@@ -39,8 +39,7 @@ function hasOwnLineEnd(
   baseline: Document,
 ): boolean {
   if (op !== "type" || target?.kind !== "text" || !block?.endsLastLine) return false;
-  const { text } = baseline;
-  return endsLine(text[span.end] ?? "") && !endsLine(text.slice(span.start, span.end));
+  return endsLine(baseline.text[span.end] ?? "") && !endsLine(baseline.slice(span));
 }
 
 /** The value in the file's own line endings, with a last one if it stands for whole lines. */

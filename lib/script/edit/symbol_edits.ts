@@ -8,7 +8,6 @@ import { Spliced } from "../../text/splice.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsBelow } from "../input/command.ts";
-import { spanOf } from "../place/texts.ts";
 import type { Clip } from "./clipboard.ts";
 import type { Aim, Editor } from "./editor.ts";
 import { valueIn } from "./splices.ts";
@@ -29,18 +28,15 @@ export class SymbolEdits {
   /** For `type`, `before` and `after`. */
   async writeValue(aim: Aim): Promise<void> {
     const { command, file: { body: { file } }, symbols: [symbol] } = aim;
-    const value = await shiftedValue(
-      file,
-      symbol.entry,
-      valueIn(file.document, command, aim.spans[0]),
-    );
+    const written = valueIn(file.document, command, aim.spans[0]);
+    const value = await shiftedValue(file, symbol.entry, written);
     if (command.op !== "type") {
       this.editor.requireSoundValue(aim);
       return this.editor.write(aim, withGap(file, symbol, value, insertsBelow(command)));
     }
     if (value === "") return this.remove(aim);
     const { first, dropped } = replacementOf(file.path, symbol.entry, value);
-    const replaced = { ...aim, spans: [spanOf(file.document, { first, last: symbol.entry.last })] };
+    const replaced = { ...aim, spans: [file.document.spanOf({ first, last: symbol.entry.last })] };
     this.editor.requireSoundValue(replaced);
     this.editor.heedErasure(aim.file, value, replaced.spans);
     if (dropped.length > 0) {
@@ -88,12 +84,8 @@ export class SymbolEdits {
     for (const [{ baseline, edits }, removals] of groupBy(this.#removals, ({ body }) => body)) {
       for (const { index, lines } of gapsToClose(baseline, removals.map(({ entry }) => entry))) {
         const { mutation } = removals[index];
-        const edit = {
-          start: baseline.start(lines.start),
-          end: baseline.start(lines.end),
-          text: "",
-          mutation,
-        };
+        const [start, end] = [baseline.start(lines.start), baseline.start(lines.end)];
+        const edit = { start, end, text: "", mutation };
         if (edits.conflictWith(edit)) continue;
         mutation.edits.push(edit);
         edits.add(edit);

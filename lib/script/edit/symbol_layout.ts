@@ -1,13 +1,13 @@
 // The indentation and the empty lines that an edit of a symbol takes care of.
 import type { FileText } from "../../answer/parts.ts";
-import { multiLineStrings } from "../../languages/long_strings.ts";
+import { multiLineStrings } from "../../languages/lookup.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
 import { headOf } from "../../languages/outline/head.ts";
 import { defaultGap } from "../../languages/outline/symbols.ts";
 import { Document, indentationOf, type Span } from "../../text/document.ts";
 import { isInside } from "../../text/lists.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
-import { unlessUnparsed } from "../place/unparsed.ts";
+import { unlessUnparsed } from "../fault.ts";
 
 const CLOSER = /^\s*(?:[)\]}]|end\b|<\/)/;
 
@@ -63,10 +63,8 @@ function gapAround(
   { entry, outline }: FoundSymbol,
   isBelow: boolean,
 ): number {
-  const [above, below] = [
-    document.emptyLinesFrom(entry.first - 1, -1),
-    document.emptyLinesFrom(entry.last + 1, 1),
-  ];
+  const above = document.emptyLinesFrom(entry.first - 1, -1);
+  const below = document.emptyLinesFrom(entry.last + 1, 1);
   const siblings = outline.filter(({ parent }) => parent === entry.parent);
   const gaps = [
     siblings.some(({ last }) => last === entry.first - above - 1) ? above : undefined,
@@ -90,7 +88,7 @@ export function partedFrom(
   const gapTo = (side: Document, edge: number, step: 1 | -1) => {
     const present = side.emptyLinesFrom(edge, step);
     const isAtEdge = present === side.lineCount ||
-      indentationOf(side.line(edge + present * step)).length < depth;
+      side.depthOf(edge + present * step) < depth;
     return new Document(text).endingAt(0).repeat(isAtEdge ? 0 : Math.max(0, wanted - present));
   };
   return gapTo(above, above.lineCount - 1, -1) + text + gapTo(below, 0, 1);
@@ -115,11 +113,9 @@ export function gapsToClose(
       gaps.push({ index, lines: below });
       continue;
     }
-    const above = {
-      start: top.first - document.emptyLinesFrom(top.first - 1, -1),
-      end: top.first,
-    };
-    const depth = indentationOf(document.line(top.declarationStart)).length;
+    const { first, declarationStart } = top;
+    const above = { start: first - document.emptyLinesFrom(first - 1, -1), end: first };
+    const depth = document.depthOf(declarationStart);
     for (const lines of sidesToClose(document, above, below, depth)) gaps.push({ index, lines });
     top = undefined;
   }
@@ -127,8 +123,7 @@ export function gapsToClose(
 }
 
 function sidesToClose(document: Document, above: Span, below: Span, depth: number): Span[] {
-  const isOutside = (line: number) =>
-    line < 0 || line >= document.lineCount || indentationOf(document.line(line)).length < depth;
+  const isOutside = (line: number) => !document.has(line) || document.depthOf(line) < depth;
   const [isFirst, isLast] = [isOutside(above.start - 1), isOutside(below.end)];
   // Where no bracket closes the block, the gap below it belongs to what follows.
   const isClosed = below.end >= document.lineCount || CLOSER.test(document.line(below.end));

@@ -22,12 +22,8 @@ export class Budget {
   spendOnText(text: string): void {
     if ((this.#characters += text.length) > MAX_FILE_BYTES) refuseTooMuchText();
     for (let at = 0; (at = text.indexOf("\n", at) + 1) > 0;) this.#lines++;
-    if (this.#lines > MAX_FILE_LINES) {
-      refuse(
-        "other",
-        `the script's new text passes the limit of ${MAX_FILE_LINES} lines; split it`,
-      );
-    }
+    if (this.#lines <= MAX_FILE_LINES) return;
+    refuse("other", `the script's new text passes the limit of ${MAX_FILE_LINES} lines; split it`);
   }
 
   spendOnSearch(characters: number): void {

@@ -1,5 +1,6 @@
+import type { Doubt } from "../../doubts/kinds.ts";
 import { type Document, endsLine, type Span } from "../../text/document.ts";
-import { partitionPoint } from "../../text/lists.ts";
+import { partitionPoint, sum } from "../../text/lists.ts";
 import type { Splice } from "../../text/splice.ts";
 import type { EditCommand } from "../input/command.ts";
 
@@ -96,7 +97,7 @@ export class EditSet {
   }
 
   #shiftOf(block: Block): number {
-    return block.lineShift ??= block.edits.reduce((sum, edit) => sum + this.#lineShift(edit), 0);
+    return block.lineShift ??= sum(block.edits, (edit) => this.#lineShift(edit));
   }
 
   #lineShift({ start, end, text }: Edit): number {
@@ -111,4 +112,11 @@ export class EditSet {
     const edits = blocks[block]?.edits ?? [];
     return [block, partitionPoint(edits.length, (i) => before(edits[i]))];
   }
+}
+
+/** A doubt about what one command does to one file. */
+export interface MutationDoubt extends Omit<Doubt, "line"> {
+  mutation: Mutation;
+  /** The baseline lines to show, from 0. By default it is the first of the target. */
+  lines?: number[];
 }

@@ -56,6 +56,11 @@ export function isMoved({ origin, location }: PendingFile): boolean {
   return origin !== undefined && origin.location !== location;
 }
 
+/** Whether it is a regular file that the script leaves. */
+export function holdsText({ removed, referent }: PendingFile): boolean {
+  return !removed && !referent;
+}
+
 /** The files that a script has named. The overlay says what the tree allows; the rest is here. */
 export class PendingFiles {
   /** In order of first touch. */
@@ -82,13 +87,8 @@ export class PendingFiles {
     });
   }
 
-  exists(path: string): boolean {
-    return this.#refusing(() => this.overlay.at(this.overlay.locate(path)) !== undefined);
-  }
-
-  isFile(path: string): boolean {
-    const { overlay } = this;
-    return this.#refusing(() => overlay.at(overlay.locate(path))?.type === "regular-file");
+  typeAt(path: string): Image["type"] | undefined {
+    return this.#refusing(() => this.overlay.at(this.overlay.locate(path))?.type);
   }
 
   create(command: PathCommand): PendingFile {

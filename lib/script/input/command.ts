@@ -1,5 +1,6 @@
 import { formatKey, type Key } from "../../languages/keys/key.ts";
 import { formatRow, type Row, type Span } from "../../text/document.ts";
+import { parseJson } from "../../text/json.ts";
 
 export type RowsTarget = { kind: "row"; row: Row } | { kind: "range"; first: Row; last: Row };
 
@@ -211,10 +212,5 @@ function formatNeedle({ form, text, ignoreCase }: Needle): string {
 
 /** The path inside a JSON string, which is how `hpatch grep` prints one. */
 export function unquotePath(path: string): string | undefined {
-  if (!path.startsWith('"') || !path.endsWith('"')) return undefined;
-  try {
-    return JSON.parse(path) || undefined;
-  } catch {
-    return undefined;
-  }
+  return /^".*"$/s.test(path) && parseJson(path) as string || undefined;
 }

@@ -28,9 +28,8 @@ export function pointFromUnknown(word: string): string {
   const lower = word.toLowerCase();
   if (OPS.includes(lower)) return `write ${lower} in lower case`;
   return SYNONYMS.find(([pattern]) => pattern.test(lower))?.[1] ??
-    `a line starts with one of ${
-      OPS.join(", ")
-    }, and text of several lines goes in a <<PATCH block`;
+    `a line starts with one of ${OPS.join(", ")}, ` +
+      "and text of several lines goes in a <<PATCH block";
 }
 
 /** Whether what follows `rm` is meant as lines of the active file, and not as a path. */

@@ -91,11 +91,8 @@ export function readKeyOperands(op: "set" | "unset", text: string, start: number
   if (op === "unset" && read.rest !== "") {
     badSyntax("nothing follows the key of unset; write one unset for each key");
   }
-  return {
-    target: { kind: "key", key: read.key },
-    targetSource: { start, end: start },
-    value: read.rest,
-  };
+  const { key, rest: value } = read;
+  return { target: { kind: "key", key }, targetSource: { start, end: start }, value };
 }
 
 function readValue([value, extra]: readonly Token[], target?: Target): string {
@@ -115,18 +112,15 @@ function readValue([value, extra]: readonly Token[], target?: Target): string {
 }
 
 function readShift(op: Op, [shift, extra]: readonly Token[]): number | undefined {
+  if (!shift && op !== "indent") return undefined;
   if (op === "cut" || op === "copy") {
-    if (shift) {
-      badSyntax(
-        `${
-          excerpt(shift)
-        } follows the lines; ${op} takes one range, or several symbols, and "paste LINE" has its own line`,
-      );
-    }
-  } else if (shift || op === "indent") {
-    if (extra || !/^[+-][1-9][0-9]*$/.test(shift?.text)) {
-      badSyntax(`after its target, ${op} takes only a shift in levels, such as +1 or -2`);
-    }
-    return Number(shift.text);
+    badSyntax(
+      `${excerpt(shift)} follows the lines; ` +
+        `${op} takes one range, or several symbols, and "paste LINE" has its own line`,
+    );
   }
+  if (extra || !/^[+-][1-9][0-9]*$/.test(shift?.text)) {
+    badSyntax(`after its target, ${op} takes only a shift in levels, such as +1 or -2`);
+  }
+  return Number(shift.text);
 }

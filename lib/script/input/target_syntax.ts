@@ -40,10 +40,8 @@ function readPlace([first, name]: readonly Token[]): { target: LinesTarget; leng
   if (!name || name.text.startsWith("<<")) {
     badSyntax("a name follows symbol, as in symbol Cart.total");
   }
-  return {
-    target: { kind: "symbol", name: name.kind === "string" ? decodeString(name) : name.text },
-    length: 2,
-  };
+  const text = name.kind === "string" ? decodeString(name) : name.text;
+  return { target: { kind: "symbol", name: text }, length: 2 };
 }
 
 export function isValue({ kind, text }: Token): boolean {
@@ -65,13 +63,8 @@ function readText(tokens: readonly Token[], at: number, place?: LinesTarget) {
     : readPattern(tokens[at]);
   const next = tokens[at + 1];
   const hasCount = next && !isValue(next);
-  const target: TextTarget = {
-    kind: "text",
-    place,
-    needle,
-    count: hasCount ? readCount(next) : 1,
-    isUncounted: !hasCount,
-  };
+  const count = hasCount ? readCount(next) : 1;
+  const target: TextTarget = { kind: "text", place, needle, count, isUncounted: !hasCount };
   return { target, length: at + (hasCount ? 2 : 1) };
 }
 

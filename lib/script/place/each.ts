@@ -11,17 +11,20 @@ import { Walker } from "../../search/files/walker.ts";
 import { likelyEncodings } from "../../search/foreign_text.ts";
 import type { Met } from "../../search/text_file.ts";
 import { Document } from "../../text/document.ts";
-import { counted, quote } from "../../text/escape.ts";
+import { counted, listSome, quote } from "../../text/escape.ts";
+import { lazily } from "../../text/lazy.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 import { take } from "../../text/lists.ts";
 import { type CommandDoubt, type Fault, refuse } from "../fault.ts";
 import type { PendingFile, PendingFiles } from "../files/pending_files.ts";
-import type { EachCommand, TextTarget } from "../input/command.ts";
+import type { EachCommand, Target, TextTarget } from "../input/command.ts";
 import { type Patterns, searchFor } from "./matches.ts";
 import { adviceOnNoMatch } from "./repair.ts";
 
+const loadKeys = lazily(() => import("../../languages/keys/keys.ts"));
+
 /** Whether some command has work to do in a file. */
-export type Wants = (path: string, document: Document) => boolean | Promise<boolean>;
+type Wants = (path: string, document: Document) => Promise<boolean>;
 
 export interface Selection {
   /** The files in which some command has a match, in grep's order. */
@@ -40,25 +43,23 @@ const SNIFFED_BYTES = 8000;
 const MAX_NAMED = 10;
 const NAME_IT = "a glob that names it takes it";
 
-interface Spared {
-  path: string;
-  reason: string;
-}
+type Spared = { path: string; reason: string };
 
-/**
- * Opens only the files that will be edited, so that a large tree is never held in memory.
- * `alsoWants` speaks for the commands whose target is no text, word or pattern.
- */
+/** Opens only the files that will be edited, so that a large tree is never held in memory. */
 export async function select(
   each: EachCommand,
   pending: PendingFiles,
   patterns: Patterns,
-  { alsoWants, signal }: { alsoWants?: Wants; signal?: AbortSignal } = {},
+  signal?: AbortSignal,
 ): Promise<Selection> {
   const { tree } = pending.overlay;
   const { globs, found, unlisted } = list(each, tree);
-  const wants: Wants = async (path, document) =>
-    await hasMatch(each, document, patterns) || (await alsoWants?.(path, document) ?? false);
+  const wants: Wants = async (path, document) => {
+    for (const { target } of each.edits) {
+      if (await hasTarget(path, document, target!, patterns, signal)) return true;
+    }
+    return false;
+  };
   const selector = new Selector(pending, globs, wants);
   const cancellation = new Cancellation(signal);
   for (const file of found) {
@@ -66,7 +67,9 @@ export async function select(
     await selector.consider(file);
   }
   const { files, spared, textCount } = selector;
-  const sparing = `a wildcard passes over ${named(spared.map(({ path }) => path))}; ${NAME_IT}`;
+  const sparing = `a wildcard passes over ${
+    listSome(spared.map(({ path }) => path), MAX_NAMED)
+  }; ${NAME_IT}`;
   const faults = [...unlisted, ...selector.uneditable];
   const noneHas = (sought: string, advice: string): Fault => ({
     reason: "occurrence-missing",
@@ -104,16 +107,20 @@ function list({ glob, globs }: EachCommand, tree: WorkTree) {
   }
 }
 
-async function hasMatch(each: EachCommand, document: Document, patterns: Patterns) {
-  const whole = { start: 0, end: document.text.length };
-  for (const { target } of each.edits) {
-    if (target?.kind !== "text" || !["literal", "word", "pattern"].includes(target.needle.form)) {
-      continue;
-    }
-    const matches = await searchFor(target.needle, patterns)(document, whole, 1);
-    if (take(matches, 1).length > 0) return true;
-  }
-  return false;
+/** A name is only sought as text here, as its words in comments are counted too. */
+async function hasTarget(
+  path: string,
+  document: Document,
+  target: Target,
+  patterns: Patterns,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { text } = document;
+  if (target.kind === "key") return (await loadKeys()).hasKey(path, text, target.key, signal);
+  const { needle } = target as TextTarget;
+  if (needle.form === "name") return text.includes(needle.text);
+  const matches = await searchFor(needle, patterns)(document, { start: 0, end: text.length }, 1);
+  return take(matches, 1).length > 0;
 }
 
 /** Sorts the files that fit the globs by what is to become of them. */
@@ -204,12 +211,7 @@ function notesOn(spared: readonly Spared[]): DraftNote[] {
 function passedOver(faults: readonly string[]): CommandDoubt {
   return {
     kind: "file-passed-over",
-    fact: `each passes over what may need the edit: ${named(faults)}`,
+    fact: `each passes over what may need the edit: ${listSome(faults, MAX_NAMED)}`,
     advice: "to leave it out, add the glob !PATH",
   };
-}
-
-function named(files: readonly string[]): string {
-  const others = files.length - MAX_NAMED;
-  return files.slice(0, MAX_NAMED).join(", ") + (others > 0 ? ` and ${others} more` : "");
 }

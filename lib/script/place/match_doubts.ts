@@ -27,9 +27,8 @@ export function overlappingMatch(
   match: Span,
 ): Span | undefined {
   if (form === "pattern" || form === "name") return undefined;
-  const { text } = document;
-  const literal = text.slice(match.start, match.end);
-  const reach = text.slice(0, match.end + literal.length - 1);
+  const literal = document.slice(match);
+  const reach = document.text.slice(0, match.end + literal.length - 1);
   for (let start = match.start; (start = reach.indexOf(literal, start + 1)) >= 0;) {
     const span = { start, end: start + literal.length };
     if (form === "literal" || !splitsWordIn(document, span)) return span;

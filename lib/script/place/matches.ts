@@ -1,6 +1,7 @@
 import { withEscapesMasked } from "../../search/escapes.ts";
 import { type Document, type Span, withCrlf } from "../../text/document.ts";
 import { lazyPattern } from "../../text/lazy.ts";
+import { cached } from "../../text/lists.ts";
 import type { Needle } from "../input/command.ts";
 
 export interface Match extends Span {
@@ -55,8 +56,7 @@ const masked = new WeakMap<Document, string>();
 
 /** The text in which to look for the ends of words. */
 function wordsOf(document: Document): string {
-  if (!masked.has(document)) masked.set(document, withEscapesMasked(document.text));
-  return masked.get(document)!;
+  return cached(masked, document, () => withEscapesMasked(document.text));
 }
 
 function isWholeWord(document: Document, { start, end }: Span): boolean {

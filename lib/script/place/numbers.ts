@@ -2,13 +2,15 @@
 // lines are now.
 import { header, quoted } from "../../answer/parts.ts";
 import type { FileHistory, TaggedVersion } from "../../change/file_history.ts";
+import type { Lines } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import { tagOf } from "../../text/hash.ts";
+import { range } from "../../text/lists.ts";
 import { type Fault, Refusal, refuse } from "../fault.ts";
 import type { Body } from "../files/pending_files.ts";
 import { formatTarget, type NumbersTarget } from "../input/command.ts";
 import { describeLines } from "./repair.ts";
-import type { Lines } from "./rows.ts";
+import type { FoundLines } from "./rows.ts";
 
 /** A longer range is shown by its ends. */
 const MAX_LINES_SHOWN = 16;
@@ -17,14 +19,12 @@ export class NumberFinder {
   constructor(private readonly body: Body, private readonly history?: FileHistory) {}
 
   /** The lines that the numbers stand for. One `needsNoRead` if a text vouches for it. */
-  lines(numbers: NumbersTarget, tag: string | undefined, needsNoRead: boolean): Lines {
+  lines(numbers: NumbersTarget, tag: string | undefined, needsNoRead: boolean): FoundLines {
     const written = [numbers.first - 1, (numbers.last ?? numbers.first) - 1];
     const name = describeLines(written[0], written[1]);
     if (written[0] > written[1]) {
-      refuse(
-        "target-order",
-        `the range ${formatTarget(numbers)} runs backwards; write the upper line first`,
-      );
+      const range = formatTarget(numbers);
+      refuse("target-order", `the range ${range} runs backwards; write the upper line first`);
     }
     if (tag === undefined && !needsNoRead) {
       const message =
@@ -33,13 +33,8 @@ export class NumberFinder {
     }
     const version = tag === undefined ? this.#present() : this.version(tag, written);
     if (written[1] >= version.lineCount) {
-      refuse(
-        "row-missing",
-        `line ${written[1] + 1} is past the ${
-          counted(version.lineCount, "line")
-        } of that version; ` +
-          "read the file again, or append with add EOF",
-      );
+      const fact = `line ${written[1] + 1} is past the ${counted(version.lineCount, "line")}`;
+      refuse("row-missing", `${fact} of that version; read the file again, or append with add EOF`);
     }
     const { fates, intrusion } = version.follow([...new Set(written)]);
     const [first, last] = [fates[0].line, fates.at(-1)!.line];
@@ -61,7 +56,7 @@ export class NumberFinder {
   }
 
   /** Refuses lines of the present that were not just so in the tagged version. */
-  requireUnchanged({ first, last }: Pick<Lines, "first" | "last">, tag: string): void {
+  requireUnchanged({ first, last }: Lines, tag: string): void {
     if (tag === tagOf(this.body.file.bytes)) return;
     const version = this.version(tag, [first, last]);
     for (let old = 0; old + last - first < version.lineCount; old++) {
@@ -98,11 +93,10 @@ export class NumberFinder {
   #stale(message: string, ends: readonly number[], inside?: number): Fault {
     const { file, baseline } = this.body;
     const [first, last] = [Math.min(...ends), Math.max(...ends)];
-    const centres = last - first < MAX_LINES_SHOWN
-      ? Array.from({ length: last - first + 1 }, (_, i) => first + i)
-      : [first, inside ?? first, last];
-    const lines = [...new Set(centres.flatMap((line) => [line - 1, line, line + 1]))]
-      .filter((line) => line >= 0 && line < baseline.lineCount).sort((a, b) => a - b);
+    const isShort = last - first < MAX_LINES_SHOWN;
+    const lines = baseline.around(
+      ...isShort ? range(first, last + 1) : [first, inside ?? first, last],
+    );
     const context = lines.length > 0 ? lines.map((line) => quoted(file, line)) : [header(file)];
     return { reason: "row-stale", message, context, isOfTarget: true };
   }

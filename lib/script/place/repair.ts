@@ -1,13 +1,16 @@
 import { type FileText, type Phrase, quoted, say, sayList, target } from "../../answer/parts.ts";
-import { type Document, formatRow, type Row, splitLines } from "../../text/document.ts";
+import { type Document, formatRow, type Lines, type Row, splitLines } from "../../text/document.ts";
 import { clip, counted, quote } from "../../text/escape.ts";
 import { shortHash } from "../../text/hash.ts";
+import { range } from "../../text/lists.ts";
 import type { Fault } from "../fault.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import type { Needle, TextTarget } from "../input/command.ts";
 import { pointFromLiteral } from "../input/hints.ts";
 import { findNearMiss } from "./nearest_text.ts";
+
+export const CHECK_IT = "use a current row, after checking that its text is the one you mean";
 
 const MAX_REPEATED_LIST = 16;
 const MAX_JOINED_LINE = 4096;
@@ -45,7 +48,7 @@ export class Repair {
     return {
       reason: "row-stale",
       message: `${name} does not match the file; ` +
-        (advice ?? "use a current row, after checking that its text is the one you mean"),
+        (advice ?? CHECK_IT),
       context: [
         ...row.line > baseline.lineCount
           ? [`${name} is past the file's ${counted(baseline.lineCount, "line")}`]
@@ -69,10 +72,12 @@ export class Repair {
     if (faults[0].reason === "row-missing") return faults[0];
     const [first, last] = rows.map((row) => row.line - 1);
     if (first <= last && last < baseline.lineCount) {
-      const range = target(this.file, first, last);
-      const length = counted(last - first + 1, "line");
+      const [candidate, length] = [
+        target(this.file, first, last),
+        counted(last - first + 1, "line"),
+      ];
       context.unshift(
-        say("unverified candidate at the same line numbers: ", range, ` (${length})`),
+        say("unverified candidate at the same line numbers: ", candidate, ` (${length})`),
       );
     }
     return { ...faults[0], context };
@@ -82,7 +87,7 @@ export class Repair {
   missingOccurrence(
     { place, needle, count }: TextTarget,
     found: number,
-    searched?: { first: number; last: number },
+    searched?: Lines,
   ): Fault {
     const { first = 0, last = 0 } = searched ?? {};
     const [where, context] = !place
@@ -125,13 +130,12 @@ export class Repair {
     return [
       `the nearest text first differs at line ${line + 1}, which has ${quote(clip(found, 30))} ` +
       `for ${quote(clip(sought, 30))}:`,
-      ...Array.from({ length: count }, (_, i) => this.listed(start + i)),
+      ...range(start, start + count).map((line) => this.listed(line)),
     ];
   }
 
   conflict(earlier: Mutation, start: number, end: number): Fault {
-    const { baseline } = this;
-    const [first, last] = [start, Math.max(start, end - 1)].map((at) => baseline.lineNear(at));
+    const { first, last } = this.baseline.linesOf({ start, end });
     const lines = describeLines(first, last);
     return {
       reason: "edit-conflict",
@@ -153,12 +157,8 @@ export class Repair {
   }
 
   rowsAround(line: number, heading: string): Phrase[] {
-    const { baseline } = this;
-    const near = [line - 1, line, line + 1].filter((n) => n >= 0 && n < baseline.lineCount);
-    return [
-      say(`${heading} `, target(this.file, line), ":"),
-      ...near.map((n) => this.listed(n)),
-    ];
+    const near = this.baseline.around(line).map((n) => this.listed(n));
+    return [say(`${heading} `, target(this.file, line), ":"), ...near];
   }
 
   /** Lists the twins of a row, nearest first. */

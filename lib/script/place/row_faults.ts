@@ -5,9 +5,7 @@ import type { Fate, Recollection } from "../../change/file_history.ts";
 import { formatRow, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import type { Fault } from "../fault.ts";
-import type { Repair } from "./repair.ts";
-
-const CHECK_IT = "use a current row, after checking that its text is the one you mean";
+import { CHECK_IT, type Repair } from "./repair.ts";
 
 /**
  * For a row, or the ends of a range, of which at least one is changed or in doubt. It adds what the
@@ -46,8 +44,7 @@ export function twoReadings(
     const way = hasOneReading
       ? target(file, first, last)
       : `${numbers} under the header ${headerOf(file)}`;
-    const near = [...new Set(lines.flatMap((line) => [line - 1, line, line + 1]))]
-      .filter((line) => line >= 0 && line < repair.baseline.lineCount);
+    const near = repair.baseline.around(...lines);
     const place = `${lines.length > 1 ? "lines" : "line"} ${numbers}`;
     return [say(`for ${place}, write `, way), ...near.map((line) => repair.listed(line))];
   });

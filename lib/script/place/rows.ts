@@ -1,7 +1,7 @@
 import type { Note } from "../../answer/note.ts";
 import { say, target as cite } from "../../answer/parts.ts";
 import type { Recollection } from "../../change/file_history.ts";
-import { type Document, formatRow, type Row } from "../../text/document.ts";
+import { type Document, formatRow, type Lines, type Row } from "../../text/document.ts";
 import { counted } from "../../text/escape.ts";
 import { append } from "../../text/lists.ts";
 import { type CommandDoubt, Refusal, refuse } from "../fault.ts";
@@ -21,10 +21,8 @@ import type { Remembered } from "./remembered.ts";
 import type { Repair } from "./repair.ts";
 import { intrudedRange, lostRows, twoRanges, twoReadings } from "./row_faults.ts";
 
-/** The baseline lines that rows stand for, from 0, with both ends included. */
-export interface Lines {
-  first: number;
-  last: number;
+/** The baseline lines that a target stands for. */
+export interface FoundLines extends Lines {
   doubts: CommandDoubt[];
 }
 
@@ -69,7 +67,7 @@ export class RowFinder {
     return { command: { ...command, target }, notes: [note] };
   }
 
-  lines(target: LinesTarget): Lines {
+  lines(target: LinesTarget): FoundLines {
     const [start, end] = rowsOf(target)!;
     if (formatRow(start) !== formatRow(end)) return this.#range(start, end, this.#recall(target));
     const lines = this.#single(start, "row", this.#recall(target));
@@ -83,11 +81,15 @@ export class RowFinder {
   }
 
   /** Undefined if the history does not know the row, and its hash does not settle it either. */
-  anchor(row: Row): Lines | undefined {
+  anchor(row: Row): FoundLines | undefined {
     return this.#single(row, "anchor", this.#recall({ kind: "row", row }));
   }
 
-  #single(row: Row, label: string, { fates: [fate], dispute }: Recollection): Lines | undefined {
+  #single(
+    row: Row,
+    label: string,
+    { fates: [fate], dispute }: Recollection,
+  ): FoundLines | undefined {
     if (!fate) {
       const line = this.#seek(row);
       if (line === undefined) return undefined;
@@ -101,7 +103,7 @@ export class RowFinder {
     return { first: fate.line, last: fate.line, doubts: [] };
   }
 
-  #range(start: Row, end: Row, { fates, intrusion, dispute }: Recollection): Lines {
+  #range(start: Row, end: Row, { fates, intrusion, dispute }: Recollection): FoundLines {
     const rows: [Row, Row] = [start, end];
     const found = rows.map((row, i) => {
       const fate = fates[i];

@@ -4,9 +4,9 @@ import type { Entry, Outline } from "../../languages/outline/entry.ts";
 import { outlineOf } from "../../languages/outline/outline.ts";
 import { findSymbol, symbolsOf } from "../../languages/outline/symbols.ts";
 import { clip, quote } from "../../text/escape.ts";
-import { refuse } from "../fault.ts";
+import { cached } from "../../text/lists.ts";
+import { refuse, unlessUnparsed } from "../fault.ts";
 import type { Body } from "../files/pending_files.ts";
-import { unlessUnparsed } from "./unparsed.ts";
 
 const MAX_CANDIDATES = 10;
 
@@ -16,7 +16,7 @@ export interface FoundSymbol {
   outline: readonly Entry[];
 }
 
-const OUTLINES = new WeakMap<Body, Outline | undefined>();
+const OUTLINES = new WeakMap<Body, Promise<Outline | undefined>>();
 
 export async function symbolIn(
   body: Body,
@@ -24,23 +24,16 @@ export async function symbolIn(
   signal?: AbortSignal,
 ): Promise<FoundSymbol> {
   const { file } = body;
-  if (!OUTLINES.has(body)) {
-    const outlining = outlineOf(file.path, file.document, { allKeys: true, signal });
-    OUTLINES.set(
-      body,
-      await unlessUnparsed(outlining, "its symbols are unknown; target lines or a text"),
-    );
-  }
-  const { entries } = OUTLINES.get(body) ??
+  const read = () => outlineOf(file.path, file.document, { allKeys: true, signal });
+  const consequence = "its symbols are unknown; target lines or a text";
+  const { entries } = await unlessUnparsed(cached(OUTLINES, body, read), consequence) ??
     refuse("other", "this kind of file has no outline, and so no symbols; target lines or a text");
   const found = findSymbol(entries, name);
   if (found.kind !== "found") {
+    const { length } = found.candidates;
     const [fact, advice] = found.kind === "several"
-      ? [`${found.candidates.length} symbols are named`, "write a longer name, or the lines"]
-      : [
-        "no symbol is named",
-        found.candidates.length > 0 ? "these come nearest" : "see the outline",
-      ];
+      ? [`${length} symbols are named`, "write a longer name, or the lines"]
+      : ["no symbol is named", length > 0 ? "these come nearest" : "see the outline"];
     const context = found.candidates.slice(0, MAX_CANDIDATES)
       .map(({ first, last, name }) => say(target(file, first, last), ` ${clip(name, 80)}`));
     refuse("occurrence-missing", `${fact} ${quote(clip(name, 80))}; ${advice}`, { context });

@@ -13,9 +13,9 @@ import type { Patterns } from "./matches.ts";
 import { NumberFinder } from "./numbers.ts";
 import type { Remembered } from "./remembered.ts";
 import { Repair } from "./repair.ts";
-import { type Lines, RowFinder } from "./rows.ts";
+import { type FoundLines, RowFinder } from "./rows.ts";
 import type { FoundSymbol } from "./symbols.ts";
-import { type Resolution, spanOf, TextFinder } from "./texts.ts";
+import { type Resolution, TextFinder } from "./texts.ts";
 
 const loadSymbols = lazily(() => import("./symbols.ts"));
 
@@ -73,7 +73,7 @@ export class Targets {
     for (const place of places) found.push(await this.#lines(place, tag, needsNoRead));
     const spans: Span[] = [];
     for (const lines of found.sort((a, b) => a.first - b.first)) {
-      const [span, previous] = [spanOf(this.#baseline, lines), spans.at(-1)];
+      const [span, previous] = [this.#baseline.spanOf(lines), spans.at(-1)];
       if (previous && span.start < previous.end) previous.end = Math.max(previous.end, span.end);
       else spans.push(span);
     }
@@ -96,14 +96,11 @@ export class Targets {
     target: LinesTarget,
     tag: string | undefined,
     needsNoRead: boolean,
-  ): Promise<Lines & { symbol?: FoundSymbol }> {
+  ): Promise<FoundLines & { symbol?: FoundSymbol }> {
     if (target.kind === "numbers") return this.numbers.lines(target, tag, needsNoRead);
     if (target.kind !== "symbol") return this.rows.lines(target);
-    const symbol = await (await loadSymbols()).symbolIn(
-      this.body,
-      target.name,
-      this.context.signal,
-    );
+    const { symbolIn } = await loadSymbols();
+    const symbol = await symbolIn(this.body, target.name, this.context.signal);
     const { first, last } = symbol.entry;
     if (tag !== undefined) this.numbers.requireUnchanged(symbol.entry, tag);
     return { first, last, doubts: [], symbol };

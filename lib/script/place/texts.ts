@@ -1,19 +1,18 @@
 // Finds the matches that a text target stands for: a literal, a word, a name or a pattern.
 import type { Names } from "../../languages/tokens.ts";
-import { type Document, formatRow, type Row, type Span } from "../../text/document.ts";
+import { type Document, formatRow, type Lines, type Row, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
 import { cached, take } from "../../text/lists.ts";
-import { type CommandDoubt, Refusal, refuse } from "../fault.ts";
+import { type CommandDoubt, Refusal, refuse, unlessUnparsed } from "../fault.ts";
 import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
 import type { Needle, TextTarget } from "../input/command.ts";
 import { anchorDoubts, furtherMatch, overlappingMatch } from "./match_doubts.ts";
 import { type Match, type Patterns, searchFor } from "./matches.ts";
 import type { Repair } from "./repair.ts";
-import type { Lines } from "./rows.ts";
+import type { FoundLines } from "./rows.ts";
 import type { FoundSymbol } from "./symbols.ts";
-import { unlessUnparsed } from "./unparsed.ts";
 
 export interface Resolution {
   spans: Match[];
@@ -24,7 +23,9 @@ export interface Resolution {
   wordsLeft?: Span[];
 }
 
-const loadNames = lazily(() => import("../../languages/names.ts"));
+const loadNames = lazily(() => import("../../languages/lookup.ts"));
+
+const USE_WORD = "write word in place of name";
 
 export class TextFinder {
   #baseline: Document;
@@ -49,33 +50,27 @@ export class TextFinder {
   }
 
   /** The matches in some lines, or in the whole file. There must be no more than were asked for. */
-  async within(target: TextTarget, lines?: Lines): Promise<Resolution> {
+  async within(target: TextTarget, lines?: FoundLines): Promise<Resolution> {
     const wanted = countOf(target);
     const spans = this.#require(target, await this.#find(target.needle, wanted + 1, lines), lines);
     const [next] = spans.splice(wanted);
     const doubts = [...lines?.doubts ?? [], ...this.#further(target, spans[0], next)];
     const isEveryName = target.needle.form === "name" && target.count === "all" && !lines;
-    return {
-      spans,
-      doubts,
-      wordsLeft: isEveryName ? (await this.#namesOf(target.needle))!.left : [],
-    };
+    const wordsLeft = isEveryName ? (await this.#namesOf(target.needle))!.left : [];
+    return { spans, doubts, wordsLeft };
   }
 
   /** The matches that start on one line. A count says which of them are meant. */
   async onLine(target: TextTarget, line: Lines): Promise<Resolution> {
     const wanted = countOf(target);
-    const spans = this.#require(
-      target,
-      await this.#startingOn(line, target.needle, wanted + 1),
-      line,
-    );
+    const found = await this.#startingOn(line, target.needle, wanted + 1);
+    const spans = this.#require(target, found, line);
     const [next] = spans.splice(wanted);
     return { spans, doubts: target.isUncounted ? this.#further(target, spans[0], next) : [] };
   }
 
   /** The first matches from a row on. It picks a line, but not one of the matches on that. */
-  async fromAnchor(target: TextTarget, anchor: Lines): Promise<Resolution> {
+  async fromAnchor(target: TextTarget, anchor: FoundLines): Promise<Resolution> {
     const { needle, isUncounted } = target;
     const lines = { ...anchor, last: this.#baseline.lineCount - 1 };
     const spans = this.#require(target, await this.#find(needle, countOf(target), lines), lines);
@@ -108,10 +103,10 @@ export class TextFinder {
   async #find(
     needle: Needle,
     wanted: number,
-    lines?: Pick<Lines, "first" | "last">,
+    lines?: Lines,
   ): Promise<Match[]> {
     const baseline = this.#baseline;
-    const within = lines ? spanOf(baseline, lines) : { start: 0, end: baseline.text.length };
+    const within = lines ? baseline.spanOf(lines) : { start: 0, end: baseline.text.length };
     const limit = Math.min(wanted, MAX_EDITS + 2);
     const matches = needle.form === "name"
       ? await this.#namesWithin(needle, within)
@@ -125,10 +120,7 @@ export class TextFinder {
 
   async #namesWithin(needle: Needle, within: Span): Promise<Span[]> {
     const { spans } = await this.#namesOf(needle) ??
-      refuse(
-        "other",
-        "no grammar tells this file's names from its other words; write word in place of name",
-      );
+      refuse("other", `no grammar tells this file's names from its other words; ${USE_WORD}`);
     return spans.filter(({ start, end }) => start >= within.start && end <= within.end);
   }
 
@@ -138,7 +130,7 @@ export class TextFinder {
     return cached(
       this.#names,
       text,
-      () => unlessUnparsed(find(), "its names are unknown; write word in place of name"),
+      () => unlessUnparsed(find(), `its names are unknown; ${USE_WORD}`),
     );
   }
 
@@ -146,10 +138,8 @@ export class TextFinder {
   async #startingOn({ first }: Lines, needle: Needle, limit: number): Promise<Match[]> {
     const baseline = this.#baseline;
     const reach = needle.form === "pattern" ? Infinity : needle.text.split("\n").length - 1;
-    const found = await this.#find(needle, limit, {
-      first,
-      last: Math.min(first + reach, baseline.lineCount - 1),
-    });
+    const last = Math.min(first + reach, baseline.lineCount - 1);
+    const found = await this.#find(needle, limit, { first, last });
     return found.filter(({ start }) => baseline.lineNear(start) === first);
   }
 
@@ -160,8 +150,7 @@ export class TextFinder {
 
   /** The doubt about a text that has a `next` match, or one that overlaps its `first`. */
   #further(target: TextTarget, first: Span, next?: Span): CommandDoubt[] {
-    const overlap = target.isUncounted &&
-      overlappingMatch(this.#baseline, target.needle, first);
+    const overlap = target.isUncounted && overlappingMatch(this.#baseline, target.needle, first);
     const further = overlap || next;
     return further ? [furtherMatch(this.body.file, first, further)] : [];
   }
@@ -169,9 +158,4 @@ export class TextFinder {
 
 function countOf({ count }: TextTarget): number {
   return count === "all" ? Infinity : count;
-}
-
-/** Whole lines, with the last one's ending. */
-export function spanOf(document: Document, { first, last }: Pick<Lines, "first" | "last">): Span {
-  return { start: document.start(first), end: document.start(last + 1) };
 }

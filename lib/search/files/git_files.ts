@@ -1,21 +1,18 @@
 // Finds and reads the files in which git keeps its ignore rules. They are settings and are never
 // shown, so they are read outside the root too, unless reading them is expressly denied.
 import { resolve } from "node:path";
-import { failureOf } from "../../fs/file_system.ts";
+import { ifPossible } from "../../fs/file_system.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 
 /** Empty if the file is missing, denied or unreadable. */
 export function readSetting(path: string, tree: WorkTree): string {
-  let text = "";
-  failureOf(() => {
+  return ifPossible(() => {
     const location = tree.resolver.follow(path);
-    if (tree.policy.denies("read", location)) return;
-    const entry = tree.entry(location);
-    if (entry?.type !== "regular-file" || entry.size > MAX_FILE_BYTES) return;
-    text = new TextDecoder().decode(tree.fs.read(location));
-  });
-  return text;
+    const entry = tree.policy.denies("read", location) ? undefined : tree.entry(location);
+    const isReadable = entry?.type === "regular-file" && entry.size <= MAX_FILE_BYTES;
+    if (isReadable) return new TextDecoder().decode(tree.fs.read(location));
+  }) ?? "";
 }
 
 /** The `info/exclude` of a repository. A worktree's `.git` is a file that leads to the shared one. */

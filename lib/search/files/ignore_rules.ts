@@ -1,4 +1,3 @@
-import { failureOf } from "../../fs/file_system.ts";
 import { isWithin, lineageOf } from "../../fs/resolver.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { splitLines } from "../../text/document.ts";
@@ -23,13 +22,8 @@ export class IgnoreRules {
   /** The rules that hold around `directory`, before its own are added. */
   static above(directory: string, tree: WorkTree): IgnoreRules {
     const global = parse(tree.root, globalExcludes(tree));
-    const has = (location: string) => {
-      let isThere = false;
-      failureOf(() => isThere = tree.entry(location) !== undefined);
-      return isThere;
-    };
     const parents = lineageOf(directory).slice(0, -1);
-    const top = parents.findLastIndex((parent) => has(childOf(parent, ".git")));
+    const top = parents.findLastIndex((parent) => tree.has(childOf(parent, ".git")));
     return parents.slice(Math.max(top, 0)).reduce(
       (rules, parent, i) => rules.inside(parent, [".gitignore", i === 0 && top >= 0 ? ".git" : ""]),
       new IgnoreRules(tree, [global], global),

@@ -57,9 +57,8 @@ export function backtracking(regex: RegExp): Engine {
   return {
     test: (text) => regex.test(text),
     *matches(text) {
-      for (
-        const { indices } of text.matchAll(withOffsets ??= new RegExp(regex, `${regex.flags}dg`))
-      ) {
+      withOffsets ??= new RegExp(regex, `${regex.flags}dg`);
+      for (const { indices } of text.matchAll(withOffsets)) {
         yield indices!.flatMap((span) => span ?? [-1, -1]);
       }
     },

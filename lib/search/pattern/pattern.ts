@@ -5,7 +5,7 @@ import { Stopped } from "../../deadline/deadline.ts";
 import { RequestError } from "../../fs/request_error.ts";
 import type { Document, Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
-import { partitionPoint } from "../../text/lists.ts";
+import { WithLineFeeds } from "../../text/line_feeds.ts";
 import { backtracking, type Engine, type Offsets, type Question, QUESTIONS } from "./engine.ts";
 import type { JOBS } from "./pattern_worker.ts";
 import { anyOf, cluesOf, isQuick, sizeOf } from "./shortcuts.ts";
@@ -94,13 +94,8 @@ export class Pattern {
   ): Promise<PatternMatch[]> {
     const text = whole.slice(within.start, within.end);
     if (!this.clueIn(text)) return [];
-    // Where the line ends that lost a CR are, in the shorter text.
-    const joined: number[] = [];
-    const searched = (this.options.fixed ? /\r/ : /\r|\\r/).test(this.source)
-      ? text
-      : text.replace(/\r\n/g, (_, at) => (joined.push(at - joined.length), "\n"));
-    const restore = (at: number) =>
-      within.start + at + partitionPoint(joined.length, (i) => joined[i] < at);
+    const view = new WithLineFeeds(text, (this.options.fixed ? /\r/ : /\r|\\r/).test(this.source));
+    const [searched, restore] = [view.text, (at: number) => within.start + view.toOriginal(at)];
     // No line starts after the last terminator, so `^` and `$` find nothing there.
     const isPastLastLine = ([start]: Offsets) =>
       start === searched.length && !/[^\r\n]/.test(searched.slice(-1)) && this.#hasLineAnchors;

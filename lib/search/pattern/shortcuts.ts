@@ -1,4 +1,5 @@
 // What a pattern's tokens tell about it, by which most searches need neither re2js nor a thread.
+import { sum } from "../../text/lists.ts";
 import { literalSource } from "./characters.ts";
 import type { Token } from "./syntax.ts";
 
@@ -28,7 +29,7 @@ export function isQuick(tokens: readonly Token[], texts: readonly string[]): boo
 }
 
 export function sizeOf(texts: readonly string[]): number {
-  return texts.reduce((sum, text) => sum + text.length, 0);
+  return sum(texts, ({ length }) => length);
 }
 
 /** Plain texts, of which each match holds one: `foo` and `bar` for `\w+(foo|bar)\(`. Or none. */

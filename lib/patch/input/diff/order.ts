@@ -73,10 +73,9 @@ class Commit {
     const outermost = foldersOf(path).find((folder) => this.#created.has(folder)) ?? path;
     const destination = `${outermost}.swap${++this.#spareNames}`;
     const kind = file.kind === "copy" ? "copy" : "update";
+    const copies = kind === "copy" ? [] : this.#copiesOf.get(path) ?? [];
+    for (const copy of copies.filter(isPending)) copy.path = destination;
     if (kind === "copy") file.kind = "update";
-    else {for (const copy of this.#copiesOf.get(path)?.filter(isPending) ?? []) {
-        copy.path = destination;
-      }}
     file.path = destination;
     return { index, kind, path, destination, chunks: [], diff: { isGit: true, isDetour: true } };
   }

@@ -1,7 +1,7 @@
 import { trim } from "../../../text/whitespace.ts";
 import type { Chunk, ChunkLine } from "../../input/instruction.ts";
 import type { LineSearch } from "../line_index.ts";
-import { MAX_CANDIDATES } from "../limits.ts";
+import { MAX_CANDIDATES } from "../line_edit.ts";
 
 /**
  * Models leave the `+` off an empty line. So an empty context line between added lines is made one
@@ -32,11 +32,10 @@ export function withEmptyLinesAdded(search: LineSearch, chunk: Chunk): Chunk {
 /** The most blank lines that the file has between two lines, or failing that beside one of them. */
 function blankLinesBetween(search: LineSearch, above?: string, below?: string): number {
   const { document, loosest } = search;
-  const runsFrom = (text: string | undefined, step: number) =>
+  const runsFrom = (text: string | undefined, step: 1 | -1) =>
     (text === undefined ? [] : loosest.placesOf(text)).slice(0, MAX_CANDIDATES).map((line) => {
-      let end = line + step;
-      while (end >= 0 && end < document.lineCount && trim(document.line(end)) === "") end += step;
-      return { end, length: Math.abs(end - line) - 1 };
+      const length = document.emptyLinesFrom(line + step, step);
+      return { end: line + (length + 1) * step, length };
     });
   const downwards = runsFrom(above, 1);
   const closed = downwards.filter(({ end }) => below !== undefined && loosest.isAt(below, end));

@@ -1,9 +1,9 @@
 import { grammarOfPath } from "../../../languages/languages.ts";
+import { isMarkdown } from "../../../languages/outline/markdown.ts";
 import type { Span } from "../../../text/document.ts";
-import { partitionPoint } from "../../../text/lists.ts";
+import { ascending, partitionPoint } from "../../../text/lists.ts";
 import type { EditGroup } from "../../input/instruction.ts";
 import type { LineSearch } from "../line_index.ts";
-import { isMarkdown } from "../anchor_blocks.ts";
 import { fenceGrammarOf, Markdown } from "./markdown.ts";
 import { Rewrapped } from "./rewrapped.ts";
 
@@ -44,11 +44,11 @@ export class Candidates {
   #insertionPoints({ chunk, above, below, isLast }: EditGroup): number[] {
     const hitsOf = (line?: string) => line === undefined ? [] : this.#hits([line]);
     const isAppended = chunk.endOfFile && isLast && above.length + below.length === 0;
-    return [
+    return ascending([
       ...[...hitsOf(above.at(-1)?.text), ...this.#anchorHits(chunk.anchor)].map((line) => line + 1),
       ...hitsOf(below[0]?.text),
       ...isAppended ? [this.search.document.lineCount] : [],
-    ].sort((a, b) => a - b).filter((line, i, all) => line !== all[i - 1]);
+    ]);
   }
 
   #anchorHits(anchor?: string): readonly number[] {

@@ -6,8 +6,6 @@ import { foldTypography } from "../line_index.ts";
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 /** Formatters add and drop commas and semicolons, so those are no tokens. */
 const TOKEN = /[\p{L}\p{N}_$]+|[^\s,;]/gu;
-/** Longer lines are compared by their start. */
-const MAX_COMPARED = 200;
 /** No formatter writes a longer line. */
 const MAX_WRAPPED = 1000;
 
@@ -57,20 +55,4 @@ export function changesOfNames(before: string, after: string): Set<string> {
 /** A text without anything that a formatter changes, to look for a rewrapped line in. */
 export function unformatted(text: string): string {
   return text.replace(/[\s,;'"]+/g, "");
-}
-
-/** Rates lines from 0 to 1, by the pairs of adjacent characters that they share with `text`. */
-export function likenessTo(text: string): (line: string) => number {
-  const shorten = (line: string) => line.trim().slice(0, MAX_COMPARED);
-  const pairAt = (line: string, i: number) =>
-    (line.charCodeAt(i) * 67 + line.charCodeAt(i + 1)) & 4095;
-  const model = shorten(text);
-  const pairs = new Uint8Array(4096);
-  for (let i = 0; i < model.length - 1; i++) pairs[pairAt(model, i)] = 1;
-  return (whole) => {
-    const line = shorten(whole);
-    let shared = 0;
-    for (let i = 0; i < line.length - 1; i++) shared += pairs[pairAt(line, i)];
-    return shared && 2 * Math.min(shared, model.length - 1) / (model.length + line.length - 2);
-  };
 }

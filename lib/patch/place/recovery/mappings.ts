@@ -1,7 +1,6 @@
 import type { Document } from "../../../text/document.ts";
-import { applyLineEdits, evidence, type LineEdit } from "../line_edit.ts";
-import { MAX_MAPPINGS } from "../limits.ts";
 import type { MatchingEvidence } from "../../result.ts";
+import { applyLineEdits, evidence, type LineEdit, MAX_MAPPINGS } from "../line_edit.ts";
 
 /** Every way to pick one candidate for each group, in file order, provided all have one result. */
 export function agreeingMappings(

@@ -1,6 +1,6 @@
 import { type Grammar, grammarOfFence } from "../../../languages/languages.ts";
 import type { Document, Span } from "../../../text/document.ts";
-import { partitionPoint } from "../../../text/lists.ts";
+import { nextSpan } from "../../../text/lists.ts";
 import { trim } from "../../../text/whitespace.ts";
 import type { EditGroup } from "../../input/instruction.ts";
 import { LineIndex, type LineSearch } from "../line_index.ts";
@@ -44,9 +44,7 @@ export class Markdown {
   tableHits(lines: readonly string[]): number[] {
     if (!lines.every(cellsOf)) return [];
     this.#rows ??= new LineIndex(this.search.document, this.search.sought, cellsOf);
-    const blocks = this.#blocks;
-    const isFenced = (line: number) =>
-      blocks[partitionPoint(blocks.length, (i) => blocks[i].end <= line)]?.start <= line;
+    const isFenced = (line: number) => nextSpan(this.#blocks, line)?.start <= line;
     return [...this.#rows.hits(lines)]
       .filter((start) => !isFenced(start) && !this.crossesHardBreak(lines, start));
   }

@@ -1,9 +1,10 @@
 import type { DraftNote } from "../../../answer/note.ts";
 import { quoted, say } from "../../../answer/parts.ts";
+import { likenessTo } from "../../../text/likeness.ts";
 import { trim } from "../../../text/whitespace.ts";
 import type { Chunk, ChunkLine } from "../../input/instruction.ts";
 import type { LineSearch } from "../line_index.ts";
-import { likenessTo, namesIn } from "./likeness.ts";
+import { namesIn } from "./likeness.ts";
 
 // A line that is all over the file says little about where a chunk belongs.
 const MAX_VOTES_PER_LINE = 100;

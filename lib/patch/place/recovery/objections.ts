@@ -1,12 +1,12 @@
 import { mentionsElision } from "../../../doubts/elision.ts";
-import { indentationOf } from "../../../text/document.ts";
+import { likenessTo } from "../../../text/likeness.ts";
 import { cached, groupBy } from "../../../text/lists.ts";
 import { trim } from "../../../text/whitespace.ts";
 import type { Chunk, ChunkLine } from "../../input/instruction.ts";
 import { type Side, sidesOf } from "../context.ts";
 import type { LineEdit } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
-import { changesOfNames, fitsReformatted, likenessTo, namesIn, unformatted } from "./likeness.ts";
+import { changesOfNames, fitsReformatted, namesIn, unformatted } from "./likeness.ts";
 
 /** Evidence that a recovery would be half an edit, or an edit of other code. */
 export interface Objection {
@@ -134,11 +134,13 @@ export class Objections {
     if (lines.slice(Math.max(0, index - MAX_LINES_LOST), index).some(isThere)) return true;
     const gained = lines.slice(index, index + MAX_LINES_GAINED + 1).findIndex(isThere);
     if (gained < 0) return false;
-    const depthAt = (line: number) => indentationOf(document.line(line)).length;
-    const depth = edit.end > edit.start ? depthAt(edit.start) : 0;
+    const depth = edit.end > edit.start ? document.depthOf(edit.start) : 0;
     // Above an edit, a line as shallow as the context opens another block, as the next `def` does.
-    const limit = Math.min(depth, depthAt(lines[index + gained]) + (name === "above" ? 1 : 0));
-    return lines.slice(index, index + gained).every((line) => depthAt(line) >= limit);
+    const limit = Math.min(
+      depth,
+      document.depthOf(lines[index + gained]) + (name === "above" ? 1 : 0),
+    );
+    return lines.slice(index, index + gained).every((line) => document.depthOf(line) >= limit);
   }
 
   /** A context line that the file lacks, and that shows text left out or a `+` left off. */

@@ -14,8 +14,7 @@ import {
 import { AnchorBlocks } from "../anchor_blocks.ts";
 import { seekAnchor } from "../first_fits.ts";
 import { outsideBlock } from "../hunk_doubts.ts";
-import { MAX_CANDIDATES } from "../limits.ts";
-import { evidence, type LineEdit, type Placement } from "../line_edit.ts";
+import { evidence, type LineEdit, MAX_CANDIDATES, type Placement, unplaced } from "../line_edit.ts";
 import type { LineSearch } from "../line_index.ts";
 import { reindented } from "../reindent.ts";
 import { withEmptyLinesAdded } from "./blank_lines.ts";
@@ -37,16 +36,15 @@ export async function recover(
   const { path } = search.file;
   for (const chunk of chunks) {
     const applied = placeAlreadyApplied(search, chunk);
-    if (applied) return { failure: evidence("replacement-found", [applied]), notes: [] };
+    if (applied) return unplaced("replacement-found", [applied]);
   }
   const anchors = anchorStacks(chunks.map((chunk) => withEmptyLinesAdded(search, chunk)));
   try {
     const choices = await findChoices(new Candidates(search, signal), search, anchors);
     if (!Array.isArray(choices)) return choices;
     const mappings = agreeingMappings(search.document, choices);
-    if (!Array.isArray(mappings)) {
-      return { failure: mappings, notes: anchorNotes(search, [...anchors.values()].flat()) };
-    }
+    const lostAnchors = () => anchorNotes(search, [...anchors.values()].flat());
+    if (!Array.isArray(mappings)) return { failure: mappings, notes: lostAnchors() };
     const objections = new Objections(search, anchors);
     const sound = mappings.filter((mapping) => !objections.to(mapping));
     const edits = sound.find((mapping) => !mapping.some((e) => objections.differingSide(e))) ??
@@ -57,13 +55,12 @@ export async function recover(
       const doubts = [...contextDoubts(objections, edits), ...blockDoubts(search, anchors, edits)];
       return { edits, notes: [...doubts, ...recoveryNotes(objections, edits)] };
     }
-    const lostAnchors = anchorNotes(search, [...anchors.values()].flat());
-    const notes = [objectionNote(search.file, objection), ...lostAnchors];
+    const notes = [objectionNote(search.file, objection), ...lostAnchors()];
     return { failure: evidence("not-found"), notes };
   } catch (error) {
     if (!(error instanceof ParserCrash)) throw error;
     // Without the parser, no place can be shown to be the only one, or a harmless one.
-    return { failure: evidence("not-found"), notes: [] };
+    return unplaced("not-found");
   }
 }
 
@@ -83,7 +80,7 @@ async function findChoices(
     if (spans.length === 0) {
       const replaces = removed.length > 0 && added.length > 0;
       const found = replaces ? await candidates.of({ ...group, removed: added }) : [];
-      if (found.length > 0) return { failure: evidence("replacement-found", found), notes: [] };
+      if (found.length > 0) return unplaced("replacement-found", found);
       const notes = explainNotFound(search, chunk, anchors.get(chunk)!);
       return { failure: evidence("not-found"), notes };
     }

@@ -4,7 +4,7 @@ import type { Grammar } from "../../../languages/languages.ts";
 import type { Document, Span } from "../../../text/document.ts";
 import { describeLimit, MAX_SEARCHED, MIB } from "../../../text/limits.ts";
 import { groupBy, partitionPoint } from "../../../text/lists.ts";
-import { MAX_CANDIDATES } from "../limits.ts";
+import { MAX_CANDIDATES } from "../line_edit.ts";
 
 // More lookalikes than this are counted unparsed, which fails the group for having too many.
 const MAX_PARSED = 16 * MAX_CANDIDATES;
@@ -41,18 +41,14 @@ export class Rewrapped {
     const confirmed: Span[] = [];
     for (const [source, spans] of groupBy(lookalikes, (span) => sourceOf(span)!)) {
       const offsetOf = (line: number) => document.start(line) - document.start(source.start);
-      const text = document.text.slice(document.start(source.start), document.start(source.end));
+      const text = document.textOf(source.start, source.end);
       requireWithin(this.#parsed += text.length, MAX_PARSED_TEXT, "parses");
-      const offsets = spans.map(({ start, end }) => ({
-        start: offsetOf(start),
-        end: offsetOf(end),
+      const offsets = spans.map((span) => ({
+        start: offsetOf(span.start),
+        end: offsetOf(span.end),
       }));
-      const verdicts = await runJob(
-        "haveShape",
-        { language: grammar, text, signal },
-        lines,
-        offsets,
-      );
+      const code = { language: grammar, text, signal };
+      const verdicts = await runJob("haveShape", code, lines, offsets);
       confirmed.push(...spans.filter((_, i) => verdicts[i]));
     }
     return confirmed;

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Overlay } from "../../../change/overlay.ts";
 import type { Step } from "../../../change/step.ts";
 import { treeFaultOf } from "../../../change/tree_fault.ts";
-import { failureOf } from "../../../fs/file_system.ts";
+import { ifPossible } from "../../../fs/file_system.ts";
 import { isWithin, lineageOf } from "../../../fs/resolver.ts";
 import { cached } from "../../../text/lists.ts";
 import { createdPath, type Instruction } from "../../input/instruction.ts";
@@ -67,8 +67,6 @@ export class EmptiedFolders {
 
   #list(folder: string): string[] | undefined {
     if (!this.overlay.at(folder)!.origin) return [];
-    let entries: string[] | undefined;
-    failureOf(() => entries = this.overlay.tree.fs.list(folder).map((name) => join(folder, name)));
-    return entries;
+    return ifPossible(() => this.overlay.tree.fs.list(folder).map((name) => join(folder, name)));
   }
 }
