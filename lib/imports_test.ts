@@ -16,10 +16,11 @@ const LAYERS = [
   ["fs"],
   ["text"],
 ];
-/** The same for the rooms of a dialect, from its last stage to its first. */
+/** The same for the rooms of a folder that has stages, from the last to the first. */
 const ROOMS = {
   script: ["answer", "check", "edit", "place", "files", "input"],
   patch: ["answer", "plan", "place", "input"],
+  change: ["write", "overlay"],
 };
 const depthOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
 
@@ -60,7 +61,7 @@ Deno.test("imports run one way, and the dialects never meet", () => {
   assert.deepEqual(named(crossings.filter(([[from], [to]]) => depthOf(to) <= depthOf(from))), []);
 });
 
-Deno.test("a room of a dialect imports no later stage", () => {
+Deno.test("a room imports no later stage", () => {
   const backwards = imports.filter(([from, to]) => {
     const rooms = from[0] === to[0] ? ROOMS[from[0]] ?? [] : [];
     return rooms.includes(to[1]) && rooms.indexOf(to[1]) < rooms.indexOf(from[1]);

@@ -34,7 +34,7 @@ export type { FileChoice } from "./search/files/walker.ts";
 export type { OutlineRequest } from "./search/outline.ts";
 export type { ReadRequest } from "./search/read.ts";
 export type { FileChange, FileVersion } from "./fs/file_change.ts";
-export type { PathState } from "./change/inspect.ts";
+export type { PathState } from "./change/write/inspect.ts";
 export type { Permissions } from "./fs/permissions.ts";
 export type { RunOptions } from "./change/run_options.ts";
 export type {

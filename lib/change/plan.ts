@@ -9,7 +9,7 @@ import type { Form, Printer } from "../answer/printer.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import type { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
-import type { Execution, Plan } from "./execute.ts";
+import type { Execution, Plan } from "./write/execute.ts";
 import type { RunOptions } from "./run_options.ts";
 
 export interface Proposal<Detail> extends Plan {

@@ -13,6 +13,12 @@ export interface Image extends Pick<Entry, "type" | "target" | "links" | "size">
   bytes?: Uint8Array;
 }
 
+/** A path as it was observed: its entry if it had one, and its bytes if they were read. */
+export interface Observation {
+  entry?: Entry;
+  bytes?: Uint8Array;
+}
+
 /** New content, and if it was made by editing a text, which of that text's lines it keeps. */
 export interface Content {
   bytes: Uint8Array;

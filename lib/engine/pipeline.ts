@@ -4,10 +4,10 @@
 import { type DraftNote, NOTHING_WRITTEN } from "../answer/note.ts";
 import { type Printed, printedIn } from "../answer/printed.ts";
 import { Printer } from "../answer/printer.ts";
-import { execute, type Execution, leftNoTrace } from "../change/execute.ts";
-import { changesOf } from "../change/file_changes.ts";
-import { hardLinkNotes } from "../change/hard_links.ts";
-import { Locks } from "../change/locks.ts";
+import { execute, type Execution, leftNoTrace } from "../change/write/execute.ts";
+import { changesOf } from "../change/overlay/file_changes.ts";
+import { hardLinkNotes } from "../change/write/hard_links.ts";
+import { Locks } from "../change/write/locks.ts";
 import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
 import { unknownKindIn } from "../doubts/kinds.ts";
 import { Cancellation } from "../fs/cancellation.ts";

@@ -7,7 +7,7 @@ import type {
   RowQuery,
   TaggedVersion,
 } from "../change/file_history.ts";
-import type { Locks } from "../change/locks.ts";
+import type { Locks } from "../change/write/locks.ts";
 import type { Proposal } from "../change/plan.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf, ifPossible } from "../fs/file_system.ts";

@@ -1,11 +1,11 @@
 import type { ChangedPath, ResultHead } from "../answer/head.ts";
 import { partsOf } from "../answer/parts.ts";
-import { changesOf } from "../change/file_changes.ts";
-import { Overlay } from "../change/overlay.ts";
+import { changesOf } from "../change/overlay/file_changes.ts";
+import { Overlay } from "../change/overlay/overlay.ts";
 import type { Dialect, Outcome, Proposal, Reversal } from "../change/plan.ts";
-import { reportFailure } from "../change/failure_report.ts";
+import { reportFailure } from "../change/write/failure_report.ts";
 import type { RunOptions } from "../change/run_options.ts";
-import { describeTreeFault, treeFaultOf } from "../change/tree_fault.ts";
+import { describeTreeFault, treeFaultOf } from "../change/overlay/tree_fault.ts";
 import type { FileChange } from "../fs/file_change.ts";
 import { RequestError } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";

@@ -2,7 +2,7 @@
 import { lazily } from "../text/lazy.ts";
 import { PARSER_ASSETS } from "./assets.ts";
 import { scriptsOf } from "./component.ts";
-import type { Screen } from "./loopholes.ts";
+import type { Screen } from "./trees/loopholes.ts";
 import type { FindFaults, SyntaxFault } from "./syntax_fault.ts";
 
 /** Nothing that a row names is loaded until a file needs it. */
@@ -40,14 +40,14 @@ export interface Profile {
 }
 
 const babel = lazily(() => import("./parsers/babel.ts"));
-const gofmt = lazily(() => import("./gofmt.ts"));
+const gofmt = lazily(() => import("./go/gofmt.ts"));
 const json = lazily(() => import("./parsers/json.ts"));
 const ruff = lazily(() => import("./parsers/ruff.ts"));
 const toml = lazily(() => import("./parsers/toml.ts"));
 const yaml = lazily(() => import("./parsers/yaml.ts"));
-const pythonFuture = lazily(() => import("./python_future.ts"));
-const pythonScreen = lazily(() => import("./python_screen.ts"));
-const scriptScreen = lazily(() => import("./javascript_screen.ts"));
+const pythonFuture = lazily(() => import("./python/future.ts"));
+const pythonScreen = lazily(() => import("./python/screen.ts"));
+const scriptScreen = lazily(() => import("./trees/javascript_screen.ts"));
 
 const stock = (name: string) => `tree-sitter-wasms/out/tree-sitter-${name}.wasm`;
 /** For the languages in which this build flags much less valid code. */

@@ -1,9 +1,9 @@
 // Where the names and the strings of a file are, whatever its language.
 import { runJob } from "./jobs.ts";
 import { hasGrammar, languageNameOf, profileOf } from "./languages.ts";
-import { lexPython, type LongString } from "./python_lexer.ts";
+import { lexPython, type LongString } from "./python/lexer.ts";
 import { grammarSourceOf } from "./source.ts";
-import type { Names } from "./tokens.ts";
+import type { Names } from "./trees/tokens.ts";
 
 /**
  * The identifiers that are exactly `name`. Undefined for a file without a grammar. It throws a

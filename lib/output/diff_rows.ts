@@ -1,5 +1,5 @@
 import type { FileChange, FileVersion } from "../fs/file_change.ts";
-import type { Highlight } from "../languages/colors.ts";
+import type { Highlight } from "../languages/trees/colors.ts";
 import { runJob } from "../languages/jobs.ts";
 import { grammarOfPath } from "../languages/languages.ts";
 import { groupNearby, surround } from "../text/diff.ts";

@@ -4,8 +4,8 @@
 import type { ChangedPath } from "../answer/head.ts";
 import { type DraftNote, foldNotes } from "../answer/note.ts";
 import { partsOf } from "../answer/parts.ts";
-import type { Execution } from "../change/execute.ts";
-import { Overlay } from "../change/overlay.ts";
+import type { Execution } from "../change/write/execute.ts";
+import { Overlay } from "../change/overlay/overlay.ts";
 import type { Dialect, Outcome } from "../change/plan.ts";
 import type { RunOptions } from "../change/run_options.ts";
 import { Cancellation } from "../fs/cancellation.ts";

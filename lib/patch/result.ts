@@ -1,6 +1,6 @@
 import type { ResultHead } from "../answer/head.ts";
 import type { DoubtKind } from "../answer/note.ts";
-import type { PathState } from "../change/inspect.ts";
+import type { PathState } from "../change/write/inspect.ts";
 import type { FileChange } from "../fs/file_change.ts";
 
 /** An instruction's kind and its paths, as they were written. */

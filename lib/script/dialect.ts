@@ -4,12 +4,12 @@
 // net `Action`s become one batch of steps. A refused command is a `Fault`.
 import { type DraftNote, foldNotes } from "../answer/note.ts";
 import type { Form } from "../answer/printer.ts";
-import type { Execution } from "../change/execute.ts";
-import { reportFailure } from "../change/failure_report.ts";
-import { Overlay } from "../change/overlay.ts";
+import type { Execution } from "../change/write/execute.ts";
+import { reportFailure } from "../change/write/failure_report.ts";
+import { Overlay } from "../change/overlay/overlay.ts";
 import type { Dialect, Outcome, Proposal, Translation } from "../change/plan.ts";
 import type { RunOptions } from "../change/run_options.ts";
-import { treeFaultOf } from "../change/tree_fault.ts";
+import { treeFaultOf } from "../change/overlay/tree_fault.ts";
 import { Untranslatable } from "../fs/request_error.ts";
 import type { WorkTree } from "../fs/work_tree.ts";
 import { lazily } from "../text/lazy.ts";

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { Staging } from "../change/staging.ts";
+import { Staging } from "../change/write/staging.ts";
 import { disk } from "../fs/disk.ts";
 import { failureOf } from "../fs/file_system.ts";
 import { type Lock, lock, LOCK_WAIT_MS } from "../fs/lock.ts";

@@ -1,7 +1,7 @@
 // Runs a Go module's start-up now, and writes the memory and globals that result into the module,
 // so that no edit has to. The layout is that of the WebAssembly specification's binary format.
 import { Buffer } from "node:buffer";
-import { instantiateGo } from "../../lib/languages/gofmt.ts";
+import { instantiateGo } from "../../lib/languages/go/gofmt.ts";
 
 const SECTION = { memory: 5, global: 6, export: 7, dataCount: 12, data: 11 };
 const KIND = { global: 3 };

@@ -1,6 +1,6 @@
 // Seeded slips of the kinds that editors make. Each gives nothing where it finds no place to apply.
 import type { Grammar } from "../../lib/languages/languages.ts";
-import { loadParser } from "../../lib/languages/tree_sitter.ts";
+import { loadParser } from "../../lib/languages/trees/tree_sitter.ts";
 import type { Document } from "../../lib/text/document.ts";
 import type { Splice } from "../../lib/text/splice.ts";
 import type { Dice } from "./samples.ts";

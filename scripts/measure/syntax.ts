@@ -2,7 +2,7 @@
 // any languages; by default all. Needs npm, micromamba and apt-get to fetch the code, and for the
 // last part go and gofmt.
 import { basename, join } from "node:path";
-import { openGate } from "../../lib/languages/gate.ts";
+import { openGate } from "../../lib/languages/syntax/gate.ts";
 import {
   type Grammar,
   hasGrammar,

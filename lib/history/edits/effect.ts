@@ -1,4 +1,4 @@
-import type { Plan } from "../../change/execute.ts";
+import type { Plan } from "../../change/write/execute.ts";
 import { type Image, isWrite, locationsOf, type Step } from "../../change/step.ts";
 import { MAX_FILE_BYTES } from "../../text/limits.ts";
 import { compose, type LineMap } from "../../text/line_map.ts";

@@ -1,9 +1,9 @@
 // Puts right what a killed process has left, and enters that in the log.
 import type { Note } from "../../answer/note.ts";
-import { execute } from "../../change/execute.ts";
-import type { Locks } from "../../change/locks.ts";
-import { reportFailure } from "../../change/failure_report.ts";
-import { describeTreeFault, treeFaultOf } from "../../change/tree_fault.ts";
+import { execute } from "../../change/write/execute.ts";
+import type { Locks } from "../../change/write/locks.ts";
+import { reportFailure } from "../../change/write/failure_report.ts";
+import { describeTreeFault, treeFaultOf } from "../../change/overlay/tree_fault.ts";
 import { Cancellation } from "../../fs/cancellation.ts";
 import { isWithin } from "../../fs/resolver.ts";
 import { newEditId } from "../../fs/temporary_names.ts";

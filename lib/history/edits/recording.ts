@@ -1,5 +1,5 @@
 import type { Note } from "../../answer/note.ts";
-import { execute, type ExecuteOptions, type Execution } from "../../change/execute.ts";
+import { execute, type ExecuteOptions, type Execution } from "../../change/write/execute.ts";
 import type { Proposal } from "../../change/plan.ts";
 import { disk } from "../../fs/disk.ts";
 import { failureOf, ifPossible } from "../../fs/file_system.ts";

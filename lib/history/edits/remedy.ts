@@ -1,8 +1,8 @@
 // Plans the mending of an interrupted edit. It was never reported as done, so it is rolled back,
 // unless every path shows that it got to the end.
 import { dirname, join } from "node:path";
-import type { Plan } from "../../change/execute.ts";
-import { Overlay } from "../../change/overlay.ts";
+import type { Plan } from "../../change/write/execute.ts";
+import { Overlay } from "../../change/overlay/overlay.ts";
 import { ifPossible } from "../../fs/file_system.ts";
 import { editIdOf } from "../../fs/temporary_names.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Overlay } from "../../change/overlay.ts";
-import type { Plan } from "../../change/execute.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
+import type { Plan } from "../../change/write/execute.ts";
 import { type Batch, type Content, type Image, newFile, type Step } from "../../change/step.ts";
 import { RequestError } from "../../fs/request_error.ts";
 import { lineageOf } from "../../fs/resolver.ts";

@@ -1,7 +1,7 @@
 import { Document } from "../../text/document.ts";
 import { type Grammar, type Profile, profileOf } from "../languages.ts";
 import type { Source } from "../source.ts";
-import { nodesOfType, type Parse, type SyntaxNode } from "../syntax_tree.ts";
+import { nodesOfType, type Parse, type SyntaxNode } from "../trees/syntax_tree.ts";
 import type { Entry, Outline } from "./entry.ts";
 import { readHead } from "./head.ts";
 import { type Margin, Margins } from "./margins.ts";

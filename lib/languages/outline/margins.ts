@@ -1,6 +1,6 @@
 import type { Document, Span } from "../../text/document.ts";
 import { partitionPoint } from "../../text/lists.ts";
-import { nodesOfType, type SyntaxNode } from "../syntax_tree.ts";
+import { nodesOfType, type SyntaxNode } from "../trees/syntax_tree.ts";
 import { COMMENTS, type Rules } from "./rules.ts";
 
 /** A comment, or else a decorator or an attribute. */

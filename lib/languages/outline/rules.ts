@@ -1,6 +1,6 @@
 // What counts as a declaration in each grammar, by the names that the grammar gives its nodes.
 import type { Grammar } from "../languages.ts";
-import { partsOf, type SyntaxNode } from "../syntax_tree.ts";
+import { partsOf, type SyntaxNode } from "../trees/syntax_tree.ts";
 
 /** Gives the name that a node declares, or undefined if this one is no entry after all. */
 type Namer = (node: SyntaxNode) => string | undefined;

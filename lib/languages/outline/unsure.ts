@@ -1,7 +1,7 @@
 // An error in a syntax tree can cut a declaration short, or join it to its neighbour. One that lies
 // elsewhere in the file, as at a macro in a C header, does no harm.
 import type { Document, Lines } from "../../text/document.ts";
-import { type SyntaxNode, walk } from "../syntax_tree.ts";
+import { type SyntaxNode, walk } from "../trees/syntax_tree.ts";
 import type { Entry } from "./entry.ts";
 
 /** The lines of each outermost error, in order. */

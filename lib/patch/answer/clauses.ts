@@ -1,4 +1,4 @@
-import type { PathState } from "../../change/inspect.ts";
+import type { PathState } from "../../change/write/inspect.ts";
 import { nameOfDoubt } from "../../doubts/kinds.ts";
 import { describeType } from "../../fs/text_file.ts";
 import type {

@@ -1,5 +1,5 @@
 import type { ChangedPath } from "../../answer/head.ts";
-import type { Finding, WriteFailure } from "../../change/commit.ts";
+import type { Finding, WriteFailure } from "../../change/write/commit.ts";
 import type { Step } from "../../change/step.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import { replacement } from "../plan/effects.ts";

@@ -112,7 +112,12 @@ Deno.test("no string that feedback is worded from has a banned word", () => {
   const own = readdirSync(new URL("..", import.meta.url), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts") && !name.endsWith("_test.ts"));
   const wordings = own.map((name) => `patch/${name}`)
-    .concat("change/guards.ts", "change/odd_paths.ts", "change/overlay.ts", "output/render.ts")
+    .concat(
+      "change/overlay/guards.ts",
+      "change/overlay/odd_paths.ts",
+      "change/overlay/overlay.ts",
+      "output/render.ts",
+    )
     .concat("fs/permissions.ts", "fs/text_file.ts", "text/limits.ts")
     .map((name) => Deno.readTextFileSync(new URL(`../../${name}`, import.meta.url)))
     .flatMap((source) =>

@@ -1,7 +1,7 @@
 // An add, a move or a delete can erase a file without quoting a line of it.
 import type { DraftNote } from "../../answer/note.ts";
 import { type FileText, quoted, say, sayList } from "../../answer/parts.ts";
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import type { FileHistory } from "../../change/file_history.ts";
 import type { Image } from "../../change/step.ts";

@@ -5,7 +5,7 @@ import { findBroughtMarker, findLeftMarker } from "../../doubts/conflict_markers
 import { isRefused } from "../../doubts/kinds.ts";
 import { netChanges } from "../../fs/file_change.ts";
 import { documentIn } from "../../fs/text_file.ts";
-import { describeUnfinished, type EditedFile, openGate } from "../../languages/gate.ts";
+import { describeUnfinished, type EditedFile, openGate } from "../../languages/syntax/gate.ts";
 import { isVouchedFor } from "../../languages/languages.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import { diff } from "../../text/diff.ts";

@@ -3,7 +3,7 @@ import { RequestError } from "../../fs/request_error.ts";
 import { lineageOf } from "../../fs/resolver.ts";
 import { append, partitionPoint } from "../../text/lists.ts";
 import type { Instruction } from "../input/instruction.ts";
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 
 /** Without an index, the looks grow with the square of the instructions. */
 const MAX_LOOKS = 250_000;

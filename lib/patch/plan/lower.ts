@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import { type Image, inheritance, newFile, type Step } from "../../change/step.ts";
 import { failureOf } from "../../fs/file_system.ts";
 import { bytesOf } from "../../fs/text_file.ts";

@@ -1,8 +1,8 @@
 import { isAbsolute, resolve } from "node:path";
 import type { FileText } from "../../answer/parts.ts";
 import type { Image } from "../../change/step.ts";
-import type { Overlay } from "../../change/overlay.ts";
-import { type TreeFault, treeFaultOf } from "../../change/tree_fault.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
+import { type TreeFault, treeFaultOf } from "../../change/overlay/tree_fault.ts";
 import { InvalidInstruction } from "./plan.ts";
 import type { InstructionError } from "../result.ts";
 

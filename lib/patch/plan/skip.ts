@@ -1,4 +1,4 @@
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import { type Image, inheritance, newFile, USUAL_MODE } from "../../change/step.ts";
 import { asSystemError } from "../../fs/file_system.ts";
 import { isWithin } from "../../fs/resolver.ts";

@@ -1,7 +1,7 @@
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import type { Cancellation } from "../../fs/cancellation.ts";
-import { changesOf } from "../../change/file_changes.ts";
+import { changesOf } from "../../change/overlay/file_changes.ts";
 import { inUtf8 } from "../../fs/file_change.ts";
 import { lazily } from "../../text/lazy.ts";
 import { findBrokenFile } from "./final_texts.ts";

@@ -1,4 +1,4 @@
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import type { Outcome } from "../../change/plan.ts";
 import { type Content, newFile, type Step, USUAL_MODE } from "../../change/step.ts";
 import { bytesOf, NotText } from "../../fs/text_file.ts";

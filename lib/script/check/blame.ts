@@ -1,8 +1,8 @@
 import type { Phrase } from "../../answer/parts.ts";
 import { nameOfDoubt } from "../../doubts/kinds.ts";
-import { collapseCascades, MAX_SYNTAX_FAULTS } from "../../languages/cascades.ts";
+import { collapseCascades, MAX_SYNTAX_FAULTS } from "../../languages/syntax/cascades.ts";
 import type { SyntaxFault } from "../../languages/syntax_fault.ts";
-import { shrink, type Specimen, Trials } from "../../languages/trials.ts";
+import { shrink, type Specimen, Trials } from "../../languages/syntax/trials.ts";
 import { Document, type Span } from "../../text/document.ts";
 import { clip } from "../../text/escape.ts";
 import { append, cached, range } from "../../text/lists.ts";

@@ -1,8 +1,8 @@
 import type { DraftNote } from "../../answer/note.ts";
 import { say } from "../../answer/parts.ts";
 import { type Caution, isRefused } from "../../doubts/kinds.ts";
-import type { Checker } from "../../languages/checker.ts";
-import { describeUnfinished } from "../../languages/gate.ts";
+import type { Checker } from "../../languages/syntax/checker.ts";
+import { describeUnfinished } from "../../languages/syntax/gate.ts";
 import { ParserCrash } from "../../languages/syntax_fault.ts";
 import type { Spliced } from "../../text/splice.ts";
 import { type CommandDoubt, type CommandFault, noteOf, refusalOf } from "../fault.ts";

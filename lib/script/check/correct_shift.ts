@@ -1,5 +1,5 @@
-import { lexPython } from "../../languages/python_lexer.ts";
-import { shrink, type Specimen } from "../../languages/trials.ts";
+import { lexPython } from "../../languages/python/lexer.ts";
+import { shrink, type Specimen } from "../../languages/syntax/trials.ts";
 import { Document, indentationOf, splitLines } from "../../text/document.ts";
 import { isInside } from "../../text/lists.ts";
 import { Spliced } from "../../text/splice.ts";

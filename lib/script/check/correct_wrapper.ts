@@ -1,4 +1,4 @@
-import type { Checker } from "../../languages/checker.ts";
+import type { Checker } from "../../languages/syntax/checker.ts";
 import { runJob } from "../../languages/jobs.ts";
 import { hasGrammar } from "../../languages/languages.ts";
 import { Document, indentationOf } from "../../text/document.ts";

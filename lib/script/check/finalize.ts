@@ -1,5 +1,5 @@
 import type { RunOptions } from "../../change/run_options.ts";
-import { openGate } from "../../languages/gate.ts";
+import { openGate } from "../../languages/syntax/gate.ts";
 import { lazily } from "../../text/lazy.ts";
 import type { Evaluation } from "../edit/evaluate.ts";
 import { type Body, holdsText, isMoved } from "../files/pending_files.ts";

@@ -1,6 +1,6 @@
 import type { DraftNote } from "../../answer/note.ts";
-import type { Checker } from "../../languages/checker.ts";
-import { FormatMap } from "../../languages/format_map.ts";
+import type { Checker } from "../../languages/syntax/checker.ts";
+import { FormatMap } from "../../languages/go/format_map.ts";
 import { diff } from "../../text/diff.ts";
 import { Document, type Span, withCrlf } from "../../text/document.ts";
 import { groupBy, partitionPoint, range } from "../../text/lists.ts";

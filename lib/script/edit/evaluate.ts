@@ -1,5 +1,5 @@
 import type { DraftNote } from "../../answer/note.ts";
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import type { RunOptions } from "../../change/run_options.ts";
 import { lazily } from "../../text/lazy.ts";
 import { type CommandFault, type Fault, faultOf, MAX_FAULTS, Refusal, refuse } from "../fault.ts";

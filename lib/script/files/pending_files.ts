@@ -1,8 +1,8 @@
 import type { FileText } from "../../answer/parts.ts";
 import type { Baseline } from "../../change/file_history.ts";
-import type { Overlay } from "../../change/overlay.ts";
+import type { Overlay } from "../../change/overlay/overlay.ts";
 import { type Image, newFile, USUAL_MODE } from "../../change/step.ts";
-import { treeFaultOf } from "../../change/tree_fault.ts";
+import { treeFaultOf } from "../../change/overlay/tree_fault.ts";
 import { lineageOf } from "../../fs/resolver.ts";
 import { Document } from "../../text/document.ts";
 import { MAX_FILES } from "../../text/limits.ts";

@@ -1,4 +1,4 @@
-import type { TreeFault } from "../../change/tree_fault.ts";
+import type { TreeFault } from "../../change/overlay/tree_fault.ts";
 import { describeType } from "../../fs/text_file.ts";
 import type { WorkTree } from "../../fs/work_tree.ts";
 import type { Fault } from "../fault.ts";

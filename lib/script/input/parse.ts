@@ -1,5 +1,5 @@
 import { normalize } from "node:path";
-import { oddityOf } from "../../change/odd_paths.ts";
+import { oddityOf } from "../../change/overlay/odd_paths.ts";
 import { MAX_COMMANDS } from "../../text/limits.ts";
 import { withoutBom } from "../../text/utf8.ts";
 import { type CommandFault, faultOf, MAX_FAULTS } from "../fault.ts";

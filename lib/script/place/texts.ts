@@ -1,5 +1,5 @@
 // Finds the matches that a text target stands for: a literal, a word, a name or a pattern.
-import type { Names } from "../../languages/tokens.ts";
+import type { Names } from "../../languages/trees/tokens.ts";
 import { type Document, formatRow, type Lines, type Row, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";

@@ -7,7 +7,7 @@ import { Spliced } from "../../../text/splice.ts";
 import { applyLineEdits, type LineEdit } from "../line_edit.ts";
 import type { Objection } from "./objections.ts";
 
-const loadChecker = lazily(() => import("../../../languages/checker.ts"));
+const loadChecker = lazily(() => import("../../../languages/syntax/checker.ts"));
 
 type Judge = (text: string) => Promise<boolean>;
 

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
-import type { Overlay } from "../../../change/overlay.ts";
+import type { Overlay } from "../../../change/overlay/overlay.ts";
 import type { Step } from "../../../change/step.ts";
-import { treeFaultOf } from "../../../change/tree_fault.ts";
+import { treeFaultOf } from "../../../change/overlay/tree_fault.ts";
 import { ifPossible } from "../../../fs/file_system.ts";
 import { isWithin, lineageOf } from "../../../fs/resolver.ts";
 import { cached } from "../../../text/lists.ts";

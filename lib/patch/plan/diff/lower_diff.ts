@@ -1,6 +1,6 @@
 // What a diff can ask for beyond a patch: symlinks, copies and modes.
 import type { DraftNote } from "../../../answer/note.ts";
-import type { Overlay } from "../../../change/overlay.ts";
+import type { Overlay } from "../../../change/overlay/overlay.ts";
 import { type Image, isWrite, newFile, type Step, USUAL_MODE } from "../../../change/step.ts";
 import { inUtf8 } from "../../../fs/file_change.ts";
 import { decode, encode } from "../../../text/utf8.ts";

@@ -1,0 +1,30 @@
+import type { FileChange, FileVersion } from "../../fs/file_change.ts";
+import type { Overlay } from "./overlay.ts";
+import { type Image, isWrite, type Step, USUAL_MODE } from "../step.ts";
+
+/** One change for each file that a batch's steps touch. Ask before they run: it reads content. */
+export function changesOf(steps: readonly Step[], overlay: Overlay): FileChange[] {
+  const version = (location: string, image?: Image): FileVersion | undefined =>
+    image && {
+      path: overlay.tree.display(location),
+      mode: image.attributes.mode ?? USUAL_MODE,
+      target: image.target,
+      bytes: overlay.peek(image),
+    };
+  const changes: FileChange[] = [];
+  const movedAway = new Set(steps.flatMap((step) => isWrite(step) && step.source?.location || []));
+  let previous: Step | undefined;
+  for (const step of steps) {
+    if ((step.before ?? step.after)!.type === "directory") continue;
+    if (step.kind === "remove" && movedAway.has(step.location)) continue;
+    const here = version(step.kind === "respell" ? step.from : step.location, step.before);
+    const after = version(step.kind === "respell" ? step.to : step.location, step.after);
+    const source = step.kind === "rename"
+      ? version(step.source, step.after)
+      : isWrite(step) && step.source && version(step.source.location, step.source.image);
+    if (previous?.location === step.location) changes.at(-1)!.after = after;
+    else changes.push(source ? { before: source, after, replaced: here } : { before: here, after });
+    previous = step;
+  }
+  return changes;
+}

@@ -1,0 +1,175 @@
+import { dirname } from "node:path";
+import { failureOf, type FileSystem, ifPossible } from "../../fs/file_system.ts";
+import { type Batch, isWrite, locationsOf, type Observation, type Step } from "../step.ts";
+import type { Expectations } from "./expectations.ts";
+import { inspect, type Inspection } from "./inspect.ts";
+import type { Staging } from "./staging.ts";
+import { Writer } from "./writer.ts";
+
+export interface CommitPolicy {
+  /** Take back the finished steps of a batch that fails, or leave them. */
+  onFailure: "roll-back" | "stop";
+  /** Refuse to overwrite what someone else has changed since it was read. */
+  checksDrift: boolean;
+  fsync?: boolean;
+}
+
+/** What a failure has left at one location. */
+export interface Finding extends Inspection {
+  before: Observation;
+  /** Whether a call to change it was made, and whether that call reported success. */
+  wasAttempted: boolean;
+  wasReached: boolean;
+  /** Where its old content was left, because it could not be put back. */
+  backup?: string;
+}
+
+/** How a batch failed, and what was found on disk afterwards. */
+export interface WriteFailure {
+  /** In `clean-up`, every step has taken effect. */
+  phase: "check" | "staging" | "commit" | "verify" | "clean-up";
+  location: string;
+  step?: Step;
+  /** The system's reason. A check that has none has found someone else's change. */
+  reason?: string;
+  isForLackOfRoom?: boolean;
+  findings: Map<string, Finding>;
+  /** The temporary entries that could not be removed. */
+  leftovers: string[];
+}
+
+/**
+ * Carries out one batch. Everything is staged before the first entry changes, and nothing is removed
+ * until everything new is in place.
+ */
+export class Commit {
+  #writer: Writer;
+  #steps: Step[];
+  #directories: Set<string>;
+  #before: Map<string, Observation>;
+  #at: Pick<WriteFailure, "phase" | "location" | "step"> = { phase: "check", location: "" };
+
+  constructor(
+    private readonly fs: FileSystem,
+    private readonly staging: Staging,
+    private readonly expected: Expectations,
+    private readonly policy: CommitPolicy,
+    private readonly batch: Batch,
+  ) {
+    const keepsBackups = policy.onFailure === "roll-back";
+    this.#writer = new Writer(fs, staging, expected, { keepsBackups, fsync: policy.fsync });
+    this.#steps = removalsLast(batch.steps);
+    this.#directories = new Set(
+      batch.steps.flatMap(({ kind, location }) => kind === "make-directory" ? location : []),
+    );
+    this.#before = new Map(batch.steps.flatMap(locationsOf).map((at) => [at, expected.at(at)]));
+  }
+
+  run(): WriteFailure | undefined {
+    let isDone = false;
+    const { message: reason, isForLackOfRoom } = failureOf(() => isDone = this.#carryOut()) ?? {};
+    const backups = !isDone && this.policy.onFailure === "roll-back" ? this.#rollBack() : undefined;
+    const leftovers = this.staging.cleanUp();
+    if (isDone && leftovers.length === 0) return undefined;
+    // A directory is empty only once the temporary entries in it are gone.
+    if (backups) this.#reverse((location) => this.#directories.has(location));
+    const at = isDone ? { phase: "clean-up", location: leftovers[0] } as const : this.#at;
+    return { ...at, reason, isForLackOfRoom, findings: this.#survey(backups), leftovers };
+  }
+
+  /** Returns false if it meets someone else's change. */
+  #carryOut(): boolean {
+    const { expected } = this;
+    const directories = this.#steps.filter(({ kind }) => kind === "make-directory");
+    const others = this.#steps.filter(({ kind }) => kind !== "make-directory");
+    const watched = this.batch.watched.filter((location) => !this.#directories.has(location));
+    if (this.#findsDrift(watched, (location) => expected.hasChanged(location))) return false;
+
+    for (const step of directories) this.#perform(step, "staging");
+    for (const step of others) {
+      this.#at = { phase: "staging", location: step.location, step };
+      this.#writer.stage(step);
+    }
+    for (const step of others) {
+      // Staging takes time, so each entry is looked at once more, at the last moment.
+      if (this.#findsDrift(locationsOf(step), (at) => expected.looksChanged(at))) return false;
+      this.#perform(step, "commit");
+    }
+    if (this.policy.fsync) {
+      for (const directory of new Set(Array.from(this.#before.keys(), dirname))) {
+        this.#at = { phase: "verify", location: directory };
+        if (this.fs.stat(directory)) this.fs.sync(directory);
+      }
+    }
+    return true;
+  }
+
+  #findsDrift(locations: readonly string[], hasDrifted: (location: string) => boolean): boolean {
+    return this.policy.checksDrift && locations.some((location) => {
+      this.#at = { phase: "check", location };
+      return hasDrifted(location);
+    });
+  }
+
+  #perform(step: Step, phase: WriteFailure["phase"]): void {
+    this.#at = { phase, location: step.location, step };
+    this.#writer.perform(step);
+    this.#at.phase = "verify";
+    this.expected.confirm(step);
+  }
+
+  /** Returns the backups that could not be put back, which are then kept. */
+  #rollBack(): Map<string, string> {
+    const theirs = this.#changedByOthers();
+    const backups = this.#reverse((location) => !this.#directories.has(location), theirs);
+    for (const [location, backup] of backups) {
+      const isRestored = inspect(this.fs, location, this.#before.get(location)!).changed === false;
+      if (isRestored || inspect(this.fs, backup, {}).state === "absent") backups.delete(location);
+      else this.staging.keep(backup);
+    }
+    return backups;
+  }
+
+  /** The locations that we have written and another program has written since. It has the last word. */
+  #changedByOthers(): Set<string> {
+    const { step } = this.#at;
+    const unconfirmed = step ? locationsOf(step) : [];
+    const isTheirs = (location: string) =>
+      !unconfirmed.includes(location) && ifPossible(() => this.expected.hasChanged(location));
+    return new Set(this.policy.checksDrift ? [...this.#writer.reached].filter(isTheirs) : []);
+  }
+
+  #reverse(isChosen: (location: string) => boolean, spared?: Set<string>): Map<string, string> {
+    const backups = new Map<string, string>();
+    for (const { location, backup, run } of this.#writer.rollbacks.toReversed()) {
+      if (!isChosen(location)) continue;
+      if ((spared?.has(location) || failureOf(run)) && backup) backups.set(location, backup);
+    }
+    return backups;
+  }
+
+  /** Looks at what is there now. No record of finished calls is taken as proof. */
+  #survey(backups?: Map<string, string>): Map<string, Finding> {
+    const attempted = new Set(this.#writer.rollbacks.map(({ location }) => location));
+    const requested = new Map(this.#steps.filter(isWrite).map((s) => [s.location, s.after.bytes]));
+    // What a check found is another writer's doing, and no effect of ours.
+    const ours = [...this.#before].filter(([location]) =>
+      this.#at.phase !== "check" || attempted.has(location)
+    );
+    return new Map(ours.map(([location, before]) => [location, {
+      ...inspect(this.fs, location, before, requested.get(location)),
+      before,
+      wasAttempted: attempted.has(location),
+      wasReached: this.#writer.reached.has(location),
+      backup: backups?.get(location),
+    }]));
+  }
+}
+
+/** A removal that makes way for a later step has to keep its place. */
+function removalsLast(steps: readonly Step[]): Step[] {
+  const lastAt = new Map(steps.map((step) => [step.location, step]));
+  const canWait = (step: Step) =>
+    Number(step.kind === "remove" && lastAt.get(step.location) === step);
+  return steps.toSorted((a, b) => canWait(a) - canWait(b));
+}

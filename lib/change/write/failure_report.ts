@@ -1,0 +1,71 @@
+import type { WorkTree } from "../../fs/work_tree.ts";
+import type { Finding, WriteFailure } from "./commit.ts";
+import type { Outcome } from "../plan.ts";
+import { locationsOf, type Step } from "../step.ts";
+
+/** What a failed transaction has left, in words and as data. */
+export interface FailureReport {
+  /** The first line says what failed. Each further one names a path that is not as it was. */
+  lines: string[];
+  paths: string[];
+  tree: Outcome<unknown>["tree"];
+}
+
+const NOT_VERIFIED = "could not be verified";
+
+/** Accounts for a batch that was meant to be rolled back, after the `earlier` steps that stand. */
+export function reportFailure(
+  writeFailure: WriteFailure,
+  tree: WorkTree,
+  earlier: readonly Step[] = [],
+): FailureReport {
+  const { findings, leftovers } = writeFailure;
+  const states: [location: string, state: string][] = [];
+  for (const location of new Set(earlier.flatMap(locationsOf))) {
+    states.push([location, "was changed"]);
+  }
+  for (const [location, finding] of findings) {
+    const state = stateOf(finding);
+    if (state) states.push([location, state]);
+    if (finding.backup) {
+      states.push([finding.backup, `holds the old content of ${tree.display(location)}`]);
+    }
+  }
+  for (const location of leftovers) states.push([location, "is a leftover temporary file"]);
+
+  const cause = causeOf(writeFailure, tree);
+  if (states.length === 0) {
+    const hadBegun = [...findings.values()].some(({ wasAttempted }) => wasAttempted);
+    const rollback = hadBegun && writeFailure.phase !== "staging" ? "it was rolled back, and " : "";
+    return { lines: [`${cause}; ${rollback}no file was changed`], paths: [], tree: "unchanged" };
+  }
+  return {
+    lines: [
+      `${cause}; inspect these paths before any retry:`,
+      ...states.map(([location, state]) => `  ${tree.display(location)} ${state}`),
+    ],
+    paths: states.map(([location]) => tree.display(location)),
+    tree: states.every(([, state]) => state === NOT_VERIFIED) ? "not-verified" : "changed",
+  };
+}
+
+function causeOf({ phase, location, reason }: WriteFailure, tree: WorkTree): string {
+  const path = tree.display(location);
+  if (phase === "clean-up") {
+    return "the edit was applied in full, but its backups could not all be removed";
+  }
+  if (reason === undefined) return `another program changed ${path} after it was read`;
+  return `${phase === "staging" ? phase : "commit"} failed at ${path}: ${reason}`;
+}
+
+function stateOf({ state, entry, changed, before, wasAttempted }: Finding): string | undefined {
+  if (!wasAttempted) return undefined;
+  if (changed === undefined) return NOT_VERIFIED;
+  // A backup made by copying comes back as another inode, which is as good as the first.
+  const isRestored = state === "different-entry" && entry?.mode === before.entry?.mode &&
+    entry?.target === before.entry?.target && entry?.size === before.entry?.size;
+  if (!changed || isRestored) return undefined;
+  if (!entry) return "was removed";
+  if (before.entry) return "was changed";
+  return entry.type === "directory" ? "is a leftover directory" : "was created";
+}

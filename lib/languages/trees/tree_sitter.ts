@@ -1,0 +1,82 @@
+import type * as TreeSitter from "web-tree-sitter";
+import { loadAsset, loadCommonJs } from "../../../wasm/load.ts";
+import { allowedMs, Stopped } from "../../deadline/deadline.ts";
+import { cached } from "../../text/lists.ts";
+import { TREE_SITTER } from "../assets.ts";
+import { ParserCrash } from "../syntax_fault.ts";
+import { type Grammar, LANGUAGES } from "../languages.ts";
+import { withoutLoneCr } from "../source.ts";
+import type { Parse } from "./syntax_tree.ts";
+
+/** Ordinary code takes about 30 bytes for a character, and a dense list up to 200. */
+const memoryBudget = (text: string) => 256e6 + 40 * text.length;
+/** A parse that has taken this much shows what the whole text will take. */
+const TELLING_BYTES = 48e6;
+
+interface Runtime {
+  api: Promise<typeof TreeSitter>;
+  memory: WebAssembly.Memory;
+  parsers: Map<Grammar, Promise<Parse>>;
+}
+
+let current: Runtime | undefined;
+
+export function loadParser(grammar: Grammar): Promise<Parse> {
+  const runtime = current ??= startRuntime();
+  return cached(runtime.parsers, grammar, async (): Promise<Parse> => {
+    const { Language, Parser } = await runtime.api;
+    const language = await Language.load(loadAsset(LANGUAGES[grammar].grammar));
+    const parser = new Parser().setLanguage(language);
+    return (text, read, ifBroken) => {
+      try {
+        const tree = parseWithinBudget(parser, text, runtime.memory, ifBroken !== undefined);
+        if (!tree) return ifBroken!();
+        const result = read(tree.rootNode);
+        tree.delete();
+        return result;
+      } catch (error) {
+        // The heap cannot be trusted after a trap, and it never shrinks. Dropping it mends both.
+        if (current === runtime) current = undefined;
+        throw new ParserCrash(error);
+      }
+    };
+  });
+}
+
+/** Gives no tree only if it was told to stop at an error, and did. */
+function parseWithinBudget(
+  parser: TreeSitter.Parser,
+  text: string,
+  memory: WebAssembly.Memory,
+  stopsAtError: boolean,
+): TreeSitter.Tree | undefined {
+  const deadline = performance.now() + allowedMs(text.length);
+  const bytesBefore = memory.buffer.byteLength;
+  let failure: Error | undefined;
+  const progressCallback = ({ currentOffset, hasError }: TreeSitter.ParseState) => {
+    if (performance.now() > deadline) failure = new Stopped("deadline");
+    const taken = memory.buffer.byteLength - bytesBefore;
+    // Tree-sitter counts the bytes of UTF-16.
+    const expected = taken * text.length / (currentOffset / 2);
+    if (taken > TELLING_BYTES && expected > memoryBudget(text)) {
+      failure = new RangeError("the tree would be too large");
+    }
+    return failure !== undefined || (stopsAtError && hasError);
+  };
+  const tree = parser.parse(withoutLoneCr(text), null, { progressCallback });
+  if (tree) return tree;
+  // Or the next parse would carry on with this text.
+  parser.reset();
+  if (failure) throw failure;
+}
+
+function startRuntime(): Runtime {
+  // Hiding `process` spares the time that the package would spend loading Node's `fs`.
+  const hidden = { process: undefined, window: undefined };
+  const api = loadCommonJs<typeof TreeSitter>(TREE_SITTER.script, hidden);
+  // The package's own sizes, in pages: 32 MiB, growing to at most 2 GiB.
+  const memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
+  const wasmBinary = loadAsset(TREE_SITTER.wasm);
+  const started = api.Parser.init({ wasmBinary, wasmMemory: memory, printErr: () => {} });
+  return { api: started.then(() => api), memory, parsers: new Map() };
+}

@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { ParserCrash } from "../syntax_fault.ts";
+import { GRAMMARS } from "../languages.ts";
+import { loadParser } from "./tree_sitter.ts";
+
+Deno.test("every grammar loads, and marks an error", async () => {
+  for (const grammar of GRAMMARS) {
+    const parse = await loadParser(grammar);
+    assert.deepEqual(["", "<?php )("].map((text) => parse(text, (root) => root.hasError)), [
+      false,
+      true,
+    ]);
+  }
+});
+
+Deno.test("after a trap, the next load gets a fresh parser", async () => {
+  const crashed = await loadParser("javascript");
+  const trap = () => {
+    throw new WebAssembly.RuntimeError("memory access out of bounds");
+  };
+  assert.throws(() => crashed("a", trap), ParserCrash);
+  const fresh = await loadParser("javascript");
+  assert.notEqual(fresh, crashed);
+  assert.equal(fresh("a", (root) => root.type), "program");
+});
