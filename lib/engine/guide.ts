@@ -7,11 +7,10 @@ export { GRAMMAR } from "./grammar.ts";
 const AIMING: Record<Form, { example: string; lines: string }> = {
   tags: {
     example: "in app.py @b04809\ntype 2..3",
-    lines:
-      `in PATH @TAG: the header that read or grep printed. Its numbers stay valid through later \
-edits, so do not reread; but a line, range or symbol that changed inside needs the newer header. Use \
-only numbers that were printed or reported under that header. Texts, \
-symbols, keys and a number with a text (type 42 "old" "new") need no @TAG and no read.
+    lines: `in PATH @TAG: the header that read or grep printed. Use only numbers shown or reported \
+under it. They stay valid through later edits, so do not reread, but a changed line, range or symbol \
+needs the newer header. Texts, symbols, keys and a number with a text (type 42 "old" "new") need no \
+read; for those alone, leave @TAG out.
 LINES: 5, 5..9, or symbol Cart.total`,
   },
   rows: {
@@ -25,7 +24,8 @@ LINES: a row as printed (5:9f3a; never guess one), ROW..ROW, or symbol Cart.tota
 export function scriptReference(form: Form): string {
   const { example, lines } = AIMING[form];
   return `One command a line, for any number of files; all is applied or none. Targets mean the \
-file before the script: never adjust them. Edits cannot overlap: change lines that you cut or indent in a later script.
+file before the script: never adjust them. No two edits overlap: to edit or rename in lines \
+that you cut, delete or indent, send two scripts.
 
 ${example} <<PATCH
     print("hi", name)
@@ -34,7 +34,7 @@ after "def greet" "    check(name)"
 
 ${lines}
 TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1). It \
-must match once, in the file or in LINES put before it; write all after it for every match.
+must match once, in the file or in LINES put before it, unless all follows it.
 VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it fully, except at a symbol.
 
 type LINES|TEXT|ALL VALUE: replace
@@ -44,14 +44,16 @@ delete LINES... or a TEXT that fills its lines
 cut|copy LINES (or symbol a symbol b), then before the next cut, in any file: paste LINES (above \
 them), paste after LINES or paste EOF; +1 or -2 after that shifts them
 indent LINES +1|-1: multi-line strings stay
-set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Comments above a key stay.
+set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Missing parents are \
+made; comments above a key stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
 mv NEW_PATH, mode 755: for the file of the last in
 rm PATH
-each GLOB: the commands below it edit all such files, as in type name "old" all "new"
+each GLOB: the commands below edit all such files: type name "old" all "new"
 
-A symbol is what outline lists, so no variable. type keeps its comment and decorators, unless \
-the value starts with its own; delete and cut take them along. What goes beside a symbol gets its indentation and blank lines; a pasted one, blank lines.
+A symbol is what outline lists (no variable), such as "A heading". type keeps its comment and \
+decorators, unless the value starts with its own; delete and cut take them along. What goes beside a \
+symbol gets its indentation. Blank lines between symbols are supplied.
 `;
 }
 
@@ -81,7 +83,8 @@ Each file's lines come numbered, under a header:
     END
 
 ${scriptReference("tags")}
-Never retype code to rename, move or indent it. Go files are formatted.
+Never retype code to rename, move or indent it. To extract a function, cut its lines, and put \
+its head, a paste and its end before one line N. Go files are formatted.
 
 ## 3. The answer
 

@@ -129,6 +129,7 @@ serverTest("the short list takes at most 1,200 tokens", ["--agent"], async ({ cl
     .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const tokens = countTokens(client.getInstructions() + JSON.stringify(tools));
   assert.ok(tokens <= 1200, `${tokens} tokens`);
+  assert.deepEqual(tools.filter(({ description }) => description.length > 2048), []);
 });
 
 serverTest("the names that models know work too", ["--agent"], async ({ call }, root) => {
