@@ -49,7 +49,7 @@ made; comments above a key stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
 mv NEW_PATH, mode 755: for the file of the last in
 rm PATH
-each GLOB: the commands below edit all such files: type name "old" all "new"
+each GLOB: what follows edits all such files; a text needs all: type name "a" all "b"
 
 A symbol is what outline lists (no variable), such as "A heading". type keeps its comment and \
 decorators, unless the value starts with its own; delete and cut take them along. What goes beside a \

@@ -87,9 +87,9 @@ export class WorkTree {
   }
 
   /** The text of the file at a location, if there is one. Throws a `NotText` or a system error. */
-  text(location: string, encoding = this.encoding): Document | undefined {
+  text(location: string): Document | undefined {
     const entry = this.entry(location);
-    return entry && readText(entry, () => this.fs.read(location), encoding);
+    return entry && readText(entry, () => this.fs.read(location), this.encoding);
   }
 
   /** The content that a file had when this run first read it. */

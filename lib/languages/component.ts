@@ -1,5 +1,6 @@
 // A Vue or Svelte file is markup around one or two scripts, and only the scripts are parsed.
-import { endOfBrackets } from "./closing_bracket.ts";
+import type { Span } from "../text/document.ts";
+import { wholeWords } from "./whole_words.ts";
 
 type ScriptLanguage = "javascript" | "typescript" | "tsx";
 
@@ -15,19 +16,9 @@ const BY_LANG: Record<string, ScriptLanguage | undefined> = {
 const COMMENT_OR_SCRIPT =
   /<!--[^]*?(?:-->|$(?![^]))|(?<=^|<\/template>|<\/script>)(<script(?:\s(?:[^>"']|"[^"]*"|'[^']*'){0,2000})?(?<!\/)>)([^]*?)(?:<\/script\s*>|$(?![^]))/gm;
 
-/** Markup without code, or else a group: a brace, the value of a directive, or a component's tag. */
-const MARKUP_CODE =
-  /<!--[^]*?(?:-->|$)|<style[^]*?(?:<\/style|$)|\{\/\w+\}|(\{|(?<=\s(?:[:@#]|v-)[^\s=]{0,80}=")[^"]+|(?<=<\/?)[A-Z][\w.]*)/g;
-
-/**
- * The scripts' language, and the text with blanks for all else, so that no offset moves. The code in
- * the markup, which does not parse as a script, is kept only `withExpressions`.
- */
-export function scriptsOf(
-  component: string,
-  withExpressions = false,
-): { language: ScriptLanguage; text: string } {
-  const blanks = (end: number) => blanked(component.slice(text.length, end), withExpressions);
+/** The scripts' language, and the text with blanks for all else, so that no offset moves. */
+export function scriptsOf(component: string): { language: ScriptLanguage; text: string } {
+  const blanks = (end: number) => component.slice(text.length, end).replace(/[^\r\n]/g, " ");
   let language: ScriptLanguage = "javascript";
   let text = "";
   for (const { 1: tag, 2: script, index } of component.matchAll(COMMENT_OR_SCRIPT)) {
@@ -39,18 +30,18 @@ export function scriptsOf(
   return { language, text: text + blanks(component.length) };
 }
 
-function blanked(markup: string, withExpressions: boolean): string {
-  let kept = "";
-  const blanks = (end?: number) => markup.slice(kept.length, end).replace(/[^\r\n]/g, " ");
-  for (let found; withExpressions && (found = MARKUP_CODE.exec(markup));) {
-    if (found[1] === "{") MARKUP_CODE.lastIndex = endOfBrackets(markup, found.index);
-    if (!found[1]) continue;
-    // Without the `;`, and with Svelte's keyword, the grammar would read `#if inline` as `#if in line`.
-    kept += blanks(found.index).replace(/ $/, ";") +
-      markup.slice(found.index, MARKUP_CODE.lastIndex)
-        .replace(/^\{[#:@]\w+( if)?/, (opener) => "{".padEnd(opener.length));
-  }
-  return kept + blanks();
+/**
+ * Where a component may use a name although no grammar says so: anywhere outside of the scripts,
+ * there also as `my-box` for `MyBox`, and as Svelte's `$count` for the store `count`.
+ */
+export function unsureUses(component: string, name: string): Span[] {
+  const scripts = scriptsOf(component).text;
+  const hyphenated = name.replace(/\B[A-Z]/g, "-$&");
+  const words = hyphenated === name ? [name] : [name, hyphenated.toLowerCase()];
+  const isStore = (start: number) =>
+    /^[^.\w]?\$$/.test(scripts.slice(Math.max(0, start - 2), start));
+  return words.flatMap((word) => [...wholeWords(component, word)])
+    .filter(({ start }) => scripts[start] === " " || isStore(start));
 }
 
 /** Undefined for CoffeeScript, for data such as `application/ld+json`, and the like. */

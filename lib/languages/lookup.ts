@@ -1,6 +1,6 @@
 // Where the names and the strings of a file are, whatever its language.
+import { unsureUses } from "./component.ts";
 import { runJob } from "./jobs.ts";
-import { hasGrammar, languageNameOf, profileOf } from "./languages.ts";
 import { lexPython, type LongString } from "./python/lexer.ts";
 import { grammarSourceOf } from "./source.ts";
 import type { Names } from "./trees/tokens.ts";
@@ -15,16 +15,12 @@ export async function findNames(
   name: string,
   signal?: AbortSignal,
 ): Promise<Names | undefined> {
-  const own = languageNameOf(path);
-  const source = own && (profileOf(own).scripts?.(text, true) ?? { language: own, text });
-  if (!source || !hasGrammar(source.language)) return undefined;
+  const source = grammarSourceOf(path, text, signal);
+  if (!source) return undefined;
   if (name === "" || !text.includes(name)) return { spans: [], left: [] };
-  return await runJob(
-    "names",
-    { language: source.language, text: source.text, signal },
-    name,
-    text,
-  );
+  const names = await runJob("names", source, name);
+  const isComponent = source.text !== text;
+  return isComponent ? { ...names, unsure: unsureUses(text, name) } : names;
 }
 
 /**

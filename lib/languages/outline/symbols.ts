@@ -68,9 +68,9 @@ export function replacementOf(
 }
 
 /** The empty lines that part a symbol from a new neighbour, where the file gives no example. */
-export function defaultGap(path: string, { depth }: Pick<Entry, "depth">): number {
+export function defaultGap(path: string, isTopLevel: boolean): number {
   const language = languageNameOf(path);
-  return (language && depth === 0 ? profileOf(language).topLevelGap : undefined) ?? 1;
+  return (language && isTopLevel ? profileOf(language).topLevelGap : undefined) ?? 1;
 }
 
 /** `T.m` for `(*T).m`, `(t *T[K]).m`, `T::m`, `T#m` and `T.prototype.m`. The private `T.#m` stays. */

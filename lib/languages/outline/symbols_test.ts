@@ -122,6 +122,6 @@ Deno.test("a replacement starts at its own first part, and names what it drops",
 
 Deno.test("only the top level of Python has a gap of two lines", () => {
   const gaps = [["a.py", 0], ["a.py", 1], ["a.go", 0], ["a.md", 0]]
-    .map(([path, depth]) => defaultGap(path, { depth }));
+    .map(([path, depth]) => defaultGap(path, depth === 0));
   assert.deepEqual(gaps, [2, 1, 1, 1]);
 });

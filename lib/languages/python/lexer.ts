@@ -72,7 +72,8 @@ export function lexPython(text: string): PythonLayout {
       const { end, closed } = scanString(text, start);
       if (!closed) report(start, "this string is never closed");
       const isDocstring = /^[ru]?$/i.test(text.slice(statement.start, start)) &&
-        /^(def|class)$/.test(layout.statements.at(-2)?.keyword ?? "");
+        /^(def|class)$/.test(layout.statements.at(-2)?.keyword ?? "") &&
+        /^[ \t]*(#|\r|\n|$)/.test(text.slice(end, end + 80));
       if (/[\r\n]/.test(text.slice(start, end))) {
         layout.longStrings.push({ start, end, isDocstring });
       }

@@ -53,7 +53,8 @@ export class Checker {
 
   /** The text as the language's formatter writes it, if it has one and the text parses. */
   async format(text: string): Promise<string | undefined> {
-    return this.profile.formatter && await runJob("format", this.#source(text));
+    // Printing takes as long again as parsing.
+    return this.profile.formatter && await runJob("format", { ...this.#source(text), parses: 2 });
   }
 
   /** What an edit put above a line that has to come first. */

@@ -3,50 +3,38 @@
 import type { Span } from "../../text/document.ts";
 import { type Grammar, profileOf } from "../languages.ts";
 import type { Source } from "../source.ts";
+import { wholeWords } from "../whole_words.ts";
 import { nodesOfType, type Parse, type SyntaxNode } from "./syntax_tree.ts";
 
 export interface Names {
   spans: Span[];
   /** Where the name is a whole word in a comment, a string or other plain text. */
   left: Span[];
+  /** Where it may be a name or not, as in a component's markup. */
+  unsure?: Span[];
 }
 
 const IDENTIFIER = /identifier(_pattern)?$/;
 const TEXT =
   /comment|string|heredoc|nowdoc|regex|template_literal|symbol|text$|^char|^word$|^preproc_arg$/;
-const WORD_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
 
-/** The source of a component is blank where its `wholeFile` has markup. */
-export function namesIn(
-  parse: Parse,
-  { language, text }: Source<Grammar>,
-  name: string,
-  wholeFile: string,
-): Names {
+export function namesIn(parse: Parse, { language, text }: Source<Grammar>, name: string): Names {
   const { identifiers = [] } = profileOf(language);
   const isIdentifier = ({ type, parent }: SyntaxNode) =>
     IDENTIFIER.test(type) || identifiers.includes(type) ||
     identifiers.includes(`${parent?.type} ${type}`);
   return parse(text, (root) => {
     const names: Names = { spans: [], left: [] };
-    for (const span of wholeWords(wholeFile, name)) {
+    for (const span of wholeWords(text, name)) {
       const node = root.namedDescendantForIndex(span.start, span.end)!;
       const start = node.startIndex + (node.type === "simple_symbol" ? ":".length : 0);
       const isWhole = start === span.start && node.endIndex === span.end;
       if ((isWhole && isIdentifier(node)) || isInMacroCode(node, span, text)) {
         names.spans.push(span);
-      } else if (TEXT.test(node.type) || text[span.start] === " ") names.left.push(span);
+      } else if (TEXT.test(node.type)) names.left.push(span);
     }
     return names;
   });
-}
-
-function* wholeWords(text: string, word: string): Generator<Span> {
-  for (let start = -1; (start = text.indexOf(word, start + 1)) >= 0;) {
-    const end = start + word.length;
-    const isJoined = WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
-    if (!isJoined) yield { start, end };
-  }
 }
 
 const NO_CODE = /"(?:\\[^]|[^"\\])*"?|'(?:\\[^]|[^'\\])*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;

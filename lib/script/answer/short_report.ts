@@ -18,7 +18,7 @@ import type { Revisions } from "../check/finalize.ts";
 import type { Edit } from "../files/edit_set.ts";
 import { isMoved, type PendingFile } from "../files/pending_files.ts";
 import type { Placement, Revision } from "../files/revision.ts";
-import { type EditCommand, takesValue } from "../input/command.ts";
+import { type EditCommand, isInsertion, takesValue } from "../input/command.ts";
 import type { Action } from "./actions.ts";
 import { type FinalFiles, linesBetween } from "./effects.ts";
 
@@ -68,7 +68,10 @@ function fileReport(file: PendingFile, final: FileText, revision: Revision, room
     linesOf(placed, file.body.baseline, final.document)
   );
   const commands = written.map(({ edit }) => edit.mutation.command);
-  const matches = commands.filter(({ target }) => target?.kind === "text").length;
+  const matches =
+    commands.filter((command) =>
+      command.target?.kind === "text" && (isSearch(command) || !isInsertion(command))
+    ).length;
   const clauses = [
     !file.origin && "new file",
     isMoved(file) && `moved from ${file.origin!.path}`,

@@ -64,7 +64,13 @@ export function formattingNotes(
     .filter((difference) => hasUntouchedLine(difference.before)).map(({ after }) => after);
   if (places.length === 0) return [];
   const word = ({ start, end }: Span) =>
-    start === end ? `after ${start}` : end > start + 1 ? `${start + 1}-${end}` : `${end}`;
+    end === 0
+      ? "the top"
+      : start === end
+      ? `after ${start}`
+      : end > start + 1
+      ? `${start + 1}-${end}`
+      : `${end}`;
   const more = places.length > MAX_RANGES ? `, and ${places.length - MAX_RANGES} more places` : "";
   const listed = places.slice(0, MAX_RANGES).map(word).join(", ") + more;
   const message = `gofmt also changed lines that no command touched: ${listed}`;

@@ -120,7 +120,7 @@ class Evaluator {
   /** Does what has to wait for the last command. */
   async finish(): Promise<CommandFault | undefined> {
     const fault = this.#clipboard.lostCut() ?? await this.#keyEdits?.write();
-    this.#symbolEdits?.closeGaps();
+    this.#symbolEdits?.settleGaps();
     this.#editor.noteWordsLeft();
     return fault;
   }

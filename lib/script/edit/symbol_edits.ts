@@ -2,26 +2,21 @@
 import { quoted } from "../../answer/parts.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
 import { replacementOf } from "../../languages/outline/symbols.ts";
-import { Document, indentationOf, splitLines } from "../../text/document.ts";
-import { groupBy } from "../../text/lists.ts";
-import { Spliced } from "../../text/splice.ts";
-import type { Mutation } from "../files/edit_set.ts";
+import { indentationOf, splitLines } from "../../text/document.ts";
+import { cached, groupBy } from "../../text/lists.ts";
+import type { Edit, Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsBelow } from "../input/command.ts";
 import type { Clip } from "./clipboard.ts";
 import type { Aim, Editor } from "./editor.ts";
 import { valueIn } from "./splices.ts";
-import {
-  gapsToClose,
-  indentationOfSymbol,
-  partedFrom,
-  reindented,
-  shiftedValue,
-  withGap,
-} from "./symbol_layout.ts";
+import { gapsToClose, isOnlyHead, needsGaps, openGaps, withGap } from "./symbol_gaps.ts";
+import { indentationOfSymbol, reindented, shiftedValue } from "./symbol_indentation.ts";
 
 export class SymbolEdits {
   #removals: { entry: Entry; body: Body; mutation: Mutation }[] = [];
+  /** The symbols that were pasted at a line, and still lack their empty lines. */
+  #pastes = new Map<Body, Set<Edit>>();
 
   constructor(private readonly editor: Editor) {}
 
@@ -32,7 +27,7 @@ export class SymbolEdits {
     const value = await shiftedValue(file, symbol.entry, written);
     if (command.op !== "type") {
       this.editor.requireSoundValue(aim);
-      return this.editor.write(aim, withGap(file, symbol, value, insertsBelow(command)));
+      return this.#writeBeside(aim, value);
     }
     if (value === "") return this.remove(aim);
     const { first, dropped } = replacementOf(file.path, symbol.entry, value);
@@ -51,7 +46,7 @@ export class SymbolEdits {
     this.editor.write(replaced, value);
   }
 
-  /** For `delete` and `cut`. The empty lines wait for `closeGaps`, as a neighbour can go too. */
+  /** For `delete` and `cut`. The empty lines wait for `settleGaps`, as a neighbour can go too. */
   remove(aim: Aim): void {
     if (aim.command.op !== "cut") this.editor.heedErasure(aim.file, "", aim.spans);
     this.editor.write(aim, "");
@@ -62,25 +57,38 @@ export class SymbolEdits {
 
   /** `text` has the lines of `clip`, with any shift that the command asks for. */
   async paste(aim: Aim, clip: Clip, text: string): Promise<void> {
-    const { command, file: { body }, symbols: [symbol], spans: [span] } = aim;
+    const { command, file: { body }, symbols: [symbol] } = aim;
     if (!symbol) {
-      const at = insertsBelow(command) ? span.end : span.start;
-      const earlier = body.edits.toArray().filter(({ end }) => end <= at);
-      const above = new Document(new Spliced(body.baseline.text.slice(0, at), earlier).text);
-      const below = new Document(body.baseline.text.slice(at));
-      return this.editor.write(
-        aim,
-        partedFrom([above, below], text, clip.file.body.file, clip.symbol!),
-      );
+      this.editor.write(aim, text);
+      if (needsGaps(clip.file.body.file, clip.symbol!, command.target?.kind === "eof")) {
+        cached(this.#pastes, body, () => new Set()).add(body.mutations.at(-1)!.edits[0]);
+      }
+      return;
     }
     const from = indentationOf(splitLines(text).find((line) => line.trim() !== "") ?? "");
     const to = command.shift ? from : indentationOfSymbol(body.file, symbol.entry);
-    const shifted = await reindented(clip.file.path, text, from, to);
-    this.editor.write(aim, withGap(body.file, symbol, shifted, insertsBelow(command)));
+    this.#writeBeside(aim, await reindented(clip.file.path, text, from, to));
   }
 
-  /** Call it after the last command. Empty lines that another command has a use for stay. */
-  closeGaps(): void {
+  /** Above a symbol, a comment or a decorator is its own. A decorator goes below its comment. */
+  #writeBeside(aim: Aim, text: string): void {
+    const { command, file: { body: { file } }, symbols: [symbol] } = aim;
+    if (insertsBelow(command) || !isOnlyHead(file.path, text)) {
+      return this.editor.write(aim, withGap(file, symbol, text, insertsBelow(command)));
+    }
+    const { first } = replacementOf(file.path, symbol.entry, text);
+    const span = file.document.spanOf({ first, last: symbol.entry.last });
+    this.editor.write({ ...aim, spans: [span] }, text);
+  }
+
+  /** Call it after the last command, when each symbol's neighbours are known. */
+  settleGaps(): void {
+    this.#closeGaps();
+    for (const [body, pastes] of this.#pastes) openGaps(body, pastes);
+  }
+
+  /** Empty lines that another command has a use for stay. */
+  #closeGaps(): void {
     for (const [{ baseline, edits }, removals] of groupBy(this.#removals, ({ body }) => body)) {
       for (const { index, lines } of gapsToClose(baseline, removals.map(({ entry }) => entry))) {
         const { mutation } = removals[index];

@@ -113,6 +113,9 @@ function readValue([value, extra]: readonly Token[], target?: Target): string {
 
 function readShift(op: Op, [shift, extra]: readonly Token[]): number | undefined {
   if (!shift && op !== "indent") return undefined;
+  if (op === "delete") {
+    badSyntax(`${excerpt(shift)} follows the text; write one delete for each text, and no value`);
+  }
   if (op === "cut" || op === "copy") {
     badSyntax(
       `${excerpt(shift)} follows the lines; ` +

@@ -18,7 +18,10 @@ const MAX_LINES_SHOWN = 16;
 export class NumberFinder {
   constructor(private readonly body: Body, private readonly history?: FileHistory) {}
 
-  /** The lines that the numbers stand for. One `needsNoRead` if a text vouches for it. */
+  /**
+   * The lines that the numbers stand for. Without a tag, only a number that `needsNoRead` will do:
+   * one that has a text beside it, or `before 1`.
+   */
   lines(numbers: NumbersTarget, tag: string | undefined, needsNoRead: boolean): FoundLines {
     const written = [numbers.first - 1, (numbers.last ?? numbers.first) - 1];
     const name = describeLines(written[0], written[1]);

@@ -1,9 +1,10 @@
 // Finds the matches that a text target stands for: a literal, a word, a name or a pattern.
+import { quoted } from "../../answer/parts.ts";
 import type { Names } from "../../languages/trees/tokens.ts";
 import { type Document, formatRow, type Lines, type Row, type Span } from "../../text/document.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
-import { cached, take } from "../../text/lists.ts";
+import { ascending, cached, take } from "../../text/lists.ts";
 import { type CommandDoubt, Refusal, refuse, unlessUnparsed } from "../fault.ts";
 import { type Budget, refuseTooManyEdits } from "../files/budget.ts";
 import type { Body } from "../files/pending_files.ts";
@@ -26,6 +27,7 @@ export interface Resolution {
 const loadNames = lazily(() => import("../../languages/lookup.ts"));
 
 const USE_WORD = "write word in place of name";
+const MAX_UNSURE_LINES = 10;
 
 export class TextFinder {
   #baseline: Document;
@@ -45,8 +47,10 @@ export class TextFinder {
   async all({ needle }: TextTarget): Promise<Resolution> {
     if (needle.form !== "name") return { spans: await this.#find(needle, Infinity), doubts: [] };
     const words = () => this.#find({ ...needle, form: "word" }, Infinity);
-    const { spans, left } = await this.#namesOf(needle) ?? { spans: [], left: await words() };
-    return { spans, doubts: [], wordsLeft: left };
+    const names = await this.#namesOf(needle);
+    if (!names) return { spans: [], doubts: [], wordsLeft: await words() };
+    this.#refuseUnsure(names.unsure);
+    return { spans: names.spans, doubts: [], wordsLeft: names.left };
   }
 
   /** The matches in some lines, or in the whole file. There must be no more than were asked for. */
@@ -119,9 +123,20 @@ export class TextFinder {
   }
 
   async #namesWithin(needle: Needle, within: Span): Promise<Span[]> {
-    const { spans } = await this.#namesOf(needle) ??
+    const { spans, unsure } = await this.#namesOf(needle) ??
       refuse("other", `no grammar tells this file's names from its other words; ${USE_WORD}`);
-    return spans.filter(({ start, end }) => start >= within.start && end <= within.end);
+    const isWithin = ({ start, end }: Span) => start >= within.start && end <= within.end;
+    this.#refuseUnsure(unsure?.filter(isWithin));
+    return spans.filter(isWithin);
+  }
+
+  /** To change a name in a component's script alone would break the component. */
+  #refuseUnsure(uses: readonly Span[] = []): void {
+    if (uses.length === 0) return;
+    const lines = ascending(uses.map(({ start }) => this.#baseline.lineAt(start)));
+    refuse("other", `no grammar tells whether these lines use the name; ${USE_WORD}`, {
+      context: take(lines, MAX_UNSURE_LINES).map((line) => quoted(this.body.file, line)),
+    });
   }
 
   #namesOf({ text }: Needle): Promise<Names | undefined> {

@@ -1,5 +1,4 @@
 import { grammarOfPath } from "../../../languages/languages.ts";
-import { isMarkdown } from "../../../languages/outline/markdown.ts";
 import type { Span } from "../../../text/document.ts";
 import { ascending, partitionPoint } from "../../../text/lists.ts";
 import type { EditGroup } from "../../input/instruction.ts";
@@ -13,7 +12,8 @@ export class Candidates {
   #rewrapped: Rewrapped;
 
   constructor(private readonly search: LineSearch, signal?: AbortSignal) {
-    this.#markdown = isMarkdown(search.file.path) ? new Markdown(search) : undefined;
+    // Not MDX, in which what looks like a table or a paragraph can be code.
+    this.#markdown = /\.(md|markdown)$/i.test(search.file.path) ? new Markdown(search) : undefined;
     this.#rewrapped = new Rewrapped(search.document, signal);
   }
 

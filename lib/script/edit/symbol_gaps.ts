@@ -1,46 +1,18 @@
-// The indentation and the empty lines that an edit of a symbol takes care of.
+// The empty lines that an edit of a symbol takes care of.
 import type { FileText } from "../../answer/parts.ts";
-import { multiLineStrings } from "../../languages/lookup.ts";
+import { isKeyed } from "../../languages/keys/formats.ts";
+import { languageNameOf } from "../../languages/languages.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
 import { headOf } from "../../languages/outline/head.ts";
 import { defaultGap } from "../../languages/outline/symbols.ts";
 import { Document, indentationOf, type Span } from "../../text/document.ts";
-import { isInside } from "../../text/lists.ts";
+import { Spliced } from "../../text/splice.ts";
+import type { Edit } from "../files/edit_set.ts";
+import type { Body } from "../files/pending_files.ts";
+import { isInsertion } from "../input/command.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
-import { unlessUnparsed } from "../fault.ts";
 
 const CLOSER = /^\s*(?:[)\]}]|end\b|<\/)/;
-
-export function indentationOfSymbol({ document }: FileText, entry: Entry): string {
-  return indentationOf(document.line(entry.declarationStart));
-}
-
-/**
- * A value that starts in column 1 is shifted to the symbol. Any other is meant as it stands, and so
- * is one in which only a comment starts there.
- */
-export function shiftedValue(file: FileText, entry: Entry, value: string): Promise<string> {
-  const head = value.slice(0, headOf(file.path, value).end);
-  const isIndented = /^[\r\n]*[ \t]|\n[ \t]+$/.test(head);
-  return reindented(file.path, value, "", isIndented ? "" : indentationOfSymbol(file, entry));
-}
-
-/** Puts `to` in place of `from` at the start of each line, but for empty ones and those of a string's value. */
-export async function reindented(
-  path: string,
-  text: string,
-  from: string,
-  to: string,
-): Promise<string> {
-  if (from === to) return text;
-  const lines = new Document(text);
-  const all = await unlessUnparsed(multiLineStrings(path, text), "its strings are unknown");
-  const strings = all.filter(({ isDocstring }) => !isDocstring);
-  return lines.wholeLines().map((line, i) => {
-    const stays = lines.isBlank(i) || isInside(strings, lines.start(i)) || !line.startsWith(from);
-    return stays ? line : to + line.slice(from.length);
-  }).join("");
-}
 
 /** Whole lines, with the empty ones that part them from the symbol that they go above or below. */
 export function withGap(
@@ -70,28 +42,65 @@ function gapAround(
     siblings.some(({ last }) => last === entry.first - above - 1) ? above : undefined,
     siblings.some(({ first }) => first === entry.last + below + 1) ? below : undefined,
   ];
-  return gaps[Number(isBelow)] ?? gaps[Number(!isBelow)] ?? defaultGap(path, entry);
+  return gaps[Number(isBelow)] ?? gaps[Number(!isBelow)] ?? defaultGap(path, entry.depth === 0);
+}
+
+/** Whether lines are only comments and decorators, which belong to the declaration below them. */
+export function isOnlyHead(path: string, text: string): boolean {
+  return text.trim() !== "" && headOf(path, text).end === text.length;
 }
 
 /**
- * A symbol's lines, with the empty ones that part them from the text `above` and `below`. It gets none
- * at the start or the end of a block, and none if it had none between itself and its neighbours.
+ * Whether a symbol needs empty lines around it at a new place. One that touched its neighbours, as
+ * fields do, needs none, unless it is code that goes to the end of a file.
  */
-export function partedFrom(
-  [above, below]: [above: Document, below: Document],
-  text: string,
-  source: FileText,
-  symbol: FoundSymbol,
-): string {
-  const depth = indentationOf(text).length;
-  const wanted = gapAround(source, symbol, true) && defaultGap(source.path, { depth });
-  const gapTo = (side: Document, edge: number, step: 1 | -1) => {
-    const present = side.emptyLinesFrom(edge, step);
-    const isAtEdge = present === side.lineCount ||
-      side.depthOf(edge + present * step) < depth;
-    return new Document(text).endingAt(0).repeat(isAtEdge ? 0 : Math.max(0, wanted - present));
-  };
-  return gapTo(above, above.lineCount - 1, -1) + text + gapTo(below, 0, 1);
+export function needsGaps(source: FileText, symbol: FoundSymbol, isAtEnd: boolean): boolean {
+  const { path, document } = source;
+  if (!isKeyed(languageNameOf(path))) return isAtEnd || gapAround(source, symbol, true) > 0;
+  return document.isBlank(symbol.entry.first - 1) || document.isBlank(symbol.entry.last + 1);
+}
+
+/** Parts the symbols that `pastes` write from the neighbours that all the edits leave them. */
+export function openGaps(
+  { baseline, edits, file: { path } }: Body,
+  pastes: ReadonlySet<Edit>,
+): void {
+  const { text, splices, extents } = new Spliced(baseline.text, edits.toArray());
+  const final = { path, document: new Document(text) };
+  let partedUpTo = 0;
+  for (const [i, edit] of splices.entries()) {
+    if (!pastes.has(edit)) continue;
+    const { start, end } = extents[i];
+    const above = extents[i - 1]?.end === start ? splices[i - 1] : undefined;
+    // A new file's first comment is about the file.
+    const hasHead = above && isInsertion(above.mutation.command) && isOnlyHead(path, above.text);
+    const gap = (offset: number, step: 1 | -1) =>
+      new Document(edit.text).endingAt(0).repeat(
+        missingGap(final, indentationOf(edit.text), final.document.lineAt(offset), step),
+      );
+    const isParted = text.slice(partedUpTo, start).trim() === "";
+    edit.text = (hasHead || isParted ? "" : gap(start - 1, -1)) + edit.text + gap(end, 1);
+    partedUpTo = end;
+  }
+}
+
+/**
+ * How many empty lines are missing above or below a symbol with this indentation. `next` is the line
+ * beside it. None are missing at the start or the end of a block.
+ */
+function missingGap(
+  { path, document }: Pick<FileText, "path" | "document">,
+  indentation: string,
+  next: number,
+  step: 1 | -1,
+): number {
+  const present = document.emptyLinesFrom(next, step);
+  const neighbour = next + present * step;
+  if (!document.has(neighbour)) return 0;
+  const isOutside = document.depthOf(neighbour) < indentation.length;
+  if (isOutside && (step < 0 || CLOSER.test(document.line(neighbour)))) return 0;
+  const isTopLevel = indentation === "" || (step > 0 && document.depthOf(neighbour) === 0);
+  return Math.max(0, defaultGap(path, isTopLevel) - present);
 }
 
 /**

@@ -1,0 +1,11 @@
+import type { Span } from "../text/document.ts";
+
+const WORD_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
+
+export function* wholeWords(text: string, word: string): Generator<Span> {
+  for (let start = -1; (start = text.indexOf(word, start + 1)) >= 0;) {
+    const end = start + word.length;
+    const isJoined = WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
+    if (!isJoined) yield { start, end };
+  }
+}
