@@ -57,7 +57,8 @@ export function isOnlyHead(path: string, text: string): boolean {
 export function needsGaps(source: FileText, symbol: FoundSymbol, isAtEnd: boolean): boolean {
   const { path, document } = source;
   if (!isKeyed(languageNameOf(path))) return isAtEnd || gapAround(source, symbol, true) > 0;
-  return document.isBlank(symbol.entry.first - 1) || document.isBlank(symbol.entry.last + 1);
+  const { first, last } = symbol.entry;
+  return [first - 1, last + 1].every((line) => !document.has(line) || document.isBlank(line));
 }
 
 /** Parts the symbols that `pastes` write from the neighbours that all the edits leave them. */
