@@ -33,7 +33,7 @@ PATCH
 after "def greet" "    check(name)"
 
 ${lines}
-TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1). It \
+TEXT: "literal", word "x", name "x" (identifiers; ignores scope and imports) or /regex/ ($1, $$). It \
 must match once, in the file or in LINES put before it, unless all follows it.
 VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it fully, except at a symbol.
 

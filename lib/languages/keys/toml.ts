@@ -73,12 +73,8 @@ class TomlTree implements Tree {
       return [this.#afterSections(parent, this.#sections(namesOf(parent), value, true, parent))];
     }
 
-    const like = parent.children.findLast((child) =>
-      fitsSections(child) && child.kind === value.kind
-    );
-    const wantsSections = like
-      ? like.sections.length > 0 && like.form !== "dotted"
-      : value.isMade || !parent.parent;
+    const like = modelFor(value, parent);
+    const wantsSections = like ? isUnderHeaders(like) : value.isMade || !parent.parent;
     if (fitsSections(value) && (form === "implied" || form === "section" && wantsSections)) {
       const lines = this.#sections([...namesOf(parent), value.name!], value, false, like ?? parent);
       return [this.#afterSections(parent, lines)];
@@ -238,6 +234,17 @@ class TomlTree implements Tree {
 /** Whether it can be written under `[headers]` or `[[headers]]`. */
 function fitsSections({ kind, children }: Value): boolean {
   return kind === "map" || children.length > 0 && children.every((item) => item.kind === "map");
+}
+
+function isUnderHeaders({ sections, form }: TomlNode): boolean {
+  return sections.length > 0 && form !== "dotted";
+}
+
+/** The last sibling of the value's kind, in the commoner style: under headers, or after `=`. */
+function modelFor({ kind }: Value, parent: TomlNode): TomlNode | undefined {
+  const alike = parent.children.filter((child) => fitsSections(child) && child.kind === kind);
+  const inPairs = alike.filter((child) => !isUnderHeaders(child));
+  return (inPairs.length > alike.length / 2 ? inPairs : alike).at(-1);
 }
 
 function requireTable(value: Value, near: TomlNode): void {
