@@ -32,16 +32,18 @@ export function scriptsOf(component: string): { language: ScriptLanguage; text: 
 
 /**
  * Where a component may use a name although no grammar says so: anywhere outside of the scripts,
- * there also as `my-box` for `MyBox`, and as Svelte's `$count` for the store `count`.
+ * there also as `my-box` for `MyBox` and `<box>` for `Box`, and as Svelte's `$count` for `count`.
  */
 export function unsureUses(component: string, name: string): Span[] {
   const scripts = scriptsOf(component).text;
-  const hyphenated = name.replace(/\B[A-Z]/g, "-$&");
-  const words = hyphenated === name ? [name] : [name, hyphenated.toLowerCase()];
-  const isStore = (start: number) =>
-    /^[^.\w]?\$$/.test(scripts.slice(Math.max(0, start - 2), start));
-  return words.flatMap((word) => [...wholeWords(component, word)])
-    .filter(({ start }) => scripts[start] === " " || isStore(start));
+  const hyphenated = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();
+  const respelled = hyphenated === name ? [] : [...wholeWords(component, hyphenated)]
+    .filter(({ start }) => hyphenated.includes("-") || component[start - 1] === "<");
+  return [...wholeWords(component, name), ...respelled].flatMap(({ start, end }) => {
+    // Not Vue's `this.$emit`.
+    const isStore = /(^|[^.\w]|\.\.)\$$/.test(component.slice(Math.max(0, start - 3), start));
+    return isStore ? { start: start - 1, end } : scripts[start] === " " ? { start, end } : [];
+  });
 }
 
 /** Undefined for CoffeeScript, for data such as `application/ld+json`, and the like. */

@@ -1,4 +1,5 @@
 import type { Document, Span } from "../../text/document.ts";
+import { groupBy } from "../../text/lists.ts";
 import type { Splice } from "../../text/splice.ts";
 import {
   addMember,
@@ -240,11 +241,14 @@ function isUnderHeaders({ sections, form }: TomlNode): boolean {
   return sections.length > 0 && form !== "dotted";
 }
 
-/** The last sibling of the value's kind, in the commoner style: under headers, or after `=`. */
-function modelFor({ kind }: Value, parent: TomlNode): TomlNode | undefined {
+/**
+ * The sibling whose style a new table takes: the last of the commonest style. A missing parent
+ * follows the very last, as in `[project.scripts]` after `license = {…}` and `[project.urls]`.
+ */
+function modelFor({ kind, isMade }: Value, parent: TomlNode): TomlNode | undefined {
   const alike = parent.children.filter((child) => fitsSections(child) && child.kind === kind);
-  const inPairs = alike.filter((child) => !isUnderHeaders(child));
-  return (inPairs.length > alike.length / 2 ? inPairs : alike).at(-1);
+  const styles = groupBy(alike, (child) => isUnderHeaders(child) || child.form).values();
+  return (isMade ? alike : [...styles].sort((a, b) => a.length - b.length).at(-1))?.at(-1);
 }
 
 function requireTable(value: Value, near: TomlNode): void {

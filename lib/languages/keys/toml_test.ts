@@ -11,6 +11,8 @@ testKeyCases("a.toml", [
   ["a missing parent gets a header", TABLES, "set x.y.z 1; set x.y.w 2", TABLES + "\n[x.y]\nz = 1\nw = 2\n"],
   ["a table goes beside its siblings", TABLES, 'set c.x {"y": 1}', TABLES.replace("[g]", "[c.x]\ny = 1\n\n[g]")],
   ["a table is inline where most are", "a = { x = 1 }\nb = { x = 2 }\n\n[c]\n", 'set d {"x": 3}', "a = { x = 1 }\nb = { x = 2 }\nd = { x = 3 }\n\n[c]\n"],
+  ["and not dotted, if only the last is", "a = { x = 1 }\nb = { x = 2 }\nc.x = 3\n", 'set d {"x": 4}', "a = { x = 1 }\nb = { x = 2 }\nc.x = 3\nd = { x = 4 }\n"],
+  ["a missing parent follows the last table", "a = {}\nb = {}\n\n[c]\n", "set d.x 1", "a = {}\nb = {}\n\n[c]\n\n[d]\nx = 1\n"],
   ["an implied table gets a header", TABLES, "set c.x 1", TABLES.replace("[g]", "[c]\nx = 1\n\n[g]")],
   ["inline tables", TABLES, "set c.d.e.x 2; set c.d.y.z 3; unset c.d.e.f", TABLES.replace("f = 1 }", "x = 2 }\ny = { z = 3 }")],
   ["dotted keys", "'a'.b = 1\nc = 2\n", "set a.d 3; set e.f 4", "'a'.b = 1\n'a'.d = 3\nc = 2\ne.f = 4\n"],

@@ -27,6 +27,8 @@ export interface Aim {
   spans: Match[];
   /** The symbols among the spans. */
   symbols: FoundSymbol[];
+  /** Whether what is inserted belongs to the line below it. */
+  clings?: boolean;
 }
 
 /** Edits text in two steps: `aim` finds a command's target, and `write` records what goes there. */
@@ -127,9 +129,9 @@ export class Editor {
     this.write(aim, valueIn(aim.file.body.baseline, aim.command, aim.spans[0]));
   }
 
-  write({ command, file, spans }: Aim, text: string): void {
+  write({ command, file, spans, clings }: Aim, text: string): void {
     const splices = splicesOf(command, spans, text, file.body.baseline, this.#budget);
-    this.record(command, file, spans, splices);
+    this.record(command, file, spans, splices, clings);
   }
 
   /** Takes one splice for each span of the command's target. */
@@ -138,13 +140,14 @@ export class Editor {
     file: PendingFile,
     spans: readonly Span[],
     splices: readonly Splice[],
+    clings?: boolean,
   ): void {
     const { body } = file;
     const mutation: Mutation = { command, file, spans: [], edits: [] };
     for (const [i, { start, end, text }] of splices.entries()) {
       if (body.baseline.text.slice(start, end) === text) continue;
       mutation.spans.push({ start: spans[i].start, end: spans[i].end });
-      mutation.edits.push({ start, end, text, mutation });
+      mutation.edits.push({ start, end, text, mutation, clings });
     }
     if (mutation.edits.length === 0) return;
     if (body.mutations.length === 0 || file.referent?.removed) this.files.requireEditable(file);

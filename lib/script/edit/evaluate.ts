@@ -119,7 +119,8 @@ class Evaluator {
 
   /** Does what has to wait for the last command. */
   async finish(): Promise<CommandFault | undefined> {
-    const fault = this.#clipboard.lostCut() ?? await this.#keyEdits?.write();
+    const fault = this.#clipboard.lostCut() ?? this.#symbolEdits?.lostHead() ??
+      await this.#keyEdits?.write();
     this.#symbolEdits?.settleGaps();
     this.#editor.noteWordsLeft();
     return fault;

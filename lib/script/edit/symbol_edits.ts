@@ -1,9 +1,11 @@
 // What the commands do to a symbol, beyond what they would do to its lines.
 import { quoted } from "../../answer/parts.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
+import { headOf } from "../../languages/outline/head.ts";
 import { replacementOf } from "../../languages/outline/symbols.ts";
 import { indentationOf, splitLines } from "../../text/document.ts";
 import { cached, groupBy } from "../../text/lists.ts";
+import type { CommandFault } from "../fault.ts";
 import type { Edit, Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
 import { insertsBelow } from "../input/command.ts";
@@ -17,6 +19,8 @@ export class SymbolEdits {
   #removals: { entry: Entry; body: Body; mutation: Mutation }[] = [];
   /** The symbols that were pasted at a line, and still lack their empty lines. */
   #pastes = new Map<Body, Set<Edit>>();
+  /** The commands that put a comment or a decorator on a symbol. */
+  #heads: Aim[] = [];
 
   constructor(private readonly editor: Editor) {}
 
@@ -76,9 +80,30 @@ export class SymbolEdits {
     if (insertsBelow(command) || !isOnlyHead(file.path, text)) {
       return this.editor.write(aim, withGap(file, symbol, text, insertsBelow(command)));
     }
-    const { first } = replacementOf(file.path, symbol.entry, text);
-    const span = file.document.spanOf({ first, last: symbol.entry.last });
-    this.editor.write({ ...aim, spans: [span] }, text);
+    const { entry } = symbol;
+    const first = headOf(file.path, text).decorators.length > 0
+      ? entry.decoratorsStart
+      : entry.first;
+    const spans = [file.document.spanOf({ first, last: entry.last })];
+    this.editor.write({ ...aim, spans, clings: true }, text);
+    this.#heads.push(aim);
+  }
+
+  /** The first comment or decorator that would join the next symbol, since its own is removed. */
+  lostHead(): CommandFault | undefined {
+    const lost = this.#heads.find(({ file: { body }, symbols: [{ entry }] }) => {
+      const line = body.baseline.spanOf({ first: entry.heading, last: entry.heading });
+      const edit = body.edits.conflictWith(line);
+      return edit?.text === "" && edit.start <= line.start && edit.end >= line.end;
+    });
+    return lost && {
+      command: lost.command,
+      path: lost.file.path,
+      reason: "edit-conflict",
+      scope: "multi-command",
+      message: "a comment or a decorator joins its symbol, which this script takes away; " +
+        "send it in a later script, or end it with an empty line to keep it apart",
+    };
   }
 
   /** Call it after the last command, when each symbol's neighbours are known. */

@@ -12,6 +12,8 @@ import type { Body } from "../files/pending_files.ts";
 import { isInsertion } from "../input/command.ts";
 import type { FoundSymbol } from "../place/symbols.ts";
 
+const OPENER = /[([{]\s*$|^<script\b/;
+const NEXT_CLAUSE = /^\s*(?:else|elif|except|finally|rescue|ensure)\b/;
 const CLOSER = /^\s*(?:[)\]}]|end\b|<\/)/;
 
 /** Whole lines, with the empty ones that part them from the symbol that they go above or below. */
@@ -30,24 +32,25 @@ export function withGap(
 }
 
 /** As many empty lines as part the symbol from a neighbour, of which that on the same side comes first. */
-function gapAround(
-  { path, document }: FileText,
-  { entry, outline }: FoundSymbol,
-  isBelow: boolean,
-): number {
+function gapAround(file: FileText, symbol: FoundSymbol, isBelow: boolean): number {
+  return gapsToNeighbours(file, symbol).at(isBelow ? -1 : 0) ??
+    defaultGap(file.path, symbol.entry.depth === 0);
+}
+
+/** The empty lines above and below a symbol, on the sides where another one lies beyond them. */
+function gapsToNeighbours({ document }: FileText, { entry, outline }: FoundSymbol): number[] {
   const above = document.emptyLinesFrom(entry.first - 1, -1);
   const below = document.emptyLinesFrom(entry.last + 1, 1);
   const siblings = outline.filter(({ parent }) => parent === entry.parent);
-  const gaps = [
-    siblings.some(({ last }) => last === entry.first - above - 1) ? above : undefined,
-    siblings.some(({ first }) => first === entry.last + below + 1) ? below : undefined,
+  return [
+    ...siblings.some(({ last }) => last === entry.first - above - 1) ? [above] : [],
+    ...siblings.some(({ first }) => first === entry.last + below + 1) ? [below] : [],
   ];
-  return gaps[Number(isBelow)] ?? gaps[Number(!isBelow)] ?? defaultGap(path, entry.depth === 0);
 }
 
-/** Whether lines are only comments and decorators, which belong to the declaration below them. */
+/** Whether lines are only comments and decorators, and end with no empty line to set them apart. */
 export function isOnlyHead(path: string, text: string): boolean {
-  return text.trim() !== "" && headOf(path, text).end === text.length;
+  return /\S[ \t]*\r?\n?$/.test(text) && headOf(path, text).end === text.length;
 }
 
 /**
@@ -55,10 +58,9 @@ export function isOnlyHead(path: string, text: string): boolean {
  * fields do, needs none, unless it is code that goes to the end of a file.
  */
 export function needsGaps(source: FileText, symbol: FoundSymbol, isAtEnd: boolean): boolean {
-  const { path, document } = source;
-  if (!isKeyed(languageNameOf(path))) return isAtEnd || gapAround(source, symbol, true) > 0;
-  const { first, last } = symbol.entry;
-  return [first - 1, last + 1].every((line) => !document.has(line) || document.isBlank(line));
+  if (!isKeyed(languageNameOf(source.path))) return isAtEnd || gapAround(source, symbol, true) > 0;
+  const gaps = gapsToNeighbours(source, symbol);
+  return gaps.length > 0 && !gaps.includes(0);
 }
 
 /** Parts the symbols that `pastes` write from the neighbours that all the edits leave them. */
@@ -72,22 +74,28 @@ export function openGaps(
   for (const [i, edit] of splices.entries()) {
     if (!pastes.has(edit)) continue;
     const { start, end } = extents[i];
-    const above = extents[i - 1]?.end === start ? splices[i - 1] : undefined;
-    // A new file's first comment is about the file.
-    const hasHead = above && isInsertion(above.mutation.command) && isOnlyHead(path, above.text);
+    const indentation = indentationOf(edit.text);
     const gap = (offset: number, step: 1 | -1) =>
       new Document(edit.text).endingAt(0).repeat(
-        missingGap(final, indentationOf(edit.text), final.document.lineAt(offset), step),
+        missingGap(final, indentation, final.document.lineAt(offset), step),
       );
+    const above = extents[i - 1]?.end === start ? splices[i - 1] : undefined;
     const isParted = text.slice(partedUpTo, start).trim() === "";
-    edit.text = (hasHead || isParted ? "" : gap(start - 1, -1)) + edit.text + gap(end, 1);
+    const isJoined = above && isHeadFor(path, above, indentation);
+    edit.text = (isParted || isJoined ? "" : gap(start - 1, -1)) + edit.text + gap(end, 1);
     partedUpTo = end;
   }
 }
 
+/** Only an insertion counts, since a new file's first comment is about the file. */
+function isHeadFor(path: string, { text, mutation }: Edit, indentation: string): boolean {
+  return isInsertion(mutation.command) && indentationOf(text) === indentation &&
+    isOnlyHead(path, text);
+}
+
 /**
  * How many empty lines are missing above or below a symbol with this indentation. `next` is the line
- * beside it. None are missing at the start or the end of a block.
+ * beside it. None are missing at the start or the end of a block, nor below a decorator.
  */
 function missingGap(
   { path, document }: Pick<FileText, "path" | "document">,
@@ -98,10 +106,13 @@ function missingGap(
   const present = document.emptyLinesFrom(next, step);
   const neighbour = next + present * step;
   if (!document.has(neighbour)) return 0;
-  const isOutside = document.depthOf(neighbour) < indentation.length;
-  if (isOutside && (step < 0 || CLOSER.test(document.line(neighbour)))) return 0;
-  const isTopLevel = indentation === "" || (step > 0 && document.depthOf(neighbour) === 0);
-  return Math.max(0, defaultGap(path, isTopLevel) - present);
+  const [line, depth] = [document.line(neighbour), document.depthOf(neighbour)];
+  const isDecorator = isOnlyHead(path, line) && headOf(path, line).part === "decorators";
+  const needsNone = step < 0
+    ? depth < indentation.length || OPENER.test(line) || isDecorator
+    : CLOSER.test(line) || NEXT_CLAUSE.test(line);
+  const isTopLevel = indentation === "" || depth === 0;
+  return needsNone ? 0 : Math.max(0, defaultGap(path, isTopLevel) - present);
 }
 
 /**
@@ -133,8 +144,10 @@ export function gapsToClose(
 }
 
 function sidesToClose(document: Document, above: Span, below: Span, depth: number): Span[] {
-  const isOutside = (line: number) => !document.has(line) || document.depthOf(line) < depth;
-  const [isFirst, isLast] = [isOutside(above.start - 1), isOutside(below.end)];
+  // The body of a `<script>` or a namespace need not be indented.
+  const isOutside = (line: number, edge: RegExp) =>
+    !document.has(line) || document.depthOf(line) < depth || edge.test(document.line(line));
+  const [isFirst, isLast] = [isOutside(above.start - 1, OPENER), isOutside(below.end, CLOSER)];
   // Where no bracket closes the block, the gap below it belongs to what follows.
   const isClosed = below.end >= document.lineCount || CLOSER.test(document.line(below.end));
   if (isFirst && isLast && isClosed) return [above, below];

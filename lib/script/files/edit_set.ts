@@ -17,6 +17,8 @@ export interface Mutation {
 
 export interface Edit extends Splice {
   mutation: Mutation;
+  /** For an insertion that belongs to the line below it, so that no other may come between. */
+  clings?: boolean;
 }
 
 interface Block {
@@ -50,7 +52,8 @@ export class EditSet {
   /** At one offset, insertions stay in the order of adding, before any replacement. */
   add(edit: Edit): void {
     if (this.#blocks.length === 0) return void this.#blocks.push({ edits: [edit] });
-    const [at, index] = this.#seek((other) => other.end <= edit.start);
+    const givesWay = (other: Edit) => other.clings && !edit.clings && other.start === edit.end;
+    const [at, index] = this.#seek((other) => other.end <= edit.start && !givesWay(other));
     const block = this.#blocks[at];
     block.edits.splice(index, 0, edit);
     block.lineShift = undefined;

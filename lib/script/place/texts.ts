@@ -2,6 +2,7 @@
 import { quoted } from "../../answer/parts.ts";
 import type { Names } from "../../languages/trees/tokens.ts";
 import { type Document, formatRow, type Lines, type Row, type Span } from "../../text/document.ts";
+import { quote } from "../../text/escape.ts";
 import { lazily } from "../../text/lazy.ts";
 import { MAX_EDITS } from "../../text/limits.ts";
 import { ascending, cached, take } from "../../text/lists.ts";
@@ -134,7 +135,9 @@ export class TextFinder {
   #refuseUnsure(uses: readonly Span[] = []): void {
     if (uses.length === 0) return;
     const lines = ascending(uses.map(({ start }) => this.#baseline.lineAt(start)));
-    refuse("other", `no grammar tells whether these lines use the name; ${USE_WORD}`, {
+    const words = [...new Set(uses.map((use) => quote(this.#baseline.slice(use))))].join(" or ");
+    const advice = `${USE_WORD}, once for each spelling`;
+    refuse("other", `no grammar tells whether ${words} in these lines is the name; ${advice}`, {
       context: take(lines, MAX_UNSURE_LINES).map((line) => quoted(this.body.file, line)),
     });
   }
