@@ -5,7 +5,7 @@ import { languageNameOf } from "../../languages/languages.ts";
 import type { Entry } from "../../languages/outline/entry.ts";
 import { headOf } from "../../languages/outline/head.ts";
 import { defaultGap } from "../../languages/outline/symbols.ts";
-import { Document, indentationOf, type Span } from "../../text/document.ts";
+import { Document, endsLine, indentationOf, type Span } from "../../text/document.ts";
 import { Spliced } from "../../text/splice.ts";
 import type { Edit } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
@@ -69,20 +69,23 @@ export function openGaps(
   pastes: ReadonlySet<Edit>,
 ): void {
   const { text, splices, extents } = new Spliced(baseline.text, edits.toArray());
-  const final = { path, document: new Document(text) };
+  const final = new Document(text);
   let partedUpTo = 0;
   for (const [i, edit] of splices.entries()) {
     if (!pastes.has(edit)) continue;
     const { start, end } = extents[i];
     const indentation = indentationOf(edit.text);
-    const gap = (offset: number, step: 1 | -1) =>
-      new Document(edit.text).endingAt(0).repeat(
-        missingGap(final, indentation, final.document.lineAt(offset), step),
-      );
-    const above = extents[i - 1]?.end === start ? splices[i - 1] : undefined;
+    const previous = extents[i - 1]?.end === start ? splices[i - 1] : undefined;
     const isParted = text.slice(partedUpTo, start).trim() === "";
-    const isJoined = above && isHeadFor(path, above, indentation);
-    edit.text = (isParted || isJoined ? "" : gap(start - 1, -1)) + edit.text + gap(end, 1);
+    const isJoined = previous && isHeadFor(path, previous, indentation);
+    // A last line without an ending has not been given one yet, and runs on into the paste.
+    const upper = endsLine(text[start - 1] ?? "") ? final : new Document(text.slice(0, start));
+    const above = isParted || isJoined
+      ? 0
+      : missingGap(path, upper, indentation, upper.lineAt(start - 1), -1);
+    const below = missingGap(path, final, indentation, final.lineAt(end), 1);
+    const ending = new Document(edit.text).endingAt(0);
+    edit.text = ending.repeat(above) + edit.text + ending.repeat(below);
     partedUpTo = end;
   }
 }
@@ -98,7 +101,8 @@ function isHeadFor(path: string, { text, mutation }: Edit, indentation: string):
  * beside it. None are missing at the start or the end of a block, nor below a decorator.
  */
 function missingGap(
-  { path, document }: Pick<FileText, "path" | "document">,
+  path: string,
+  document: Document,
   indentation: string,
   next: number,
   step: 1 | -1,
