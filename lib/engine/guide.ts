@@ -23,7 +23,7 @@ LINES: a row as printed (5:9f3a; never guess one), ROW..ROW, or symbol Cart.tota
 /** The script language for a tool's description. It does not speak of the command line. */
 export function scriptReference(form: Form): string {
   const { example, lines } = AIMING[form];
-  return `One command a line, for any number of files; all is applied or none. Targets mean the \
+  return `One command a line, for any files; all is applied or none. Targets mean the \
 file before the script: never adjust them. No two edits overlap: to edit or rename in lines \
 that you cut, delete or indent, send two scripts.
 
@@ -39,13 +39,13 @@ VALUE: a JSON string, or <<PATCH, raw lines, PATCH. No line numbers. Indent it f
 
 type LINES|TEXT|ALL VALUE: replace
 before|after LINES|TEXT VALUE: insert lines ("\\n" is an empty one), in script order
-add EOF VALUE: append just that, so end it with a newline
+add EOF VALUE: append just that; end it with a newline
 delete LINES... or a TEXT that fills its lines
 cut|copy LINES (or symbol a symbol b), then before the next cut, in any file: paste LINES (above \
 them), paste after LINES or paste EOF; +1 or -2 after that shifts them
 indent LINES +1|-1: multi-line strings stay
 set a.b[0]."c:d" JSON, set list[+] JSON, unset a.b: in JSON, YAML, TOML. Missing parents are \
-made; comments above a key stay.
+made; emptied ones and comments above stay.
 new PATH, then type VALUE; paste EOF can follow, then add EOF
 mv NEW_PATH, mode 755: for the file of the last in
 rm PATH

@@ -74,8 +74,9 @@ export function addMember(
   const comma = commaAfter(layout, last);
   const lineEnd = layout.endAfterComments(comma?.end ?? last.end);
   if (lineEnd === undefined) return [insertion(last.end, `,\n${block}`)];
-  if (comma) return [layout.linesBelow(lineEnd, [`${block},`])];
-  return [insertion(last.end, ","), layout.linesBelow(lineEnd, [block])];
+  const at = layout.afterOwnComments(lineEnd, indentation.length);
+  if (comma) return [layout.linesBelow(at, [`${block},`])];
+  return [insertion(last.end, ","), layout.linesBelow(at, [block])];
 }
 
 /** Removes a member and one comma. A comment goes too only if it ends the member's own line. */

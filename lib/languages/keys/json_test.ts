@@ -22,7 +22,7 @@ testKeyCases("a.json", [
   ["maps of one line", '[\n  { "a": 1 }\n]', 'set [+] {"a":2}', '[\n  { "a": 1 },\n  { "a": 2 }\n]'],
   ["trailing commas", '{\n  "a": [1,],\n  "b": 2,\n}', "set a[+] 2; set c 3; unset b", '{\n  "a": [1, 2,],\n  "c": 3,\n}'],
   ["commas first", '{ "a": 1\n, "b": 2\n, "c": 3\n}', "unset b", '{ "a": 1\n, "c": 3\n}'],
-  ["a comma goes before a comment", COMMENTED, "set c 3", COMMENTED.replace("2 /* two */", '2, /* two */\n  "c": 3')],
+  ["a comma goes before a comment, and a key below one", COMMENTED, "set c 3", COMMENTED.replace("2 /*", "2, /*").replace("end\n", 'end\n  "c": 3\n')],
   ["only the entry's own line goes", COMMENTED, "unset b", '{\n  // about a\n  "a": 1 // one\n  // the end\n}\n'],
   ["a comment above stays", COMMENTED, "unset a", COMMENTED.replace('  "a": 1, // one\n', "")],
   ["a map of comments", '{\n  // "a": 1\n}', "set b 2", '{\n  // "a": 1\n  "b": 2\n}'],

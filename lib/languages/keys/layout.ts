@@ -104,6 +104,21 @@ export class Layout {
     return offset;
   }
 
+  /** Comments right below an entry, from its `column` on, are its own unless they lead on to another. */
+  afterOwnComments(offset: number, column = 0): number {
+    const { document } = this;
+    const isWithin = (line: number) =>
+      document.has(line) && !document.isBlank(line) && document.depthOf(line) >= column;
+    const first = document.lineAt(offset) + 1;
+    let past = first;
+    while (isWithin(past)) {
+      if (this.endAfterComments(document.start(past)) !== document.contentEnd(past++)) {
+        return offset;
+      }
+    }
+    return past === first ? offset : document.start(past - 1);
+  }
+
   /** Whether an empty line lies above the line of `offset`, or above its comments. */
   hasGapAbove(offset: number): boolean {
     const line = this.firstCommentAbove(this.document.lineAt(offset));

@@ -91,7 +91,8 @@ class TomlTree implements Tree {
     }
     const last = pairs.at(-1) ?? parent.header;
     if (!last) return [this.#beforeSections(lines)];
-    return [layout.linesBelow(last.end, indented(lines, layout.indentationAt(last.start)))];
+    const end = layout.afterOwnComments(last.end);
+    return [layout.linesBelow(end, indented(lines, layout.indentationAt(last.start)))];
   }
 
   remove(node: TomlNode): Splice[] {
@@ -178,15 +179,9 @@ class TomlTree implements Tree {
 
   #afterSections(table: TomlNode, lines: string[]): Splice {
     const layout = this.#layout;
-    const { document, text } = layout;
-    const end = table.parent ? table.sections.at(-1)!.end : text.trimEnd().length;
+    const end = table.parent ? table.sections.at(-1)!.end : layout.text.trimEnd().length;
     if (end === 0) return insertion(0, `${lines.join("\n")}\n`);
-    // Comments right below a section are its own, unless they lead on to the next header.
-    const lineText = (line: number) => line < document.lineCount ? document.line(line).trim() : "";
-    let past = document.lineAt(end) + 1;
-    while (lineText(past).startsWith("#")) past++;
-    const last = lineText(past) === "" ? document.start(past - 1) : end;
-    return layout.linesBelow(last, ["", ...lines]);
+    return layout.linesBelow(layout.afterOwnComments(end), ["", ...lines]);
   }
 
   /** The root's first pair. */

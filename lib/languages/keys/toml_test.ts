@@ -13,6 +13,7 @@ testKeyCases("a.toml", [
   ["a table is inline where most are", "a = { x = 1 }\nb = { x = 2 }\n\n[c]\n", 'set d {"x": 3}', "a = { x = 1 }\nb = { x = 2 }\nd = { x = 3 }\n\n[c]\n"],
   ["and not dotted, if only the last is", "a = { x = 1 }\nb = { x = 2 }\nc.x = 3\n", 'set d {"x": 4}', "a = { x = 1 }\nb = { x = 2 }\nc.x = 3\nd = { x = 4 }\n"],
   ["a missing parent follows the last table", "a = {}\nb = {}\n\n[c]\n", "set d.x 1", "a = {}\nb = {}\n\n[c]\n\n[d]\nx = 1\n"],
+  ["a key keeps the comment below it, but not a table's", "a = 1\n# a\n\n[b]\nc = 2\n# d\n[d]\n", "set e 3; set b.f 4", "a = 1\n# a\ne = 3\n\n[b]\nc = 2\nf = 4\n# d\n[d]\n"],
   ["an implied table gets a header", TABLES, "set c.x 1", TABLES.replace("[g]", "[c]\nx = 1\n\n[g]")],
   ["inline tables", TABLES, "set c.d.e.x 2; set c.d.y.z 3; unset c.d.e.f", TABLES.replace("f = 1 }", "x = 2 }\ny = { z = 3 }")],
   ["dotted keys", "'a'.b = 1\nc = 2\n", "set a.d 3; set e.f 4", "'a'.b = 1\n'a'.d = 3\nc = 2\ne.f = 4\n"],

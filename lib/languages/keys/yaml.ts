@@ -78,7 +78,7 @@ class YamlTree implements Tree {
     const lines = indented(this.#entry(value, like, keyQuote), " ".repeat(column));
     const isAiry = siblings.length > 1 &&
       siblings.slice(1).every(({ entryStart }) => layout.hasGapAbove(entryStart));
-    const end = layout.afterDeeperComments(parent.end, column);
+    const end = layout.afterOwnComments(layout.afterDeeperComments(parent.end, column), column);
     return [layout.linesBelow(end, isAiry ? ["", ...lines] : lines)];
   }
 

@@ -60,8 +60,18 @@ export function formattingNotes(
     before.has(line) && !written.touches(before.spanOf({ first: line, last: line }));
   const hasUntouchedLine = ({ start, end }: Span) =>
     range(start, Math.max(end, start + 1)).some(isUntouched);
+  // An import that a command wrote, and that gofmt has sorted into place, is that command's.
+  const touched = new Set(
+    before.lines().filter((_, i) => !isUntouched(i)).map((line) => line.trim()),
+  );
+  touched.delete("");
+  const isArrival = ({ before, after }: Record<"before" | "after", Span>) =>
+    before.start === before.end &&
+    range(after.start, after.end).every((line) => touched.has(final.line(line).trim()));
   const places = diff(before.lines(), final.lines())
-    .filter((difference) => hasUntouchedLine(difference.before)).map(({ after }) => after);
+    .filter((difference) => hasUntouchedLine(difference.before) && !isArrival(difference)).map((
+      { after },
+    ) => after);
   if (places.length === 0) return [];
   const word = ({ start, end }: Span) =>
     end === 0

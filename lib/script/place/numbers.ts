@@ -47,12 +47,13 @@ export class NumberFinder {
       const message = `${name} of @${tag} ${fact} in a later edit; ${USE_BELOW}`;
       throw new Refusal(this.#stale(message, [first, last], intrusion));
     }
-    if (!needsNoRead && written.some((line) => version.isUnshown(line))) {
+    const unshown = needsNoRead ? undefined : written.find((line) => version.isUnshown(line));
+    if (unshown !== undefined) {
       const advice = first === written[0] && last === written[1]
         ? "if it is what you mean, send the script again"
         : USE_BELOW;
-      const message = `${name} of @${tag} was never shown with that number, which may be from ` +
-        `another version; ${advice}`;
+      const message = `line ${unshown + 1} of @${tag} was never shown with that number, ` +
+        `which may be from another version; ${advice}`;
       throw new Refusal(this.#stale(message, [first, last]));
     }
     return { first, last, doubts: [] };
