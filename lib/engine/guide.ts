@@ -84,7 +84,8 @@ Each file's lines come numbered, under a header:
 
 ${scriptReference("tags")}
 Never retype code to rename, move or indent it. To extract a function, cut its lines, and put \
-its head, a paste and its end before one line N. Go files are formatted.
+its head, a paste and its end before one line N, with their blank lines. A shift counts levels. \
+In Vue and Svelte, rename with word. Go files are formatted.
 
 ## 3. The answer
 

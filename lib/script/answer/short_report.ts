@@ -108,7 +108,7 @@ function listOf(
     !isSearch(edit.mutation.command) || found++ < MAX_FOUND_RANGES
   );
   const more = distinct.length > listed.length
-    ? ` and ${distinct.length - listed.length} more`
+    ? ` and ${counted(distinct.length - listed.length, "other place")}`
     : "";
   return listed.length > 0 ? say(lead, sayList(listed.map(word), ", "), more) : undefined;
 }

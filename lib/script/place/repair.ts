@@ -6,7 +6,7 @@ import { range } from "../../text/lists.ts";
 import type { Fault } from "../fault.ts";
 import type { Mutation } from "../files/edit_set.ts";
 import type { Body } from "../files/pending_files.ts";
-import type { Needle, TextTarget } from "../input/command.ts";
+import { type Needle, takesValue, type TextTarget } from "../input/command.ts";
 import { pointFromLiteral } from "../input/hints.ts";
 import { findNearMiss } from "./nearest_text.ts";
 
@@ -137,11 +137,12 @@ export class Repair {
   conflict(earlier: Mutation, start: number, end: number): Fault {
     const { first, last } = this.baseline.linesOf({ start, end });
     const lines = describeLines(first, last);
+    const merge = takesValue(earlier.command.op) ? "merge the two into one command, or " : "";
     return {
       reason: "edit-conflict",
       scope: "multi-command",
       message: `overlaps the edit of command ${earlier.command.index} at baseline ${lines}; ` +
-        "merge the two into one command, or send one of them in a later script",
+        `${merge}send one of them in a later script`,
       context: this.#rowsAt(first, last),
     };
   }
